@@ -1,0 +1,60 @@
+// Bundles each program into a file of its own, so that a small server never loads the operator's imports.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { build, type BuildOptions, type OutputFile } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+/** Maps `<prefix><folder name>` to each `main.ts` under `root`. */
+function entryPoints(root: string, prefix = ''): Record<string, string> {
+  const mains = readdirSync(root, { recursive: true, encoding: 'utf8' })
+    .filter((path) => basename(path) === 'main.ts')
+    .toSorted();
+  return Object.fromEntries(mains.map((path) => [prefix + basename(dirname(path)), join(root, path)]));
+}
+
+async function bundle(options: BuildOptions): Promise<OutputFile[]> {
+  const { outputFiles } = await build({
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    outExtension: { '.js': '.mjs' },
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+    ...options,
+    write: false,
+  });
+  for (const file of outputFiles) replaceFile(file.path, file.contents, 0o644);
+  return outputFiles;
+}
+
+// A running sandbox may start one of these files at any moment, so none is ever half written.
+function replaceFile(path: string, contents: Uint8Array | string, mode: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, contents, { mode });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+const programs = await bundle({
+  entryPoints: { operator: 'src/controllers/main.ts', ...entryPoints('src/servers') },
+  outdir: 'dist/image',
+});
+
+const digest = createHash('sha256');
+for (const file of programs) digest.update(file.contents);
+const define = {
+  HYPERSHIFT_BUILD: JSON.stringify(`${manifest.version}-${digest.digest('hex').slice(0, 12)}`),
+};
+
+await bundle({ entryPoints: entryPoints('src/sandbox', 'sandbox-'), outdir: 'dist', define });
+await bundle({
+  entryPoints: { hypershift: 'src/cli/main.ts' },
+  outdir: 'dist',
+  splitting: true,
+  chunkNames: 'cli-[hash]',
+  define,
+});
+replaceFile('bin/hypershift', "#!/usr/bin/env node\nimport '../dist/hypershift.mjs';\n", 0o755);

@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+
+export const group = 'hypershift.openshift.io';
+
+export const finalizer = `${group}/finalizer`;
+
+export const labels = {
+  /** On everything that we make, with the value `managedBy`. Caches select by it. */
+  managedBy: 'app.kubernetes.io/managed-by',
+  clusterID: `${group}/cluster-id`,
+  component: `${group}/control-plane-component`,
+  controlPlane: `${group}/hosted-control-plane`,
+  nodePool: `${group}/nodePool`,
+  /** On a Machine: its platform type, which providers select by. */
+  platform: `${group}/platform`,
+  /** On the ConfigMaps that a cluster's Ignition server serves. */
+  ignitionPayload: `${group}/ignition-payload`,
+  /** With the `cluster` annotation, marks a Secret that the CLI made and that goes with the cluster. */
+  deleteWithCluster: `${group}/safe-to-delete-with-cluster`,
+} as const;
+
+export const managedBy = 'hypershift-ts';
+
+export const annotations = {
+  /** `<namespace>/<name>` of the HostedCluster that an object belongs to. */
+  cluster: `${group}/cluster`,
+  releaseImage: `${group}/release-image`,
+  configHash: `component.${group}/config-hash`,
+  /** The state record that a HostedControlPlane starts from when it is made again. */
+  inheritedState: `${group}/inherited-state`,
+} as const;
+
+/** The longest name of a HostedCluster or NodePool. Both are used as label values. */
+export const maxNameLength = 63;
+
+/** Turns a name into a DNS label. A name that is too long keeps its start and gains a hash of the whole. */
+export function dnsLabel(name: string, limit: number = maxNameLength): string {
+  const label = name.replaceAll('.', '-');
+  if (label.length <= limit) return label;
+  const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
+  return `${label.slice(0, limit - hash.length - 1)}-${hash}`;
+}
+
+export function controlPlaneNamespace(cluster: { namespace?: string | undefined; name: string }): string {
+  return dnsLabel(`${cluster.namespace}-${cluster.name}`);
+}
+
+export function adminKubeconfigName(clusterName: string): string {
+  return `${clusterName}-admin-kubeconfig`;
+}

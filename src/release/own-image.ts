@@ -1,0 +1,17 @@
+declare const HYPERSHIFT_BUILD: string | undefined;
+
+/** The package version and a digest of the programs in our image. The build fills it in. */
+export const buildVersion: string = typeof HYPERSHIFT_BUILD === 'string' ? HYPERSHIFT_BUILD : 'unbuilt';
+
+/** No public registry holds our image, so the default is a name that only a mirror can serve. */
+export const defaultOwnImage = `hypershift.internal/hypershift:${buildVersion}`;
+
+/** Where our image keeps its programs. It also has `node`, `ip` and `nft` on its PATH. */
+export const programFolder = '/opt/hypershift';
+
+export type Program =
+  'operator' | 'ignition-server' | 'tunnel-server' | 'tunnel-agent' | 'network-agent' | 'add-address';
+
+export function programCommand(program: Program): string[] {
+  return ['node', `${programFolder}/${program}.mjs`];
+}
