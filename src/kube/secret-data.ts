@@ -1,0 +1,12 @@
+import type { Secret } from './resources.ts';
+
+export function encodeData(values: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, Buffer.from(value).toString('base64')]),
+  );
+}
+
+export function secretValue(secret: Secret | undefined, key: string): string | undefined {
+  const value = secret?.data?.[key];
+  return typeof value === 'string' ? Buffer.from(value, 'base64').toString() : undefined;
+}

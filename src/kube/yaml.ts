@@ -1,0 +1,70 @@
+// The yaml package's defaults disagree with Kubernetes in both directions, so nothing else imports it.
+import { LineCounter, parseAllDocuments, stringify, type Document, type Tags } from 'yaml';
+import { cleanText } from './text-file.ts';
+
+/** Says where and what kind of fault, and never quotes the text, which may hold keys. */
+export class YamlError extends Error {
+  override readonly name = 'YamlError';
+}
+
+const faults: Record<string, string> = {
+  BAD_INDENT: 'bad indentation or an unclosed bracket',
+  BAD_DQ_ESCAPE: 'a bad backslash escape inside double quotes',
+  BLOCK_AS_IMPLICIT_KEY: 'bad indentation, or a value with ": " that needs quotes',
+  DUPLICATE_KEY: 'a key appears twice',
+  MISSING_CHAR: 'a quote, colon, comma or bracket is missing',
+  MULTILINE_IMPLICIT_KEY: 'a line is not of the form "key: value"',
+  TAB_AS_INDENT: 'indented with a tab; use spaces',
+};
+
+/** Kubernetes reads YAML 1.1 (0644 is octal, yes is true), but dates, 12:30 and "e5" stay strings. */
+function kubernetesTags(tags: Tags): Tags {
+  return tags.flatMap((tag): Tags => {
+    if (typeof tag === 'string') return [tag];
+    if (tag.tag.endsWith(':timestamp') || tag.format === 'TIME') return [];
+    if (tag.collection || !tag.test || !tag.tag.endsWith(':float')) return [tag];
+    return [{ ...tag, test: new RegExp(`^(?=[-+]?\\.?\\d|[-+]?\\.[iInN])${tag.test.source}`) }];
+  });
+}
+
+function valueOf(document: Document.Parsed, lines: LineCounter): unknown {
+  const [error] = document.errors;
+  if (error) {
+    const { line, col } = lines.linePos(error.pos[0]);
+    const fault = faults[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
+    throw new YamlError(`invalid YAML at line ${line}, column ${col}: ${fault}`);
+  }
+  try {
+    return document.toJS();
+  } catch {
+    throw new YamlError('invalid YAML: an alias (*name) has no anchor, cannot be merged or expands too far');
+  }
+}
+
+/** Empty documents are left out. */
+export function parseYamlDocuments(text: string): unknown[] {
+  const lineCounter = new LineCounter();
+  const documents = parseAllDocuments(cleanText(text), {
+    version: '1.1',
+    customTags: kubernetesTags,
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'silent',
+  });
+  return documents.map((document) => valueOf(document, lineCounter)).filter((value) => value !== null);
+}
+
+/** Returns undefined for a text with no document. */
+export function parseYaml(text: string): unknown {
+  const documents = parseYamlDocuments(text);
+  if (documents.length > 1) throw new YamlError(`expected one YAML document, found ${documents.length}`);
+  return documents[0];
+}
+
+export function toYaml(value: unknown): string {
+  return stringify(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 });
+}
+
+export function toYamlDocuments(values: readonly unknown[]): string {
+  return values.map((value) => toYaml(value)).join('---\n');
+}
