@@ -24,3 +24,82 @@ export interface Release {
   cniVersion: string;
   downloads: Record<Architecture, { kubelet: Download; cni: Download }>;
 }
+
+const cniVersion = '1.8.0';
+const cniChecksums: Record<Architecture, string> = {
+  amd64: 'ab3bda535f9d90766cccc90d3dddb5482003dd744d7f22bcf98186bf8eea8be6',
+  arm64: '57ce466fc3b79db1f19b8f4c63e07a1112306efa53c94fe810a2150dd9e07ddb',
+};
+
+interface Entry {
+  version: string;
+  /** The tags that `kubeadm config images list` gives for this version. */
+  tags: { etcd: string; coredns: string; pause: string };
+  kubeletChecksums: Record<Architecture, string>;
+}
+
+function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release {
+  const official = (name: string): string => `registry.k8s.io/${name}:v${version}`;
+  const downloads = (arch: Architecture): Release['downloads'][Architecture] => ({
+    kubelet: {
+      url: `https://dl.k8s.io/release/v${version}/bin/linux/${arch}/kubelet`,
+      sha256: kubeletChecksums[arch],
+    },
+    cni: {
+      url: `https://github.com/containernetworking/plugins/releases/download/v${cniVersion}/cni-plugins-linux-${arch}-v${cniVersion}.tgz`,
+      sha256: cniChecksums[arch],
+    },
+  });
+  return {
+    name: `kubernetes:${version}`,
+    version,
+    images: {
+      etcd: `registry.k8s.io/etcd:${tags.etcd}`,
+      'kube-apiserver': official('kube-apiserver'),
+      'kube-controller-manager': official('kube-controller-manager'),
+      'kube-scheduler': official('kube-scheduler'),
+      'kube-proxy': official('kube-proxy'),
+      coredns: `registry.k8s.io/coredns/coredns:${tags.coredns}`,
+      haproxy: 'docker.io/library/haproxy:3.2.19-alpine',
+      pause: `registry.k8s.io/pause:${tags.pause}`,
+    },
+    cniVersion,
+    downloads: { amd64: downloads('amd64'), arm64: downloads('arm64') },
+  };
+}
+
+export const releases: Release[] = [
+  kubernetesRelease({
+    version: '1.34.3',
+    tags: { etcd: '3.6.5-0', coredns: 'v1.12.1', pause: '3.10.1' },
+    kubeletChecksums: {
+      amd64: '0e759f40bbc717c05227ae3994b77786f58f59ffa0137a34958c6b26fa5bcbbd',
+      arm64: '765b740e3ad9c590852652a2623424ec60e2dddce2c6280d7f042f56c8c98619',
+    },
+  }),
+  kubernetesRelease({
+    version: '1.33.4',
+    tags: { etcd: '3.5.21-0', coredns: 'v1.12.0', pause: '3.10' },
+    kubeletChecksums: {
+      amd64: '109bd2607b054a477ede31c55ae814eae8e75543126dc4cea40b04424d843489',
+      arm64: '623329b1a5f4858e3a5406d3947807b75144f4e71dde11ef1a71362c3a8619cc',
+    },
+  }),
+];
+
+export const defaultRelease = 'kubernetes:1.34.3';
+
+export function findRelease(image: string): Release | undefined {
+  return releases.find(({ name }) => name === image);
+}
+
+export function unknownReleaseMessage(image: string): string {
+  const known = releases.map(({ name }) => name).join(' or ');
+  return `${JSON.stringify(image)} is not a release that this version can run. Use ${known}.`;
+}
+
+export function resolveRelease(image: string): Release {
+  const release = findRelease(image);
+  if (!release) throw new Error(unknownReleaseMessage(image));
+  return release;
+}

@@ -1,0 +1,13 @@
+import type { Release } from '../release/releases.ts';
+
+export interface AddonInput {
+  release: Release;
+  ownImage: string;
+  /** Where nodes reach the API server. */
+  apiServer: { host: string; port: number };
+  podCIDR: string;
+  serviceCIDR: string;
+  builtinNetwork: boolean;
+  /** The nodes share a kernel with other machines, so its global settings are not theirs to change. */
+  sharedKernel: boolean;
+}

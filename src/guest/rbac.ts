@@ -1,0 +1,31 @@
+import type { PolicyRule, Subject } from 'kubernetes-types/rbac/v1.d.ts';
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  manifest,
+  serviceAccounts,
+  type KubeObject,
+} from '../kube/resources.ts';
+import { systemNamespace } from './node-daemon.ts';
+
+const apiGroup = 'rbac.authorization.k8s.io';
+
+export function binding(name: string, clusterRole: string, subject: Subject): KubeObject {
+  return manifest(clusterRoleBindings, {
+    metadata: { name: `hypershift:${name}` },
+    roleRef: { apiGroup, kind: 'ClusterRole', name: clusterRole },
+    subjects: [subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject }],
+  });
+}
+
+/** A service account with a built-in cluster role, or with rules of its own. */
+export function systemAccount(name: string, access: string | PolicyRule[]): KubeObject[] {
+  const role = typeof access === 'string' ? access : `hypershift:${name}`;
+  return [
+    manifest(serviceAccounts, { metadata: { name, namespace: systemNamespace } }),
+    ...(typeof access === 'string'
+      ? []
+      : [manifest(clusterRoles, { metadata: { name: role }, rules: access })]),
+    binding(name, role, { kind: 'ServiceAccount', name, namespace: systemNamespace }),
+  ];
+}

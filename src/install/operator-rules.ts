@@ -1,0 +1,31 @@
+import type { PolicyRule } from 'kubernetes-types/rbac/v1.d.ts';
+import { group } from '../api/names.ts';
+
+const read = ['get', 'list', 'watch'];
+// A server-side apply needs `patch`, and `create` too when the object is new.
+const manage = [...read, 'create', 'patch', 'delete'];
+
+export const operatorClusterRules: PolicyRule[] = [
+  { apiGroups: [group], resources: ['hostedclusters'], verbs: [...read, 'patch'] },
+  { apiGroups: [group], resources: ['nodepools'], verbs: [...read, 'patch', 'delete'] },
+  { apiGroups: [group], resources: ['hostedcontrolplanes', 'machines'], verbs: manage },
+  {
+    apiGroups: [group],
+    resources: ['hostedclusters/status', 'hostedcontrolplanes/status', 'nodepools/status', 'machines/status'],
+    verbs: ['patch'],
+  },
+  {
+    apiGroups: [''],
+    resources: ['namespaces', 'secrets', 'configmaps', 'services', 'serviceaccounts'],
+    verbs: manage,
+  },
+  { apiGroups: [''], resources: ['persistentvolumeclaims'], verbs: [...read, 'create'] },
+  { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] },
+  { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
+  { apiGroups: ['apps'], resources: ['deployments', 'statefulsets'], verbs: manage },
+  { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: manage },
+];
+
+export const operatorNamespaceRules: PolicyRule[] = [
+  { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] },
+];

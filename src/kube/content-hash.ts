@@ -1,0 +1,11 @@
+import { createHash } from 'node:crypto';
+
+/** A short hash of JSON data that does not depend on the order of keys. */
+export function contentHash(value: unknown, length = 16): string {
+  return createHash('sha256').update(JSON.stringify(value, withSortedKeys)).digest('hex').slice(0, length);
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+}
