@@ -1,0 +1,74 @@
+import { isIP } from 'node:net';
+import { hostPort } from '../api/addresses.ts';
+import { probes, unprivileged } from '../kube/container.ts';
+import { configMaps, manifest, type KubeObject } from '../kube/resources.ts';
+import type { AddonInput } from './addon-input.ts';
+import { nodeDaemon, nonRoot, systemNamespace } from './node-daemon.ts';
+
+const name = 'kube-apiserver-proxy';
+const healthPort = 9444;
+
+export interface ApiProxyInput extends AddonInput {
+  /** What the API server puts behind the `kubernetes` Service. */
+  advertised: { host: string; port: number };
+}
+
+function haproxyConfig({ apiServer, advertised }: ApiProxyInput): string {
+  if (!/^[\w.:-]+$/.test(apiServer.host))
+    throw new Error(`${JSON.stringify(apiServer.host)} is not a host name`);
+  const named = isIP(apiServer.host) === 0;
+  return `global
+  maxconn 4000
+  nbthread 1
+defaults
+  mode tcp
+  option tcpka
+  timeout connect 10s
+  timeout client 24h
+  timeout server 24h
+  timeout client-fin 30s
+  timeout server-fin 30s
+${named ? 'resolvers node\n  parse-resolv-conf\n' : ''}frontend health
+  mode http
+  bind ${hostPort(advertised.host, healthPort)}
+  monitor-uri /healthz
+listen kube-apiserver
+  bind ${hostPort(advertised.host, advertised.port)}
+  server published ${hostPort(apiServer.host, apiServer.port)}${named ? ' resolvers node resolve-prefer ipv4 init-addr libc,none' : ''}
+`;
+}
+
+/**
+ * The `kubernetes` Service must point at an IP address and the API server's own port, and the published
+ * endpoint is neither. So every node holds the advertised address itself and forwards from there.
+ */
+export function apiProxy(input: ApiProxyInput): KubeObject[] {
+  const config = haproxyConfig(input);
+  const { host } = input.advertised;
+  return [
+    manifest(configMaps, { metadata: { name, namespace: systemNamespace }, data: { 'haproxy.cfg': config } }),
+    nodeDaemon({
+      name,
+      config,
+      pod: {
+        initContainers: [
+          {
+            name: 'add-address',
+            image: input.ownImage,
+            command: ['ip', 'address', 'replace', `${host}/32`, 'dev', 'lo', 'scope', 'host'],
+            securityContext: { ...unprivileged('NET_ADMIN'), runAsUser: 0 },
+          },
+        ],
+        volumes: [{ name: 'config', configMap: { name } }],
+      },
+      container: {
+        image: input.release.images.haproxy,
+        command: ['/usr/local/sbin/haproxy', '-db', '-f', '/etc/haproxy/haproxy.cfg'],
+        volumeMounts: [{ name: 'config', mountPath: '/etc/haproxy', readOnly: true }],
+        resources: { requests: { cpu: '10m', memory: '16Mi' } },
+        securityContext: { ...unprivileged(), ...nonRoot },
+        ...probes({ host, port: healthPort, live: '/healthz', ready: '/healthz' }),
+      },
+    }),
+  ];
+}

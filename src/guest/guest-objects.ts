@@ -1,0 +1,22 @@
+import { secrets, type KubeObject, type Resource } from '../kube/resources.ts';
+import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
+import { addonResources, clusterAddons } from './cluster-addons.ts';
+import { bootstrapTokenSecret, nodeAccess } from './node-access.ts';
+import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
+
+export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
+  bootstrapTokens: string[];
+}
+
+export const guestResources: Resource[] = [...addonResources, secrets];
+
+/** Everything that we keep inside a hosted cluster, in the order in which it is applied. */
+export function guestObjects(input: GuestInput): KubeObject[] {
+  return [
+    ...nodeAccess(),
+    ...input.bootstrapTokens.map(bootstrapTokenSecret),
+    ...clusterAddons(input),
+    ...apiProxy(input),
+    ...tunnelAgent(input),
+  ];
+}

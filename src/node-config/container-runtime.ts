@@ -1,0 +1,57 @@
+import type { Release } from '../release/releases.ts';
+import type { NodeConfig } from './ignition.ts';
+
+const configPath = '/etc/containerd/config.toml';
+
+// Version 2 is the format that containerd 1.6 to 2.x all read.
+function containerdConfig(release: Release): string {
+  return `version = 2
+imports = ["/etc/containerd/conf.d/*.toml"]
+
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = ${JSON.stringify(release.images.pause)}
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+runtime_type = "io.containerd.runc.v2"
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc.options]
+SystemdCgroup = true
+
+[plugins."io.containerd.grpc.v1.cri".cni]
+bin_dir = "/opt/cni/bin"
+conf_dir = "/etc/cni/net.d"
+
+[plugins."io.containerd.grpc.v1.cri".registry]
+config_path = "/etc/containerd/certs.d"
+`;
+}
+
+const kernelSettings = `net.ipv4.ip_forward = 1
+net.bridge.bridge-nf-call-iptables = 1
+net.bridge.bridge-nf-call-ip6tables = 1
+`;
+
+/** Configures the containerd that the operating system brings, and the kernel for pods. */
+export function containerRuntime(release: Release): NodeConfig {
+  return {
+    directories: ['/etc/containerd/conf.d'],
+    files: [
+      { path: configPath, contents: containerdConfig(release) },
+      { path: '/etc/modules-load.d/hypershift.conf', contents: 'overlay\nbr_netfilter\n' },
+      { path: '/etc/sysctl.d/90-hypershift.conf', contents: kernelSettings },
+    ],
+    units: [
+      {
+        name: 'containerd.service',
+        enabled: true,
+        // Flatcar's unit reads its config from under /usr unless this says otherwise.
+        dropins: [
+          {
+            name: '10-hypershift.conf',
+            contents: `[Service]\nEnvironment=CONTAINERD_CONFIG=${configPath}\n`,
+          },
+        ],
+      },
+    ],
+  };
+}
