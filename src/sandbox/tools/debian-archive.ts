@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { outputOf } from './host-programs.ts';
+import type { DebianPin } from './tool.ts';
+
+const defaultMirror = 'http://deb.debian.org/debian';
+const keyringPackage = 'debian-archive-keyring';
+const keyringPath = `/usr/share/keyrings/${keyringPackage}.gpg`;
+
+type Suite = DebianPin['suite'];
+
+/** Downloads Debian's packages, with signatures checked, without touching the machine's own apt state. */
+export class DebianArchive {
+  readonly #scratch: string;
+  readonly #context: { env: NodeJS.ProcessEnv; signal: AbortSignal };
+  readonly #suites = new Map<Suite, Promise<string[]>>();
+  #keyring: Promise<string> | undefined;
+
+  constructor(scratch: string, context: { env: NodeJS.ProcessEnv; signal: AbortSignal }) {
+    this.#scratch = scratch;
+    this.#context = context;
+  }
+
+  /** Unpacks packages under `root` and returns the version of each. */
+  async unpack(suite: Suite, packages: string[], root: string): Promise<Map<string, string>> {
+    let options = this.#suites.get(suite);
+    if (!options) {
+      this.#keyring ??= this.#findKeyring();
+      options = this.#keyring.then((keyring) => this.#update(suite, keyring));
+      this.#suites.set(suite, options);
+    }
+    return this.#download(await options, packages, root);
+  }
+
+  async #download(options: string[], packages: string[], root: string): Promise<Map<string, string>> {
+    const cwd = await mkdtemp(join(this.#scratch, 'debs-'));
+    await outputOf('apt-get', [...options, 'download', ...packages], { ...this.#context, cwd });
+    const versions = new Map<string, string>();
+    for (const file of await readdir(cwd)) {
+      await outputOf('dpkg-deb', ['--extract', join(cwd, file), root], this.#context);
+      const [name = '', version = ''] = decodeURIComponent(file).split('_');
+      versions.set(name, version);
+    }
+    return versions;
+  }
+
+  /** Fetches a suite's index into a private state folder, and returns the options that make apt use it. */
+  async #update(suite: Suite, keyring: string): Promise<string[]> {
+    const state = await mkdtemp(join(this.#scratch, `${suite}-`));
+    for (const folder of ['lists/partial', 'cache/archives/partial', 'empty']) {
+      await mkdir(join(state, folder), { recursive: true });
+    }
+    const source = `deb [signed-by=${keyring}] ${await this.#mirror()} ${suite} main\n`;
+    await writeFile(join(state, 'sources.list'), source);
+    await writeFile(join(state, 'status'), '');
+    // The machine's settings still apply, for its proxy; its hooks would refresh system-wide caches.
+    const hooks = ['Pre-Invoke', 'Post-Invoke', 'Post-Invoke-Success', 'Post-Invoke-Stats'];
+    const cleared = [...hooks.map((hook) => `APT::Update::${hook}`), 'APT::Architectures'];
+    await writeFile(join(state, 'apt.conf'), cleared.map((key) => `#clear ${key};\n`).join(''));
+    const settings = {
+      'Dir::Etc::SourceList': join(state, 'sources.list'),
+      'Dir::Etc::SourceParts': join(state, 'empty'),
+      'Dir::Etc::Preferences': join(state, 'empty/none'),
+      'Dir::Etc::PreferencesParts': join(state, 'empty'),
+      'Dir::State::Lists': join(state, 'lists'),
+      'Dir::State::status': join(state, 'status'),
+      'Dir::Cache': join(state, 'cache'),
+      'Dir::Cache::pkgcache': 'pkgcache.bin',
+      'APT::Default-Release': '',
+      'APT::Get::AllowUnauthenticated': 'false',
+      'APT::Update::Error-Mode': 'any',
+      'Acquire::AllowInsecureRepositories': 'false',
+      'Acquire::Languages': 'none',
+      'Acquire::Retries': '3',
+    };
+    const overrides = Object.entries(settings).flatMap(([key, value]) => ['-o', `${key}=${value}`]);
+    const options = ['-qq', '-c', join(state, 'apt.conf'), ...overrides];
+    await outputOf('apt-get', [...options, 'update'], this.#context);
+    return options;
+  }
+
+  async #mirror(): Promise<string> {
+    const setting = this.#context.env.HYPERSHIFT_DEBIAN_MIRROR;
+    if (setting) {
+      if (URL.canParse(setting) && !/\s/.test(setting)) return setting;
+      throw new Error('HYPERSHIFT_DEBIAN_MIRROR is not a URL. Give the address that has dists/ under it.');
+    }
+    const format = '$(LABEL) $(REPO_URI)';
+    const targets = await outputOf('apt-get', ['indextargets', '--format', format], this.#context);
+    // The security archive has a label of its own, and so have other distributions.
+    return /^Debian (\S+)$/m.exec(targets)?.[1] ?? defaultMirror;
+  }
+
+  /**
+   * Ubuntu does not install Debian's keys, but its own signed archive has them. They may predate the
+   * newer suite, so they are used only to fetch the current keys from the older one.
+   */
+  async #findKeyring(): Promise<string> {
+    if (existsSync(keyringPath)) return keyringPath;
+    const first = join(this.#scratch, 'first-keys');
+    const current = join(this.#scratch, 'current-keys');
+    await this.#download(['-qq'], [keyringPackage], first).catch((cause: unknown) => {
+      this.#context.signal.throwIfAborted();
+      const fix = `Run: apt-get update && apt-get install ${keyringPackage}`;
+      throw new Error(`Debian's signing keys are not on this machine, and apt cannot get them. ${fix}`, {
+        cause,
+      });
+    });
+    await this.#download(await this.#update('bookworm', join(first, keyringPath)), [keyringPackage], current);
+    return join(current, keyringPath);
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Architecture } from '../../release/releases.ts';
+import { installFromConda } from './conda.ts';
+import type { DebianArchive } from './debian-archive.ts';
+import { installFromDebian } from './debian.ts';
+import { installFromDownload } from './download.ts';
+import { findProgram } from './host-programs.ts';
+import { recipeName } from './install-once.ts';
+import type { Job, Tool } from './tool.ts';
+
+export interface Source {
+  origin: string;
+  folder: string;
+  usable: boolean;
+  install(job: Job, archive: DebianArchive): Promise<void>;
+}
+
+export function hostArchitecture(): Architecture {
+  if (process.platform === 'linux' && process.arch === 'x64') return 'amd64';
+  if (process.platform === 'linux' && process.arch === 'arm64') return 'arm64';
+  throw new Error(
+    `the tools need Linux on amd64 or arm64, and this is ${process.platform} on ${process.arch}. Use a Linux virtual machine.`,
+  );
+}
+
+/** The source that is installed already, or else the best that this machine can use. */
+export function chooseSource(tool: Tool, parent: string, env: NodeJS.ProcessEnv): Source | undefined {
+  const { conda, debian } = tool;
+  const architecture = hostArchitecture();
+  const release = tool.download?.(architecture);
+  const has = (program: string): boolean => findProgram(program, env) !== undefined;
+  const folderFor = (pin: unknown): string =>
+    join(parent, recipeName(tool.name, [architecture, tool.programs, pin]));
+
+  const sources: Source[] = [];
+  if (conda) {
+    sources.push({
+      origin: 'conda-forge',
+      folder: folderFor(conda),
+      usable: has('micromamba'),
+      install: (job) => installFromConda(conda, job),
+    });
+  }
+  if (debian) {
+    sources.push({
+      origin: `Debian ${debian.suite}`,
+      folder: folderFor(debian),
+      usable: has('apt-get') && has('dpkg-deb'),
+      install: (job, archive) => installFromDebian(archive, debian, job),
+    });
+  }
+  if (release) {
+    sources.push({
+      origin: new URL(release.url).host,
+      folder: folderFor(release),
+      usable: true,
+      install: (job) => installFromDownload(release, job),
+    });
+  }
+  return sources.find(({ folder }) => existsSync(folder)) ?? sources.find(({ usable }) => usable);
+}
+
+/** The machine's own copy of a program that has no other source here. */
+export function findOnHost(tool: Tool, program: string, env: NodeJS.ProcessEnv): string | undefined {
+  const path = findProgram(program, env, tool.host?.folders);
+  return path && realpathSync(path);
+}

@@ -1,0 +1,131 @@
+import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdir, symlink, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { cniPlugins, toolSets, type KubernetesProgram } from './catalog.ts';
+import { DebianArchive } from './debian-archive.ts';
+import { installOnce, recipeName, withScratchFolder } from './install-once.ts';
+import { chooseSource, findOnHost, type Source } from './sources.ts';
+import type { Tool } from './tool.ts';
+
+const installDeadlineMs = 30 * 60 * 1000;
+
+/** A program's real file, and the folder of libraries that it needs beyond the machine's. */
+export interface Executable {
+  file: string;
+  libraryFolder?: string;
+}
+
+export interface Toolbox {
+  /** For a PATH: every program except the CNI plug-ins, with Kubernetes at its newest version. */
+  binFolder: string;
+  cniFolder: string;
+  path(name: string): string;
+  kubernetes(version: string, program: KubernetesProgram): string;
+  /** What `path(name)` runs, for copying into an image. */
+  executable(name: string): Executable;
+}
+
+interface Options {
+  cache: string;
+  set: keyof typeof toolSets;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  report?: (line: string) => void;
+}
+
+/** Installs what the cache lacks. When it lacks nothing, no program is started and no network is used. */
+export async function ensureTools(options: Options): Promise<Toolbox> {
+  const { env = process.env } = options;
+  const parent = resolve(options.cache, 'tools');
+  const tools: Tool[] = toolSets[options.set];
+  const sources = new Map<Tool, Source>();
+  const executables = new Map<string, Executable>();
+  const missing: string[] = [];
+
+  for (const tool of tools) {
+    const source = chooseSource(tool, parent, env);
+    if (source) sources.set(tool, source);
+    if (tool === cniPlugins) continue;
+    for (const name of tool.programs.filter((program) => !executables.has(program))) {
+      const file = source ? join(source.folder, 'bin', name) : findOnHost(tool, name, env);
+      const libraryFolder = source && tool.debian?.libraries && join(source.folder, 'lib');
+      if (file) executables.set(name, { file, libraryFolder });
+      else missing.push(`  ${name}: install the package ${tool.host?.package ?? tool.name}`);
+    }
+  }
+  if (missing.length > 0) {
+    const problem = 'this machine has no apt to fetch these programs with, and they are not on the PATH:';
+    throw new Error([problem, ...missing].join('\n'));
+  }
+
+  const absent = [...sources].filter(([, source]) => !existsSync(source.folder));
+  if (absent.length > 0) await installAll(absent, parent, { ...options, env });
+  const binFolder = join(parent, recipeName('bin', [...executables]));
+  await installOnce(binFolder, (staging) => linkPrograms(executables, staging));
+
+  const notInSet = (name: string): never => {
+    throw new Error(`${name} is not among the ${options.set} tools`);
+  };
+  const folderOf = (name: string): string =>
+    join([...sources].find(([tool]) => tool.name === name)?.[1].folder ?? notInSet(name), 'bin');
+  return {
+    binFolder,
+    get cniFolder() {
+      return folderOf(cniPlugins.name);
+    },
+    path: (name) => (executables.has(name) ? join(binFolder, name) : notInSet(name)),
+    kubernetes: (version, program) => join(folderOf(`kubernetes-${version}`), program),
+    executable: (name) => executables.get(name) ?? notInSet(name),
+  };
+}
+
+async function installAll(
+  absent: [Tool, Source][],
+  parent: string,
+  { env, report, ...options }: Options & { env: NodeJS.ProcessEnv },
+): Promise<void> {
+  const deadline = AbortSignal.timeout(installDeadlineMs);
+  const signal = options.signal ? AbortSignal.any([options.signal, deadline]) : deadline;
+  setMaxListeners(0, signal);
+  const failures = new Map<string, string[]>();
+
+  await withScratchFolder(parent, async (shared) => {
+    const archive = new DebianArchive(shared, { env, signal });
+    // One failure does not stop the others, so a second run has less to do.
+    const installs = absent.map(async ([{ name, programs }, source]) => {
+      report?.(`Fetching ${name} from ${source.origin}`);
+      try {
+        await installOnce(source.folder, async (folder) => {
+          const scratch = join(shared, name);
+          await Promise.all([mkdir(scratch), mkdir(join(folder, 'bin'))]);
+          await source.install({ programs, folder, scratch, env, signal }, archive);
+        });
+      } catch (error) {
+        const cause = error instanceof Error ? error.message : String(error);
+        failures.set(cause, [...(failures.get(cause) ?? []), name]);
+      }
+    });
+    await Promise.all(installs);
+  });
+
+  options.signal?.throwIfAborted();
+  if (failures.size === 0) return;
+  const lines = [...failures].map(([cause, names]) => `cannot fetch ${names.join(', ')}: ${cause}`);
+  throw new Error(lines.join('\n'));
+}
+
+async function linkPrograms(executables: Map<string, Executable>, folder: string): Promise<void> {
+  for (const [name, { file, libraryFolder }] of executables) {
+    if (libraryFolder) {
+      const script = `#!/bin/sh\nLD_LIBRARY_PATH=${quoted(libraryFolder)} exec ${quoted(file)} "$@"\n`;
+      await writeFile(join(folder, name), script, { mode: 0o755 });
+    } else {
+      await symlink(file, join(folder, name));
+    }
+  }
+}
+
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,37 @@
+import { defineConfig } from 'vitest/config';
+
+const minute = 60_000;
+
+const sandbox = {
+  globalSetup: 'test/support/sandbox-setup.ts',
+  fileParallelism: false,
+  testTimeout: 5 * minute,
+  hookTimeout: 5 * minute,
+};
+
+export default defineConfig({
+  test: {
+    // Each integration file runs an API server of its own.
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['{src,scripts,test/runner,test/support}/**/*.test.ts'],
+          testTimeout: minute / 2,
+          hookTimeout: minute / 2,
+        },
+      },
+      {
+        test: {
+          name: 'integration',
+          include: ['test/integration/**/*.test.ts'],
+          testTimeout: minute,
+          hookTimeout: 2 * minute,
+        },
+      },
+      { test: { name: 'e2e', include: ['test/e2e/*.test.ts'], ...sandbox } },
+      { test: { name: 'e2e-full', include: ['test/e2e/*.test.ts', 'test/e2e/full/*.test.ts'], ...sandbox } },
+    ],
+  },
+});
