@@ -1,0 +1,2788 @@
+# Made by scripts/generate.ts from the schemas in src/api/.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: hostedclusters.hypershift.openshift.io
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+spec:
+  group: hypershift.openshift.io
+  scope: Namespaced
+  names:
+    kind: HostedCluster
+    listKind: HostedClusterList
+    plural: hostedclusters
+    singular: hostedcluster
+    shortNames:
+      - hc
+      - hcs
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Version
+          type: string
+          jsonPath: .status.version.history[?(@.state=="Completed")].version
+        - name: CP Version
+          type: string
+          jsonPath: .status.controlPlaneVersion.history[?(@.state=="Completed")].version
+        - name: KubeConfig
+          type: string
+          jsonPath: .status.kubeconfig.name
+        - name: Progress
+          type: string
+          jsonPath: .status.version.history[?(@.state!="")].state
+        - name: Available
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Available")].status
+        - name: Progressing
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Progressing")].status
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Available")].message
+        - name: CP Progress
+          type: string
+          jsonPath: .status.controlPlaneVersion.history[0].state
+          priority: 1
+        - name: DP Progress
+          type: string
+          jsonPath: .status.version.history[0].state
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A Kubernetes cluster whose control plane runs as pods in this one. NodePools give it nodes.
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                release:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      maxLength: 1024
+                      description: The release, such as kubernetes:1.34.3.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^\S+$')
+                          message: "must be an image name: not empty, no white space"
+                  required:
+                    - image
+                  description: The version to run. Changing it starts an upgrade.
+                controlPlaneRelease:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      maxLength: 1024
+                      description: The release, such as kubernetes:1.34.3.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^\S+$')
+                          message: "must be an image name: not empty, no white space"
+                  required:
+                    - image
+                  description: A release for the control plane alone.
+                clusterID:
+                  type: string
+                  maxLength: 36
+                  description: The cluster's identity, in backups too. Generated if unset. Immutable once set.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})?$')
+                      message: must be a UUID, such as 6f1c2b1e-58f4-4d0c-9d5b-0a4f6c1d7e21
+                infraID:
+                  type: string
+                  maxLength: 253
+                  description: The name that cloud resources are tagged with. Generated if unset. Immutable once set.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$')
+                      message: must consist of lower-case letters, digits and "-", and start and end with a letter or digit
+                platform:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - AWS
+                        - Azure
+                        - IBMCloud
+                        - KubeVirt
+                        - Agent
+                        - PowerVS
+                        - None
+                        - Local
+                      description: Where machines come from. Local is the sandbox; with None, you boot them yourself. Immutable.
+                    aws:
+                      type: object
+                      properties:
+                        region:
+                          type: string
+                          minLength: 1
+                          description: The region that the cluster is in.
+                        endpointAccess:
+                          default: Public
+                          type: string
+                          enum:
+                            - Public
+                            - PublicAndPrivate
+                            - Private
+                          description: Whether the control plane is reached over the internet, PrivateLink or both.
+                        multiArch:
+                          default: false
+                          type: boolean
+                          description: Whether node pools may differ in architecture.
+                        cloudProviderConfig:
+                          type: object
+                          properties:
+                            vpc:
+                              type: string
+                              description: The ID of the VPC.
+                            zone:
+                              type: string
+                              description: The availability zone.
+                            subnet:
+                              type: object
+                              properties:
+                                id:
+                                  type: string
+                                  description: The ID of the resource.
+                                filters:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: The name of the filter.
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: The values to match.
+                                    required:
+                                      - name
+                                      - values
+                                  description: EC2 filters that select it.
+                              description: The subnet.
+                          required:
+                            - vpc
+                          description: Where the cloud controller manager puts load balancers.
+                        rolesRef:
+                          type: object
+                          properties:
+                            ingressARN:
+                              type: string
+                              description: The role for ingress DNS records and load balancers.
+                            imageRegistryARN:
+                              type: string
+                              description: The role for the image registry's bucket.
+                            storageARN:
+                              type: string
+                              description: The role for EBS volumes.
+                            networkARN:
+                              type: string
+                              description: The role for network interfaces and their addresses.
+                            kubeCloudControllerARN:
+                              type: string
+                              description: The role of the cloud controller manager.
+                            nodePoolManagementARN:
+                              type: string
+                              description: The role for EC2 instances.
+                            controlPlaneOperatorARN:
+                              type: string
+                              description: The role for VPC endpoints, security groups and private DNS.
+                          required:
+                            - ingressARN
+                            - imageRegistryARN
+                            - storageARN
+                            - networkARN
+                            - kubeCloudControllerARN
+                            - nodePoolManagementARN
+                            - controlPlaneOperatorARN
+                          description: The IAM role that each consumer assumes with its service account token.
+                        resourceTags:
+                          maxItems: 25
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                minLength: 1
+                                maxLength: 128
+                                description: The key of the tag.
+                              value:
+                                type: string
+                                maxLength: 256
+                                description: Its value.
+                              overridePolicy:
+                                type: string
+                                enum:
+                                  - Allow
+                                  - Deny
+                                  - ""
+                                description: Whether a node pool may give the tag another value.
+                            required:
+                              - key
+                              - value
+                          description: Tags for the AWS resources that are made.
+                        serviceEndpoints:
+                          maxItems: 50
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The AWS service, such as ec2.
+                              url:
+                                type: string
+                                maxLength: 2048
+                                description: Its endpoint.
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                                    message: must be a URL that starts with https://
+                            required:
+                              - name
+                              - url
+                          description: Endpoints to use in place of the default ones.
+                        additionalAllowedPrincipals:
+                          maxItems: 25
+                          type: array
+                          items:
+                            type: string
+                          description: More ARNs that may connect to the endpoint service.
+                        terminationHandlerQueueURL:
+                          type: string
+                          description: The SQS queue that receives spot interruption notices.
+                        sharedVPC:
+                          type: object
+                          properties:
+                            localZoneID:
+                              type: string
+                              description: The ID of the private zone for hypershift.local.
+                            rolesRef:
+                              type: object
+                              properties:
+                                ingressARN:
+                                  type: string
+                                  description: The role for ingress DNS records.
+                                controlPlaneARN:
+                                  type: string
+                                  description: The role for VPC endpoints and their DNS records.
+                              required:
+                                - ingressARN
+                                - controlPlaneARN
+                              description: Roles in the account that owns the VPC.
+                          required:
+                            - localZoneID
+                            - rolesRef
+                          description: Settings for a VPC that another account owns.
+                      required:
+                        - region
+                        - rolesRef
+                      description: Settings for type AWS.
+                    agent:
+                      type: object
+                      properties:
+                        agentNamespace:
+                          type: string
+                          description: The namespace that holds the Agents.
+                      required:
+                        - agentNamespace
+                      description: Settings for type Agent.
+                    ibmcloud:
+                      type: object
+                      properties:
+                        providerType:
+                          type: string
+                          description: "The kind of infrastructure: Classic, VPC or UPI."
+                      description: Settings for type IBMCloud.
+                    azure:
+                      type: object
+                      description: Settings for type Azure, stored unchecked.
+                      x-kubernetes-preserve-unknown-fields: true
+                    kubevirt:
+                      type: object
+                      description: Settings for type KubeVirt, stored unchecked.
+                      x-kubernetes-preserve-unknown-fields: true
+                    powervs:
+                      type: object
+                      description: Settings for type PowerVS, stored unchecked.
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - type
+                  description: The infrastructure that the nodes run on.
+                  x-kubernetes-validations:
+                    - rule: self.type != 'AWS' || has(self.aws)
+                      message: aws is required when type is AWS
+                pullSecret:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The name of an object in the same namespace.
+                  required:
+                    - name
+                  description: A Secret whose key .dockerconfigjson holds credentials for image registries.
+                services:
+                  maxItems: 6
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      service:
+                        type: string
+                        enum:
+                          - APIServer
+                          - Konnectivity
+                          - Ignition
+                          - OAuthServer
+                          - OIDC
+                          - OVNSbDb
+                        description: The service. OIDC and OVNSbDb are accepted for the sake of old manifests.
+                      servicePublishingStrategy:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                              - LoadBalancer
+                              - NodePort
+                              - Route
+                              - None
+                              - S3
+                            description: The way to publish it.
+                          nodePort:
+                            type: object
+                            properties:
+                              address:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                description: The host name or IP address at which clients reach those nodes.
+                              port:
+                                type: integer
+                                minimum: 0
+                                maximum: 65535
+                                description: The node port. If unset or 0, a free one is chosen and kept.
+                            required:
+                              - address
+                            description: A port on the management cluster's nodes.
+                          loadBalancer:
+                            type: object
+                            properties:
+                              hostname:
+                                type: string
+                                maxLength: 253
+                                description: The name that clients use. Unset means the load balancer's own address.
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)?$')
+                                    message: must be a DNS name, such as example.com
+                            description: A Service of type LoadBalancer.
+                          route:
+                            type: object
+                            properties:
+                              hostname:
+                                type: string
+                                maxLength: 253
+                                description: The name that clients use.
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)?$')
+                                    message: must be a DNS name, such as example.com
+                            description: A host name on a router that picks its back end by SNI.
+                        required:
+                          - type
+                        description: How the service is reached from outside the management cluster.
+                        x-kubernetes-validations:
+                          - rule: (self.type == 'NodePort') == has(self.nodePort)
+                            message: nodePort is required when type is NodePort, and not allowed otherwise
+                          - rule: self.type == 'LoadBalancer' || !(has(self.loadBalancer) && has(self.loadBalancer.hostname)) || self.loadBalancer.hostname == ''
+                            message: loadBalancer is allowed only when type is LoadBalancer
+                          - rule: self.type == 'Route' || !(has(self.route) && has(self.route.hostname)) || self.route.hostname == ''
+                            message: route is allowed only when type is Route
+                    required:
+                      - service
+                      - servicePublishingStrategy
+                  description: How each service of the control plane is published.
+                  x-kubernetes-validations:
+                    - rule: self.exists(s, s.service == 'APIServer') && self.exists(s, s.service == 'Konnectivity') && self.exists(s, s.service == 'Ignition')
+                      message: must have an entry for each of APIServer, Konnectivity, Ignition
+                    - rule: self.all(a, self.exists_one(b, a.service == b.service))
+                      message: must not list a service twice
+                networking:
+                  default: {}
+                  type: object
+                  properties:
+                    clusterNetwork:
+                      default:
+                        - cidr: 10.132.0.0/14
+                      minItems: 1
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          cidr:
+                            type: string
+                            maxLength: 64
+                            description: An address range, such as 10.0.0.0/16.
+                          hostPrefix:
+                            type: integer
+                            minimum: 0
+                            maximum: 128
+                            description: The prefix length of each node's share of the range. In effect 24.
+                        required:
+                          - cidr
+                      description: The ranges for pods, one per IP family. Immutable.
+                    serviceNetwork:
+                      default:
+                        - cidr: 172.31.0.0/16
+                      minItems: 1
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          cidr:
+                            type: string
+                            maxLength: 64
+                            description: An address range, such as 10.0.0.0/16.
+                        required:
+                          - cidr
+                      description: The ranges for Services, one per IP family. Immutable.
+                    machineNetwork:
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          cidr:
+                            type: string
+                            maxLength: 64
+                            description: An address range, such as 10.0.0.0/16.
+                        required:
+                          - cidr
+                      description: The ranges that nodes have their addresses in, one per IP family. Immutable.
+                    networkType:
+                      default: Builtin
+                      type: string
+                      enum:
+                        - Builtin
+                        - OpenShiftSDN
+                        - Calico
+                        - OVNKubernetes
+                        - Other
+                      description: The pod network. Builtin is a bridge on each node with VXLAN between them. With Other, you install one.
+                    apiServer:
+                      type: object
+                      properties:
+                        advertiseAddress:
+                          type: string
+                          maxLength: 64
+                          description: The address behind the kubernetes Service, on which every node runs a proxy. In effect 172.20.0.1. Immutable.
+                        port:
+                          type: integer
+                          minimum: 1
+                          maximum: 65535
+                          description: The port on the advertised address. In effect 6443. Immutable.
+                        allowedCIDRBlocks:
+                          maxItems: 500
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 64
+                            description: An address range, such as 10.0.0.0/16.
+                          description: The only ranges that may connect. Empty allows all.
+                      description: How the API server is reached.
+                    allocateNodeCIDRs:
+                      type: string
+                      enum:
+                        - Enabled
+                        - Disabled
+                        - ""
+                      description: Whether the controller manager gives each node a pod range, for networkType Other. Immutable.
+                  description: The address ranges of the hosted cluster, which must not overlap, and its pod network.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.allocateNodeCIDRs) || self.allocateNodeCIDRs != 'Enabled' || self.networkType == 'Other'"
+                      message: allocateNodeCIDRs can be Enabled only when networkType is Other
+                etcd:
+                  default:
+                    managementType: Managed
+                    managed:
+                      storage:
+                        type: PersistentVolume
+                  type: object
+                  properties:
+                    managementType:
+                      type: string
+                      enum:
+                        - Managed
+                        - Unmanaged
+                      description: "Who runs etcd: the operator, or you. Immutable."
+                    managed:
+                      type: object
+                      properties:
+                        storage:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - PersistentVolume
+                              description: The kind of storage.
+                            persistentVolume:
+                              default: {}
+                              type: object
+                              properties:
+                                size:
+                                  default: 8Gi
+                                  type: string
+                                  maxLength: 32
+                                  description: The size of the volume. Immutable.
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^([1-9][0-9]*(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)([KMGTPE]i|[kMGTPE])?$')
+                                      message: must be a size above zero, such as 8Gi
+                                storageClassName:
+                                  type: string
+                                  maxLength: 253
+                                  description: The volume's storage class. Unset means the management cluster's default. Immutable.
+                              description: The volume that each member claims.
+                            restoreSnapshotURL:
+                              maxItems: 1
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 4096
+                                description: An https or s3 URL.
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^(https|s3):\/\/\S+$')
+                                    message: must be an https:// or s3:// URL
+                              description: A snapshot to start from, when the cluster is created. Immutable.
+                          required:
+                            - type
+                          description: Where its data is kept.
+                      required:
+                        - storage
+                      description: An etcd that runs in the control plane.
+                    unmanaged:
+                      type: object
+                      properties:
+                        endpoint:
+                          type: string
+                          maxLength: 2048
+                          description: The client URL.
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                              message: must be a URL that starts with https://
+                        tls:
+                          type: object
+                          properties:
+                            clientSecret:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 253
+                                  description: The name of an object in the same namespace.
+                              required:
+                                - name
+                              description: A Secret with the keys etcd-client-ca.crt, etcd-client.crt and etcd-client.key.
+                          required:
+                            - clientSecret
+                          description: How the API server authenticates to it.
+                        prefix:
+                          type: string
+                          maxLength: 255
+                          description: The prefix of this cluster's keys. Prefixes on one endpoint must not overlap. Immutable.
+                      required:
+                        - endpoint
+                        - tls
+                      description: An etcd that you run. It is never snapshotted, restored or erased.
+                  required:
+                    - managementType
+                  description: The store of the hosted cluster's objects.
+                  x-kubernetes-validations:
+                    - rule: (self.managementType == 'Managed') == has(self.managed)
+                      message: managed is required when managementType is Managed, and not allowed otherwise
+                    - rule: (self.managementType == 'Unmanaged') == has(self.unmanaged)
+                      message: unmanaged is required when managementType is Unmanaged, and not allowed otherwise
+                dns:
+                  type: object
+                  properties:
+                    baseDomain:
+                      type: string
+                      maxLength: 253
+                      description: The domain that the cluster is under. Immutable.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)?$')
+                          message: must be a DNS name, such as example.com
+                    baseDomainPrefix:
+                      type: string
+                      maxLength: 253
+                      description: Unset means the cluster's name; empty means no prefix. Immutable.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)?$')
+                          message: must be a DNS name, such as example.com
+                    publicZoneID:
+                      type: string
+                      maxLength: 253
+                      description: The ID of the public DNS zone. Immutable.
+                    privateZoneID:
+                      type: string
+                      maxLength: 253
+                      description: The ID of the private DNS zone. Immutable.
+                  required:
+                    - baseDomain
+                  description: The cluster's domain, <baseDomainPrefix>.<baseDomain>, and the zones that hold it.
+                kubeAPIServerDNSName:
+                  type: string
+                  maxLength: 253
+                  description: Another name for the API server, with a kubeconfig of its own.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)?$')
+                      message: must be a DNS name, such as example.com
+                controllerAvailabilityPolicy:
+                  default: HighlyAvailable
+                  type: string
+                  enum:
+                    - HighlyAvailable
+                    - SingleReplica
+                  description: Whether the control plane is replicated. Immutable.
+                infrastructureAvailabilityPolicy:
+                  default: SingleReplica
+                  type: string
+                  enum:
+                    - HighlyAvailable
+                    - SingleReplica
+                  description: Whether the cluster's own services on its nodes are replicated.
+                channel:
+                  type: string
+                  description: The channel that updates are looked for in.
+                updateService:
+                  type: string
+                  maxLength: 2048
+                  description: The service that publishes the graph of updates.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([a-zA-Z][-+.a-zA-Z0-9]*:\/\/[^\s/]\S*)?$')
+                      message: must be an absolute URL
+                sshKey:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: The name of an object in the same namespace. Empty means none.
+                  description: A Secret whose key id_rsa.pub may log in to every node.
+                issuerURL:
+                  default: https://kubernetes.default.svc
+                  type: string
+                  maxLength: 2048
+                  description: The issuer of service account tokens. Immutable.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([a-zA-Z][-+.a-zA-Z0-9]*:\/\/[^\s/]\S*)?$')
+                      message: must be an absolute URL
+                serviceAccountSigningKey:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: The name of an object in the same namespace. Empty means none.
+                  description: A Secret whose entry "key" signs service account tokens. Its entry old-key.pub, if any, also verifies them.
+                configuration:
+                  type: object
+                  properties:
+                    apiServer:
+                      type: object
+                      properties:
+                        servingCerts:
+                          type: object
+                          properties:
+                            namedCertificates:
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  names:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 253
+                                    description: The host names to serve it for. Empty means those in it.
+                                  servingCertificate:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the keys tls.crt and tls.key.
+                              description: Certificates that are chosen by the name a client asks for.
+                          description: Certificates of your own.
+                        clientCA:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A ConfigMap whose key ca-bundle.crt holds more signers of client certificates.
+                        additionalCORSAllowedOrigins:
+                          type: array
+                          items:
+                            type: string
+                          description: Regular expressions for origins whose scripts may call the API.
+                        encryption:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - identity
+                                - aescbc
+                                - aesgcm
+                                - ""
+                              description: The cipher; identity is none.
+                          description: Encryption of stored objects. See also spec.secretEncryption.
+                        audit:
+                          type: object
+                          properties:
+                            profile:
+                              default: Default
+                              type: string
+                              enum:
+                                - Default
+                                - WriteRequestBodies
+                                - AllRequestBodies
+                                - None
+                              description: The level of detail. Default is metadata only.
+                            customRules:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  group:
+                                    type: string
+                                    minLength: 1
+                                    description: The group.
+                                  profile:
+                                    type: string
+                                    enum:
+                                      - Default
+                                      - WriteRequestBodies
+                                      - AllRequestBodies
+                                      - None
+                                    description: The level of detail for its members.
+                                required:
+                                  - group
+                                  - profile
+                              description: Other levels for some groups of users. The first match wins.
+                          description: What the audit log records.
+                        tlsSecurityProfile:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - Old
+                                - Intermediate
+                                - Modern
+                                - Custom
+                                - ""
+                              description: One of Mozilla's profiles, or Custom.
+                            old:
+                              type: object
+                              properties: {}
+                              description: Has no settings.
+                            intermediate:
+                              type: object
+                              properties: {}
+                              description: Has no settings.
+                            modern:
+                              type: object
+                              properties: {}
+                              description: Has no settings.
+                            custom:
+                              type: object
+                              properties:
+                                ciphers:
+                                  type: array
+                                  items:
+                                    type: string
+                                  description: Cipher suites, by their OpenSSL names.
+                                minTLSVersion:
+                                  type: string
+                                  enum:
+                                    - VersionTLS10
+                                    - VersionTLS11
+                                    - VersionTLS12
+                                    - VersionTLS13
+                                    - ""
+                                  description: The oldest protocol version.
+                              description: Settings for type Custom.
+                          description: The TLS versions and ciphers that are accepted.
+                      description: Certificates, auditing and TLS settings of the API server.
+                    authentication:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          enum:
+                            - None
+                            - IntegratedOAuth
+                            - OIDC
+                            - ""
+                          description: The built-in OAuth server, an outside OIDC issuer, or neither.
+                        oidcProviders:
+                          maxItems: 1
+                          type: array
+                          items:
+                            type: object
+                            description: An issuer with its clients and claims.
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: The issuer, for type OIDC.
+                        serviceAccountIssuer:
+                          type: string
+                          description: The issuer of service account tokens. See also spec.issuerURL.
+                        oauthMetadata:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A ConfigMap whose key oauthMetadata describes an outside OAuth server.
+                        webhookTokenAuthenticator:
+                          type: object
+                          properties:
+                            kubeConfig:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  description: The name of an object in the same namespace. Empty means none.
+                              description: A Secret whose key kubeConfig says how to reach it.
+                          description: A webhook that reviews bearer tokens.
+                      description: Who vouches for users.
+                    featureGate:
+                      type: object
+                      properties:
+                        featureSet:
+                          type: string
+                          enum:
+                            - TechPreviewNoUpgrade
+                            - DevPreviewNoUpgrade
+                            - CustomNoUpgrade
+                            - OKD
+                            - ""
+                          description: A named set of features, or CustomNoUpgrade to list your own.
+                        customNoUpgrade:
+                          type: object
+                          properties:
+                            enabled:
+                              type: array
+                              items:
+                                type: string
+                              description: The gates to turn on.
+                            disabled:
+                              type: array
+                              items:
+                                type: string
+                              description: The gates to turn off.
+                          description: Your own list.
+                      description: Features that are not on by default.
+                    image:
+                      type: object
+                      properties:
+                        additionalTrustedCA:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A ConfigMap with a CA bundle under the host name of each registry.
+                        allowedRegistriesForImport:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              domainName:
+                                type: string
+                                description: The host of the registry, with its port if it has one.
+                              insecure:
+                                type: boolean
+                                description: Whether it is reached without verified TLS.
+                          description: The registries that users may import images from.
+                        externalRegistryHostnames:
+                          type: array
+                          items:
+                            type: string
+                          description: The public names of the cluster's own registry.
+                        registrySources:
+                          type: object
+                          properties:
+                            allowedRegistries:
+                              type: array
+                              items:
+                                type: string
+                              description: The only registries that are allowed.
+                            blockedRegistries:
+                              type: array
+                              items:
+                                type: string
+                              description: Registries that are refused.
+                            insecureRegistries:
+                              type: array
+                              items:
+                                type: string
+                              description: Registries that are reached without verified TLS.
+                            containerRuntimeSearchRegistries:
+                              type: array
+                              items:
+                                type: string
+                              description: Registries to try for an image name without a host.
+                          description: What the nodes' container runtime may pull.
+                      description: The registries that images may come from.
+                    ingress:
+                      type: object
+                      properties:
+                        domain:
+                          type: string
+                          description: The domain of generated host names. In effect apps, followed by the cluster's domain.
+                        appsDomain:
+                          type: string
+                          description: A domain for users' routes, in place of that one.
+                        componentRoutes:
+                          type: array
+                          items:
+                            type: object
+                            description: One route.
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: Other host names for the cluster's own routes.
+                        requiredHSTSPolicies:
+                          type: array
+                          items:
+                            type: object
+                            description: One policy.
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: The HSTS settings that routes must have.
+                        loadBalancer:
+                          type: object
+                          description: The load balancer in front of the ingress controller, stored unchecked.
+                          x-kubernetes-preserve-unknown-fields: true
+                      description: How applications are published.
+                    network:
+                      type: object
+                      description: Settings such as the range of node ports, stored unchecked. See also spec.networking.
+                      x-kubernetes-preserve-unknown-fields: true
+                    oauth:
+                      type: object
+                      properties:
+                        identityProviders:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The name that users see, and the prefix of their identities.
+                              mappingMethod:
+                                type: string
+                                enum:
+                                  - claim
+                                  - lookup
+                                  - add
+                                  - ""
+                                description: How an identity is tied to a user. In effect claim.
+                              type:
+                                type: string
+                                enum:
+                                  - OpenID
+                                  - HTPasswd
+                                  - GitHub
+                                  - GitLab
+                                  - Google
+                                  - LDAP
+                                  - BasicAuth
+                                  - Keystone
+                                  - RequestHeader
+                                  - ""
+                                description: The kind of provider, which says which of the blocks is read.
+                              openID:
+                                type: object
+                                properties:
+                                  clientID:
+                                    type: string
+                                    description: The ID of the OAuth client.
+                                  clientSecret:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key clientSecret.
+                                  issuer:
+                                    type: string
+                                    description: The issuer URL, under which discovery is served.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                  extraScopes:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Scopes to ask for besides openid.
+                                  extraAuthorizeParameters:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                    description: Parameters to add to the authorisation request.
+                                  claims:
+                                    type: object
+                                    properties:
+                                      preferredUsername:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the user name. The first that has a value wins.
+                                      name:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the display name. The first that has a value wins.
+                                      email:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the email address. The first that has a value wins.
+                                      groups:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: The claims that list the user's groups.
+                                    description: The claims that describe a user.
+                                description: An OpenID Connect provider.
+                              htpasswd:
+                                type: object
+                                properties:
+                                  fileData:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key htpasswd.
+                                description: A file of users and password hashes.
+                              github:
+                                type: object
+                                properties:
+                                  clientID:
+                                    type: string
+                                    description: The ID of the OAuth client.
+                                  clientSecret:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key clientSecret.
+                                  hostname:
+                                    type: string
+                                    description: The host of GitHub Enterprise.
+                                  organizations:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Only members of these organisations may log in.
+                                  teams:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Only members of these teams, written org/team, may log in.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                description: GitHub or GitHub Enterprise.
+                              gitlab:
+                                type: object
+                                properties:
+                                  clientID:
+                                    type: string
+                                    description: The ID of the OAuth client.
+                                  clientSecret:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key clientSecret.
+                                  url:
+                                    type: string
+                                    description: The base URL of the instance.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                description: GitLab.
+                              google:
+                                type: object
+                                properties:
+                                  clientID:
+                                    type: string
+                                    description: The ID of the OAuth client.
+                                  clientSecret:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key clientSecret.
+                                  hostedDomain:
+                                    type: string
+                                    description: Only accounts of this domain may log in.
+                                description: Google.
+                              ldap:
+                                type: object
+                                properties:
+                                  url:
+                                    type: string
+                                    description: An RFC 2255 URL with the server, base DN, attribute, scope and filter.
+                                  bindDN:
+                                    type: string
+                                    description: The DN to search as.
+                                  bindPassword:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret with the key bindPassword.
+                                  insecure:
+                                    type: boolean
+                                    description: Connect without TLS.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                  attributes:
+                                    type: object
+                                    properties:
+                                      id:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the ID. The first that has a value wins.
+                                      preferredUsername:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the user name. The first that has a value wins.
+                                      name:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the display name. The first that has a value wins.
+                                      email:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the email address. The first that has a value wins.
+                                    description: The attributes that describe a user.
+                                description: An LDAP directory.
+                              basicAuth:
+                                type: object
+                                properties:
+                                  url:
+                                    type: string
+                                    description: The URL that credentials are checked against.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                  tlsClientCert:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret whose key tls.crt is presented to the provider.
+                                  tlsClientKey:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret whose key tls.key belongs to that certificate.
+                                description: A server that checks HTTP basic credentials.
+                              keystone:
+                                type: object
+                                properties:
+                                  url:
+                                    type: string
+                                    description: The URL that credentials are checked against.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the provider's certificate.
+                                  tlsClientCert:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret whose key tls.crt is presented to the provider.
+                                  tlsClientKey:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A Secret whose key tls.key belongs to that certificate.
+                                  domainName:
+                                    type: string
+                                    description: The Keystone domain.
+                                description: OpenStack Keystone.
+                              requestHeader:
+                                type: object
+                                properties:
+                                  loginURL:
+                                    type: string
+                                    description: Where browsers without an identity are sent.
+                                  challengeURL:
+                                    type: string
+                                    description: Where other clients without an identity are sent.
+                                  ca:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        description: The name of an object in the same namespace. Empty means none.
+                                    description: A ConfigMap whose key ca.crt verifies the proxy's client certificate.
+                                  clientCommonNames:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: The common names that this certificate may have.
+                                  headers:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: The headers with the ID.
+                                  preferredUsernameHeaders:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: The headers with the user name.
+                                  nameHeaders:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: The headers with the display name.
+                                  emailHeaders:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: The headers with the email address.
+                                description: A proxy that authenticates users and names them in headers.
+                          description: The ways to log in.
+                        tokenConfig:
+                          type: object
+                          properties:
+                            accessTokenMaxAgeSeconds:
+                              type: integer
+                              minimum: 0
+                              description: The lifetime of a token.
+                            accessTokenInactivityTimeout:
+                              type: string
+                              maxLength: 64
+                              description: How long a token may go unused.
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                                  message: must be a duration, such as 90s or 1h30m
+                          description: How long access tokens last.
+                        templates:
+                          type: object
+                          properties:
+                            login:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  description: The name of an object in the same namespace. Empty means none.
+                              description: A Secret with the key login.html.
+                            providerSelection:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  description: The name of an object in the same namespace. Empty means none.
+                              description: A Secret with the key providers.html.
+                            error:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  description: The name of an object in the same namespace. Empty means none.
+                              description: A Secret with the key errors.html.
+                          description: Pages to show in place of the built-in ones.
+                      description: The cluster's OAuth server.
+                    operatorhub:
+                      type: object
+                      properties:
+                        disableAllDefaultSources:
+                          type: boolean
+                          description: Turns off every one that sources does not turn on.
+                        sources:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The name of the catalogue.
+                              disabled:
+                                type: boolean
+                                description: Whether it is off.
+                          description: Settings for single catalogues.
+                      description: The default catalogues of operators.
+                    proxy:
+                      type: object
+                      properties:
+                        httpProxy:
+                          type: string
+                          description: The proxy for http URLs.
+                        httpsProxy:
+                          type: string
+                          description: The proxy for https URLs.
+                        noProxy:
+                          type: string
+                          description: Hosts, domains and ranges to reach directly, separated by commas.
+                        readinessEndpoints:
+                          type: array
+                          items:
+                            type: string
+                          description: URLs that show whether the proxy works.
+                        trustedCA:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A ConfigMap whose key ca-bundle.crt verifies the proxy's certificate.
+                      description: A proxy for traffic that leaves the cluster.
+                    scheduler:
+                      type: object
+                      properties:
+                        profile:
+                          type: string
+                          enum:
+                            - LowNodeUtilization
+                            - HighNodeUtilization
+                            - NoScoring
+                            - ""
+                          description: Whether to spread pods, pack them, or skip scoring.
+                        defaultNodeSelector:
+                          type: string
+                          description: A selector for the pods of every namespace that has none of its own.
+                        mastersSchedulable:
+                          type: boolean
+                          description: Whether control-plane nodes run workloads. A hosted cluster has no such nodes.
+                        policy:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A ConfigMap whose key policy.cfg holds a legacy scheduler policy.
+                      description: How the hosted cluster's pods are placed.
+                  description: Cluster-wide settings. Each key holds the spec of the config.openshift.io/v1 kind of that name.
+                operatorConfiguration:
+                  type: object
+                  description: Settings for the operators in an OpenShift release, stored unchecked.
+                  x-kubernetes-preserve-unknown-fields: true
+                auditWebhook:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: The name of an object in the same namespace. Empty means none.
+                  description: A Secret whose key webhook-kubeconfig says where to send audit events.
+                imageContentSources:
+                  maxItems: 255
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      source:
+                        type: string
+                        minLength: 1
+                        description: The repository that image names refer to.
+                      mirrors:
+                        type: array
+                        items:
+                          type: string
+                        description: The repositories to try in its place, in order.
+                    required:
+                      - source
+                  description: Mirrors that nodes pull images from.
+                additionalTrustBundle:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: The name of an object in the same namespace. Empty means none.
+                  description: A ConfigMap whose key ca-bundle.crt holds more CAs to trust.
+                secretEncryption:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - aescbc
+                        - kms
+                      description: "Where the keys are: in Secrets, or in a key management service."
+                    aescbc:
+                      type: object
+                      properties:
+                        activeKey:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              description: The name of an object in the same namespace.
+                          required:
+                            - name
+                          description: The Secret that encrypts. Its entry "key" holds 32 raw bytes.
+                        backupKey:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: An earlier Secret of the same form, which only decrypts.
+                      required:
+                        - activeKey
+                      description: AES-CBC with keys that you supply.
+                    kms:
+                      type: object
+                      properties:
+                        provider:
+                          type: string
+                          enum:
+                            - IBMCloud
+                            - AWS
+                            - Azure
+                          description: The service.
+                        aws:
+                          type: object
+                          properties:
+                            region:
+                              type: string
+                              description: The region that the keys are in.
+                            activeKey:
+                              type: object
+                              properties:
+                                arn:
+                                  type: string
+                                  maxLength: 2048
+                                  description: The ARN of the key.
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^arn:\S+$')
+                                      message: must be an ARN, which starts with "arn:"
+                              required:
+                                - arn
+                              description: The key that encrypts.
+                            backupKey:
+                              type: object
+                              properties:
+                                arn:
+                                  type: string
+                                  maxLength: 2048
+                                  description: The ARN of the key.
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^arn:\S+$')
+                                      message: must be an ARN, which starts with "arn:"
+                              required:
+                                - arn
+                              description: An earlier key, which only decrypts.
+                            auth:
+                              type: object
+                              properties:
+                                awsKms:
+                                  type: string
+                                  description: The ARN of a role that may use the keys.
+                              required:
+                                - awsKms
+                              description: How the plug-in authenticates.
+                          required:
+                            - region
+                            - activeKey
+                            - auth
+                          description: Settings for AWS KMS.
+                        ibmcloud:
+                          type: object
+                          properties:
+                            region:
+                              type: string
+                              description: The region that the keys are in.
+                            keyList:
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  crkID:
+                                    type: string
+                                    description: The ID of the root key.
+                                  instanceID:
+                                    type: string
+                                    description: The ID of the Key Protect instance.
+                                  correlationID:
+                                    type: string
+                                    description: An ID that ties calls to this cluster in audit records.
+                                  url:
+                                    type: string
+                                    maxLength: 2048
+                                    description: The Key Protect endpoint.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                                        message: must be a URL that starts with https://
+                                  keyVersion:
+                                    type: integer
+                                    minimum: 0
+                                    description: A number that rises with each new key.
+                                required:
+                                  - crkID
+                                  - instanceID
+                                  - correlationID
+                                  - url
+                                  - keyVersion
+                              description: The root keys.
+                            auth:
+                              type: object
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - Managed
+                                    - Unmanaged
+                                  description: Managed uses IBM's service-to-service authorisation; Unmanaged, your API key.
+                                managed:
+                                  type: object
+                                  properties: {}
+                                  description: Has no settings.
+                                unmanaged:
+                                  type: object
+                                  properties:
+                                    credentials:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
+                                          description: The name of an object in the same namespace.
+                                      required:
+                                        - name
+                                      description: A Secret with the key iam_apikey.
+                                  required:
+                                    - credentials
+                                  description: Your own credentials.
+                              required:
+                                - type
+                              description: How the plug-in authenticates.
+                          required:
+                            - region
+                            - keyList
+                            - auth
+                          description: Settings for IBM Key Protect.
+                        azure:
+                          type: object
+                          description: Settings for Azure Key Vault, stored unchecked.
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - provider
+                      description: Envelope encryption by a key management service.
+                      x-kubernetes-validations:
+                        - rule: (self.provider == 'AWS') == has(self.aws)
+                          message: aws is required when provider is AWS, and not allowed otherwise
+                        - rule: (self.provider == 'IBMCloud') == has(self.ibmcloud)
+                          message: ibmcloud is required when provider is IBMCloud, and not allowed otherwise
+                  required:
+                    - type
+                  description: How the hosted cluster's Secrets are encrypted in etcd.
+                  x-kubernetes-validations:
+                    - rule: (self.type == 'aescbc') == has(self.aescbc)
+                      message: aescbc is required when type is aescbc, and not allowed otherwise
+                    - rule: (self.type == 'kms') == has(self.kms)
+                      message: kms is required when type is kms, and not allowed otherwise
+                fips:
+                  type: boolean
+                  description: Whether nodes use only FIPS-validated cryptography. Immutable.
+                pausedUntil:
+                  type: string
+                  maxLength: 64
+                  description: Holds all changes until this time or, with "true", until it is removed.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([Tt]rue|[Ff]alse|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d))?$')
+                      message: must be "true", "false" or an RFC 3339 time, such as 2030-01-31T08:00:00Z
+                olmCatalogPlacement:
+                  default: management
+                  type: string
+                  enum:
+                    - management
+                    - guest
+                  description: The cluster that runs the catalogues of operators. Immutable.
+                nodeSelector:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Labels that a management node needs in order to run control-plane pods.
+                  maxProperties: 20
+                tolerations:
+                  maxItems: 25
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                        description: The key of the taint. Empty, with operator Exists, matches all.
+                      operator:
+                        type: string
+                        enum:
+                          - Exists
+                          - Equal
+                          - ""
+                        description: Whether the value must match. In effect Equal.
+                      value:
+                        type: string
+                        description: The value of the taint.
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                          - ""
+                        description: The effect of the taint. Empty matches all.
+                      tolerationSeconds:
+                        type: integer
+                        description: How long a pod stays after a NoExecute taint appears.
+                  description: Taints of management nodes that control-plane pods tolerate.
+                labels:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Labels to add to control-plane pods.
+                autoscaling:
+                  type: object
+                  properties:
+                    scaling:
+                      default: ScaleUpAndScaleDown
+                      type: string
+                      enum:
+                        - ScaleUpOnly
+                        - ScaleUpAndScaleDown
+                      description: Whether nodes are also removed.
+                    maxNodesTotal:
+                      type: integer
+                      minimum: 0
+                      description: The most nodes that it grows the cluster to.
+                    maxPodGracePeriod:
+                      type: integer
+                      minimum: 0
+                      description: How many seconds pods get to end when their node is removed.
+                    maxNodeProvisionTime:
+                      type: string
+                      maxLength: 64
+                      description: How long it waits for a new node.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                          message: must be a duration, such as 90s or 1h30m
+                    podPriorityThreshold:
+                      type: integer
+                      description: Pods of a lower priority never cause a new node.
+                    expanders:
+                      minItems: 1
+                      maxItems: 3
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - LeastWaste
+                          - Priority
+                          - Random
+                      description: How it chooses the pool to grow. Each breaks the ties of the one before.
+                    balancingIgnoredLabels:
+                      type: array
+                      items:
+                        type: string
+                      description: Node labels to disregard when judging whether two pools are alike.
+                    maxFreeDifferenceRatioPercent:
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                      description: How far the free resources of alike pools may differ.
+                    scaleDown:
+                      type: object
+                      properties:
+                        delayAfterAddSeconds:
+                          type: integer
+                          minimum: 0
+                          maximum: 86400
+                          description: The pause after a node was added.
+                        delayAfterDeleteSeconds:
+                          type: integer
+                          minimum: 0
+                          maximum: 86400
+                          description: The pause after a node was removed.
+                        delayAfterFailureSeconds:
+                          type: integer
+                          minimum: 0
+                          maximum: 86400
+                          description: The pause after a removal failed.
+                        unneededDurationSeconds:
+                          type: integer
+                          minimum: 0
+                          maximum: 86400
+                          description: How long a node must have been unneeded.
+                        utilizationThresholdPercent:
+                          type: integer
+                          minimum: 0
+                          maximum: 100
+                          description: The share of requested resources below which it is.
+                      description: When nodes are removed.
+                  description: How the autoscaler treats all node pools that have autoScaling.
+                  x-kubernetes-validations:
+                    - rule: self.scaling != 'ScaleUpOnly' || !has(self.scaleDown)
+                      message: scaleDown is not allowed when scaling is ScaleUpOnly
+                autoNode:
+                  type: object
+                  description: Settings for provisioning nodes with Karpenter, stored unchecked.
+                  x-kubernetes-preserve-unknown-fields: true
+                capabilities:
+                  default: {}
+                  type: object
+                  properties:
+                    enabled:
+                      maxItems: 25
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - ImageRegistry
+                          - openshift-samples
+                          - Insights
+                          - baremetal
+                          - Console
+                          - NodeTuning
+                          - Ingress
+                      description: The parts to add to the default set. Immutable.
+                    disabled:
+                      maxItems: 25
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - ImageRegistry
+                          - openshift-samples
+                          - Insights
+                          - baremetal
+                          - Console
+                          - NodeTuning
+                          - Ingress
+                      description: The parts to leave out. Immutable.
+                  description: Optional parts of an OpenShift release.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.enabled) || !has(self.disabled) || self.enabled.all(name, !(name in self.disabled))"
+                      message: a capability cannot be both enabled and disabled
+                    - rule: "!has(self.disabled) || !('Ingress' in self.disabled) || 'Console' in self.disabled"
+                      message: Ingress can be disabled only together with Console
+                monitoring:
+                  type: object
+                  properties:
+                    metricsSet:
+                      type: string
+                      enum:
+                        - Telemetry
+                        - SRE
+                        - All
+                        - ""
+                      description: Which metrics are collected.
+                    metricsForwarding:
+                      type: object
+                      properties:
+                        mode:
+                          type: string
+                          enum:
+                            - Forward
+                            - None
+                          description: Forward serves them there.
+                        metricsSet:
+                          type: string
+                          enum:
+                            - Telemetry
+                            - SRE
+                            - All
+                            - ""
+                          description: Which metrics are collected.
+                      required:
+                        - mode
+                      description: Whether they are also served inside the hosted cluster.
+                  description: The control plane's metrics.
+                controlPlane:
+                  type: object
+                  properties:
+                    defaults:
+                      type: object
+                      properties:
+                        resources:
+                          type: object
+                          properties:
+                            requests:
+                              type: object
+                              additionalProperties:
+                                anyOf:
+                                  - type: integer
+                                  - type: string
+                                description: An amount, such as 500m or 2Gi.
+                                x-kubernetes-int-or-string: true
+                              description: What is set aside for it, by resource name.
+                            limits:
+                              type: object
+                              additionalProperties:
+                                anyOf:
+                                  - type: integer
+                                  - type: string
+                                description: An amount, such as 500m or 2Gi.
+                                x-kubernetes-int-or-string: true
+                              description: The most that it may use, by resource name.
+                          description: The resources of the main container.
+                        priorityClassName:
+                          type: string
+                          description: The priority class of the pods.
+                        tolerations:
+                          maxItems: 25
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                description: The key of the taint. Empty, with operator Exists, matches all.
+                              operator:
+                                type: string
+                                enum:
+                                  - Exists
+                                  - Equal
+                                  - ""
+                                description: Whether the value must match. In effect Equal.
+                              value:
+                                type: string
+                                description: The value of the taint.
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                                  - ""
+                                description: The effect of the taint. Empty matches all.
+                              tolerationSeconds:
+                                type: integer
+                                description: How long a pod stays after a NoExecute taint appears.
+                          description: Taints of management nodes that control-plane pods tolerate.
+                        affinity:
+                          type: object
+                          description: A pod's affinity, as Kubernetes defines it.
+                          x-kubernetes-preserve-unknown-fields: true
+                        securityContext:
+                          type: object
+                          description: A pod's security context, as Kubernetes defines it. It must stay restricted.
+                          x-kubernetes-preserve-unknown-fields: true
+                        probes:
+                          type: object
+                          properties:
+                            startup:
+                              type: object
+                              properties:
+                                initialDelaySeconds:
+                                  type: integer
+                                  minimum: 0
+                                  description: The wait before the first check.
+                                periodSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: The time between checks.
+                                timeoutSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: How long one check may take.
+                                failureThreshold:
+                                  type: integer
+                                  minimum: 1
+                                  description: How many checks in a row must fail.
+                              description: The check that holds back the other two while the container starts.
+                            liveness:
+                              type: object
+                              properties:
+                                initialDelaySeconds:
+                                  type: integer
+                                  minimum: 0
+                                  description: The wait before the first check.
+                                periodSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: The time between checks.
+                                timeoutSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: How long one check may take.
+                                failureThreshold:
+                                  type: integer
+                                  minimum: 1
+                                  description: How many checks in a row must fail.
+                              description: The check that restarts the container.
+                            readiness:
+                              type: object
+                              properties:
+                                initialDelaySeconds:
+                                  type: integer
+                                  minimum: 0
+                                  description: The wait before the first check.
+                                periodSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: The time between checks.
+                                timeoutSeconds:
+                                  type: integer
+                                  minimum: 1
+                                  description: How long one check may take.
+                                failureThreshold:
+                                  type: integer
+                                  minimum: 1
+                                  description: How many checks in a row must fail.
+                              description: The check that takes the pod out of service.
+                          description: The timing of health checks.
+                        extraArgs:
+                          type: array
+                          items:
+                            type: string
+                          description: Flags to add to the command, each written --name=value.
+                      description: Settings for every component.
+                    components:
+                      type: object
+                      additionalProperties:
+                        type: object
+                        properties:
+                          resources:
+                            type: object
+                            properties:
+                              requests:
+                                type: object
+                                additionalProperties:
+                                  anyOf:
+                                    - type: integer
+                                    - type: string
+                                  description: An amount, such as 500m or 2Gi.
+                                  x-kubernetes-int-or-string: true
+                                description: What is set aside for it, by resource name.
+                              limits:
+                                type: object
+                                additionalProperties:
+                                  anyOf:
+                                    - type: integer
+                                    - type: string
+                                  description: An amount, such as 500m or 2Gi.
+                                  x-kubernetes-int-or-string: true
+                                description: The most that it may use, by resource name.
+                            description: The resources of the main container.
+                          priorityClassName:
+                            type: string
+                            description: The priority class of the pods.
+                          tolerations:
+                            maxItems: 25
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  description: The key of the taint. Empty, with operator Exists, matches all.
+                                operator:
+                                  type: string
+                                  enum:
+                                    - Exists
+                                    - Equal
+                                    - ""
+                                  description: Whether the value must match. In effect Equal.
+                                value:
+                                  type: string
+                                  description: The value of the taint.
+                                effect:
+                                  type: string
+                                  enum:
+                                    - NoSchedule
+                                    - PreferNoSchedule
+                                    - NoExecute
+                                    - ""
+                                  description: The effect of the taint. Empty matches all.
+                                tolerationSeconds:
+                                  type: integer
+                                  description: How long a pod stays after a NoExecute taint appears.
+                            description: Taints of management nodes that control-plane pods tolerate.
+                          affinity:
+                            type: object
+                            description: A pod's affinity, as Kubernetes defines it.
+                            x-kubernetes-preserve-unknown-fields: true
+                          securityContext:
+                            type: object
+                            description: A pod's security context, as Kubernetes defines it. It must stay restricted.
+                            x-kubernetes-preserve-unknown-fields: true
+                          probes:
+                            type: object
+                            properties:
+                              startup:
+                                type: object
+                                properties:
+                                  initialDelaySeconds:
+                                    type: integer
+                                    minimum: 0
+                                    description: The wait before the first check.
+                                  periodSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: The time between checks.
+                                  timeoutSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: How long one check may take.
+                                  failureThreshold:
+                                    type: integer
+                                    minimum: 1
+                                    description: How many checks in a row must fail.
+                                description: The check that holds back the other two while the container starts.
+                              liveness:
+                                type: object
+                                properties:
+                                  initialDelaySeconds:
+                                    type: integer
+                                    minimum: 0
+                                    description: The wait before the first check.
+                                  periodSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: The time between checks.
+                                  timeoutSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: How long one check may take.
+                                  failureThreshold:
+                                    type: integer
+                                    minimum: 1
+                                    description: How many checks in a row must fail.
+                                description: The check that restarts the container.
+                              readiness:
+                                type: object
+                                properties:
+                                  initialDelaySeconds:
+                                    type: integer
+                                    minimum: 0
+                                    description: The wait before the first check.
+                                  periodSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: The time between checks.
+                                  timeoutSeconds:
+                                    type: integer
+                                    minimum: 1
+                                    description: How long one check may take.
+                                  failureThreshold:
+                                    type: integer
+                                    minimum: 1
+                                    description: How many checks in a row must fail.
+                                description: The check that takes the pod out of service.
+                            description: The timing of health checks.
+                          extraArgs:
+                            type: array
+                            items:
+                              type: string
+                            description: Flags to add to the command, each written --name=value.
+                        description: Settings for the pods of one component.
+                      description: Settings by component name, such as kube-apiserver. They win over the defaults.
+                  description: Placement, resources and flags of the control plane's pods.
+                pki:
+                  type: object
+                  properties:
+                    signingDuration:
+                      type: string
+                      maxLength: 64
+                      description: How long the certificates that the controller manager signs last.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                          message: must be a duration, such as 90s or 1h30m
+                    certificateLifetime:
+                      type: string
+                      maxLength: 64
+                      description: The longest that a certificate issued by the operator lasts.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                          message: must be a duration, such as 90s or 1h30m
+                    rootCA:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: The name of an object in the same namespace. Empty means none.
+                      description: A Secret with the keys tls.crt and tls.key of a CA to issue from.
+                  description: The cluster's certificates.
+                addons:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: The name of an object in the same namespace.
+                    required:
+                      - name
+                    description: A ConfigMap whose values are YAML manifests.
+                  description: Manifests to keep applied in the hosted cluster, such as a CNI or a CSI driver.
+                imagePolicy:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                      description: Turns admission on, with the ImagePolicy and ClusterImagePolicy objects of Portieris.
+                    repositories:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            description: The repositories that the rule is for. * matches anything.
+                          policy:
+                            type: object
+                            description: What their images must meet, as Portieris defines it.
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                      description: Rules that the hosted cluster's administrator cannot remove.
+                  description: Signature checks on the images that the hosted cluster runs.
+                backup:
+                  type: object
+                  properties:
+                    schedule:
+                      type: string
+                      minLength: 1
+                      description: When to back up, as a cron expression.
+                    timeZone:
+                      type: string
+                      description: The IANA time zone of the schedule. In effect UTC.
+                    retention:
+                      type: integer
+                      minimum: 1
+                      description: How many backups to keep.
+                    encryptionKey:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of an object in the same namespace.
+                      required:
+                        - name
+                      description: A Secret whose entry "key" encrypts the backups. Keep a copy elsewhere.
+                    s3:
+                      type: object
+                      properties:
+                        bucket:
+                          type: string
+                          minLength: 1
+                          description: The name of the bucket.
+                        prefix:
+                          type: string
+                          description: The prefix of the object names.
+                        region:
+                          type: string
+                          description: The region of the bucket.
+                        endpoint:
+                          type: string
+                          maxLength: 2048
+                          description: The endpoint, for storage other than AWS.
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([a-zA-Z][-+.a-zA-Z0-9]*:\/\/[^\s/]\S*)?$')
+                              message: must be an absolute URL
+                        credentials:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              description: The name of an object in the same namespace.
+                          required:
+                            - name
+                          description: A Secret whose key credentials is an AWS credentials file.
+                      required:
+                        - bucket
+                        - credentials
+                      description: The S3-compatible storage to write to.
+                  required:
+                    - schedule
+                    - encryptionKey
+                    - s3
+                  description: Scheduled, encrypted backups of etcd, the keys and the specs.
+                sleep:
+                  type: object
+                  properties:
+                    asleep:
+                      type: boolean
+                      description: Puts the cluster to sleep now.
+                    afterIdle:
+                      type: string
+                      maxLength: 64
+                      description: Sleep once nobody has used the API for this long.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                          message: must be a duration, such as 90s or 1h30m
+                    evictWorkloads:
+                      type: boolean
+                      description: Lets idle sleep remove machines that are running users' pods.
+                    schedules:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          sleep:
+                            type: string
+                            minLength: 1
+                            description: When to fall asleep, as a cron expression.
+                          wake:
+                            type: string
+                            minLength: 1
+                            description: When to wake, as a cron expression.
+                          timeZone:
+                            type: string
+                            description: The IANA time zone of the schedule. In effect UTC.
+                        required:
+                          - sleep
+                          - wake
+                      description: Times at which to sleep and wake.
+                  description: When the cluster gives up its pods and machines. Data and addresses stay.
+              required:
+                - release
+                - platform
+                - pullSecret
+                - services
+              description: The cluster that is wanted. Settings that are not acted on are listed by AllSettingsApplied.
+              x-kubernetes-validations:
+                - rule: self.platform.type == 'IBMCloud' || oldSelf.services.all(before, self.services.exists(s, s == before))
+                  message: entries may be added, but not changed or removed, except on IBMCloud
+                  fieldPath: .services
+                - rule: "!has(oldSelf.secretEncryption) || has(self.secretEncryption)"
+                  message: cannot be removed, because stored Secrets could no longer be read
+                  fieldPath: .secretEncryption
+                - rule: "!(has(self.configuration) && has(self.configuration.apiServer) && has(self.configuration.apiServer.servingCerts) && has(self.configuration.apiServer.servingCerts.namedCertificates)) || !self.services.exists(s, s.service == 'APIServer' && has(s.servicePublishingStrategy) && has(s.servicePublishingStrategy.loadBalancer) && has(s.servicePublishingStrategy.loadBalancer.hostname) && self.configuration.apiServer.servingCerts.namedCertificates.exists(c, has(c.names) && s.servicePublishingStrategy.loadBalancer.hostname in c.names))"
+                  message: the APIServer's loadBalancer.hostname must not be among the names of namedCertificates
+                  fieldPath: .services
+                - rule: "!(has(oldSelf.clusterID) && size(oldSelf.clusterID) > 0) || has(self.clusterID) && size(self.clusterID) > 0 && self.clusterID == oldSelf.clusterID"
+                  message: "is immutable once set: it cannot be changed or removed"
+                  fieldPath: .clusterID
+                - rule: "!(has(oldSelf.infraID) && size(oldSelf.infraID) > 0) || has(self.infraID) && size(self.infraID) > 0 && self.infraID == oldSelf.infraID"
+                  message: "is immutable once set: it cannot be changed or removed"
+                  fieldPath: .infraID
+                - rule: "has(oldSelf.platform) && has(oldSelf.platform.type) && size(oldSelf.platform.type) > 0 ? has(self.platform) && has(self.platform.type) && size(self.platform.type) > 0 && self.platform.type == oldSelf.platform.type : !(has(self.platform) && has(self.platform.type) && size(self.platform.type) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .platform.type
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.clusterNetwork) && size(oldSelf.networking.clusterNetwork) > 0 ? has(self.networking) && has(self.networking.clusterNetwork) && size(self.networking.clusterNetwork) > 0 && self.networking.clusterNetwork == oldSelf.networking.clusterNetwork : !(has(self.networking) && has(self.networking.clusterNetwork) && size(self.networking.clusterNetwork) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.clusterNetwork
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.serviceNetwork) && size(oldSelf.networking.serviceNetwork) > 0 ? has(self.networking) && has(self.networking.serviceNetwork) && size(self.networking.serviceNetwork) > 0 && self.networking.serviceNetwork == oldSelf.networking.serviceNetwork : !(has(self.networking) && has(self.networking.serviceNetwork) && size(self.networking.serviceNetwork) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.serviceNetwork
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.machineNetwork) && size(oldSelf.networking.machineNetwork) > 0 ? has(self.networking) && has(self.networking.machineNetwork) && size(self.networking.machineNetwork) > 0 && self.networking.machineNetwork == oldSelf.networking.machineNetwork : !(has(self.networking) && has(self.networking.machineNetwork) && size(self.networking.machineNetwork) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.machineNetwork
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.apiServer) && has(oldSelf.networking.apiServer.advertiseAddress) && size(oldSelf.networking.apiServer.advertiseAddress) > 0 ? has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.advertiseAddress) && size(self.networking.apiServer.advertiseAddress) > 0 && self.networking.apiServer.advertiseAddress == oldSelf.networking.apiServer.advertiseAddress : !(has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.advertiseAddress) && size(self.networking.apiServer.advertiseAddress) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.apiServer.advertiseAddress
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.apiServer) && has(oldSelf.networking.apiServer.port) ? has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.port) && self.networking.apiServer.port == oldSelf.networking.apiServer.port : !(has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.port))"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.apiServer.port
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.allocateNodeCIDRs) && size(oldSelf.networking.allocateNodeCIDRs) > 0 ? has(self.networking) && has(self.networking.allocateNodeCIDRs) && size(self.networking.allocateNodeCIDRs) > 0 && self.networking.allocateNodeCIDRs == oldSelf.networking.allocateNodeCIDRs : !(has(self.networking) && has(self.networking.allocateNodeCIDRs) && size(self.networking.allocateNodeCIDRs) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.allocateNodeCIDRs
+                - rule: "has(oldSelf.etcd) && has(oldSelf.etcd.managementType) && size(oldSelf.etcd.managementType) > 0 ? has(self.etcd) && has(self.etcd.managementType) && size(self.etcd.managementType) > 0 && self.etcd.managementType == oldSelf.etcd.managementType : !(has(self.etcd) && has(self.etcd.managementType) && size(self.etcd.managementType) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .etcd.managementType
+                - rule: "has(oldSelf.etcd) && has(oldSelf.etcd.managed) && has(oldSelf.etcd.managed.storage) && has(oldSelf.etcd.managed.storage.persistentVolume) && has(oldSelf.etcd.managed.storage.persistentVolume.size) && size(oldSelf.etcd.managed.storage.persistentVolume.size) > 0 ? has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.persistentVolume) && has(self.etcd.managed.storage.persistentVolume.size) && size(self.etcd.managed.storage.persistentVolume.size) > 0 && self.etcd.managed.storage.persistentVolume.size == oldSelf.etcd.managed.storage.persistentVolume.size : !(has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.persistentVolume) && has(self.etcd.managed.storage.persistentVolume.size) && size(self.etcd.managed.storage.persistentVolume.size) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .etcd.managed.storage.persistentVolume.size
+                - rule: "has(oldSelf.etcd) && has(oldSelf.etcd.managed) && has(oldSelf.etcd.managed.storage) && has(oldSelf.etcd.managed.storage.persistentVolume) && has(oldSelf.etcd.managed.storage.persistentVolume.storageClassName) && size(oldSelf.etcd.managed.storage.persistentVolume.storageClassName) > 0 ? has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.persistentVolume) && has(self.etcd.managed.storage.persistentVolume.storageClassName) && size(self.etcd.managed.storage.persistentVolume.storageClassName) > 0 && self.etcd.managed.storage.persistentVolume.storageClassName == oldSelf.etcd.managed.storage.persistentVolume.storageClassName : !(has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.persistentVolume) && has(self.etcd.managed.storage.persistentVolume.storageClassName) && size(self.etcd.managed.storage.persistentVolume.storageClassName) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .etcd.managed.storage.persistentVolume.storageClassName
+                - rule: "has(oldSelf.etcd) && has(oldSelf.etcd.managed) && has(oldSelf.etcd.managed.storage) && has(oldSelf.etcd.managed.storage.restoreSnapshotURL) && size(oldSelf.etcd.managed.storage.restoreSnapshotURL) > 0 ? has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.restoreSnapshotURL) && size(self.etcd.managed.storage.restoreSnapshotURL) > 0 && self.etcd.managed.storage.restoreSnapshotURL == oldSelf.etcd.managed.storage.restoreSnapshotURL : !(has(self.etcd) && has(self.etcd.managed) && has(self.etcd.managed.storage) && has(self.etcd.managed.storage.restoreSnapshotURL) && size(self.etcd.managed.storage.restoreSnapshotURL) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .etcd.managed.storage.restoreSnapshotURL
+                - rule: "has(oldSelf.etcd) && has(oldSelf.etcd.unmanaged) && has(oldSelf.etcd.unmanaged.prefix) && size(oldSelf.etcd.unmanaged.prefix) > 0 ? has(self.etcd) && has(self.etcd.unmanaged) && has(self.etcd.unmanaged.prefix) && size(self.etcd.unmanaged.prefix) > 0 && self.etcd.unmanaged.prefix == oldSelf.etcd.unmanaged.prefix : !(has(self.etcd) && has(self.etcd.unmanaged) && has(self.etcd.unmanaged.prefix) && size(self.etcd.unmanaged.prefix) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .etcd.unmanaged.prefix
+                - rule: "has(oldSelf.dns) && has(oldSelf.dns.baseDomain) && size(oldSelf.dns.baseDomain) > 0 ? has(self.dns) && has(self.dns.baseDomain) && size(self.dns.baseDomain) > 0 && self.dns.baseDomain == oldSelf.dns.baseDomain : !(has(self.dns) && has(self.dns.baseDomain) && size(self.dns.baseDomain) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .dns.baseDomain
+                - rule: "has(oldSelf.dns) && has(oldSelf.dns.baseDomainPrefix) && size(oldSelf.dns.baseDomainPrefix) > 0 ? has(self.dns) && has(self.dns.baseDomainPrefix) && size(self.dns.baseDomainPrefix) > 0 && self.dns.baseDomainPrefix == oldSelf.dns.baseDomainPrefix : !(has(self.dns) && has(self.dns.baseDomainPrefix) && size(self.dns.baseDomainPrefix) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .dns.baseDomainPrefix
+                - rule: "has(oldSelf.dns) && has(oldSelf.dns.publicZoneID) && size(oldSelf.dns.publicZoneID) > 0 ? has(self.dns) && has(self.dns.publicZoneID) && size(self.dns.publicZoneID) > 0 && self.dns.publicZoneID == oldSelf.dns.publicZoneID : !(has(self.dns) && has(self.dns.publicZoneID) && size(self.dns.publicZoneID) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .dns.publicZoneID
+                - rule: "has(oldSelf.dns) && has(oldSelf.dns.privateZoneID) && size(oldSelf.dns.privateZoneID) > 0 ? has(self.dns) && has(self.dns.privateZoneID) && size(self.dns.privateZoneID) > 0 && self.dns.privateZoneID == oldSelf.dns.privateZoneID : !(has(self.dns) && has(self.dns.privateZoneID) && size(self.dns.privateZoneID) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .dns.privateZoneID
+                - rule: "has(oldSelf.controllerAvailabilityPolicy) && size(oldSelf.controllerAvailabilityPolicy) > 0 ? has(self.controllerAvailabilityPolicy) && size(self.controllerAvailabilityPolicy) > 0 && self.controllerAvailabilityPolicy == oldSelf.controllerAvailabilityPolicy : !(has(self.controllerAvailabilityPolicy) && size(self.controllerAvailabilityPolicy) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .controllerAvailabilityPolicy
+                - rule: "has(oldSelf.issuerURL) && size(oldSelf.issuerURL) > 0 ? has(self.issuerURL) && size(self.issuerURL) > 0 && self.issuerURL == oldSelf.issuerURL : !(has(self.issuerURL) && size(self.issuerURL) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .issuerURL
+                - rule: "has(oldSelf.fips) && oldSelf.fips ? has(self.fips) && self.fips && self.fips == oldSelf.fips : !(has(self.fips) && self.fips)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .fips
+                - rule: "has(oldSelf.olmCatalogPlacement) && size(oldSelf.olmCatalogPlacement) > 0 ? has(self.olmCatalogPlacement) && size(self.olmCatalogPlacement) > 0 && self.olmCatalogPlacement == oldSelf.olmCatalogPlacement : !(has(self.olmCatalogPlacement) && size(self.olmCatalogPlacement) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .olmCatalogPlacement
+                - rule: "has(oldSelf.capabilities) && has(oldSelf.capabilities.enabled) && size(oldSelf.capabilities.enabled) > 0 ? has(self.capabilities) && has(self.capabilities.enabled) && size(self.capabilities.enabled) > 0 && self.capabilities.enabled == oldSelf.capabilities.enabled : !(has(self.capabilities) && has(self.capabilities.enabled) && size(self.capabilities.enabled) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .capabilities.enabled
+                - rule: "has(oldSelf.capabilities) && has(oldSelf.capabilities.disabled) && size(oldSelf.capabilities.disabled) > 0 ? has(self.capabilities) && has(self.capabilities.disabled) && size(self.capabilities.disabled) > 0 && self.capabilities.disabled == oldSelf.capabilities.disabled : !(has(self.capabilities) && has(self.capabilities.disabled) && size(self.capabilities.disabled) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .capabilities.disabled
+            status:
+              type: object
+              properties:
+                version:
+                  type: object
+                  properties:
+                    desired:
+                      type: object
+                      properties:
+                        image:
+                          type: string
+                          description: The release, as written in the spec.
+                        version:
+                          type: string
+                          description: Its version.
+                        url:
+                          type: string
+                          description: Where its notes are.
+                        channels:
+                          type: array
+                          items:
+                            type: string
+                          description: The update channels that carry it.
+                      required:
+                        - image
+                        - version
+                      description: The release that is being rolled out, or is running.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          state:
+                            type: string
+                            enum:
+                              - Partial
+                              - Completed
+                            description: Completed once the release ran in full; Partial until then.
+                          image:
+                            type: string
+                            description: The release, as written in the spec.
+                          version:
+                            type: string
+                            description: Its version.
+                          startedTime:
+                            type: string
+                            description: When the rollout began.
+                            format: date-time
+                          completionTime:
+                            type: string
+                            description: When the rollout ended. Absent while it is under way.
+                            format: date-time
+                          verified:
+                            type: boolean
+                            description: Whether the release's signature was checked.
+                        required:
+                          - state
+                          - image
+                          - startedTime
+                          - verified
+                        description: The rollout of one release.
+                      description: Rollouts, newest first.
+                    observedGeneration:
+                      type: integer
+                      minimum: 0
+                      description: The metadata.generation that this describes.
+                    availableUpdates:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          image:
+                            type: string
+                            description: The release, as written in the spec.
+                          version:
+                            type: string
+                            description: Its version.
+                          url:
+                            type: string
+                            description: Where its notes are.
+                          channels:
+                            type: array
+                            items:
+                              type: string
+                            description: The update channels that carry it.
+                        required:
+                          - image
+                          - version
+                        description: A release.
+                      description: Releases that this one can be updated to.
+                  required:
+                    - desired
+                    - observedGeneration
+                  description: The release that is wanted, and those that have run.
+                kubeconfig:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The name of an object in the same namespace.
+                  required:
+                    - name
+                  description: The Secret whose key kubeconfig gives administrator access.
+                customKubeconfig:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The name of an object in the same namespace.
+                  required:
+                    - name
+                  description: The like Secret for spec.kubeAPIServerDNSName.
+                payloadArch:
+                  type: string
+                  enum:
+                    - Multi
+                    - AMD64
+                    - ARM64
+                    - PPC64LE
+                    - S390X
+                  description: The architecture of the release.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: What the condition is about, such as Available.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether the condition holds.
+                      reason:
+                        type: string
+                        description: The cause, as one word for programs to match.
+                      message:
+                        type: string
+                        description: The cause and the fix, for people.
+                      lastTransitionTime:
+                        type: string
+                        description: When the status last changed.
+                        format: date-time
+                      observedGeneration:
+                        type: integer
+                        minimum: 0
+                        description: The metadata.generation that was judged.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    description: One aspect of the current state.
+                  description: The current state, by aspect.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                components:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        description: The name of the component, such as etcd.
+                      ready:
+                        type: boolean
+                        description: Whether it is rolled out and serving.
+                      message:
+                        type: string
+                        description: What it is waiting for.
+                    required:
+                      - name
+                      - ready
+                  description: The parts of the control plane, in the order in which they start.
+                controlPlaneVersion:
+                  type: object
+                  properties:
+                    desired:
+                      type: object
+                      properties:
+                        image:
+                          type: string
+                          description: The release, as written in the spec.
+                        version:
+                          type: string
+                          description: Its version.
+                        url:
+                          type: string
+                          description: Where its notes are.
+                        channels:
+                          type: array
+                          items:
+                            type: string
+                          description: The update channels that carry it.
+                      required:
+                        - image
+                        - version
+                      description: The release that is being rolled out, or is running.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          state:
+                            type: string
+                            enum:
+                              - Partial
+                              - Completed
+                            description: Completed once the release ran in full; Partial until then.
+                          image:
+                            type: string
+                            description: The release, as written in the spec.
+                          version:
+                            type: string
+                            description: Its version.
+                          startedTime:
+                            type: string
+                            description: When the rollout began.
+                            format: date-time
+                          completionTime:
+                            type: string
+                            description: When the rollout ended. Absent while it is under way.
+                            format: date-time
+                          verified:
+                            type: boolean
+                            description: Whether the release's signature was checked.
+                        required:
+                          - state
+                          - image
+                          - startedTime
+                          - verified
+                        description: The rollout of one release.
+                      description: Rollouts, newest first.
+                    observedGeneration:
+                      type: integer
+                      minimum: 0
+                      description: The metadata.generation that this describes.
+                    availableUpdates:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          image:
+                            type: string
+                            description: The release, as written in the spec.
+                          version:
+                            type: string
+                            description: Its version.
+                          url:
+                            type: string
+                            description: Where its notes are.
+                          channels:
+                            type: array
+                            items:
+                              type: string
+                            description: The update channels that carry it.
+                        required:
+                          - image
+                          - version
+                        description: A release.
+                      description: Releases that this one can be updated to.
+                  required:
+                    - desired
+                    - observedGeneration
+                  description: The releases of the control plane alone, without its nodes.
+                controlPlaneEndpoint:
+                  type: object
+                  properties:
+                    host:
+                      type: string
+                      description: A host name or an IP address.
+                    port:
+                      type: integer
+                      minimum: 0
+                      maximum: 65535
+                      description: The published port.
+                  required:
+                    - host
+                    - port
+                  description: Where clients reach the API server.
+                ignitionEndpoint:
+                  type: string
+                  description: The host, and port if not 443, where machines fetch their configuration.
+                oauthCallbackURLTemplate:
+                  type: string
+                  description: The redirect URL to register with identity providers.
+                kubeadminPassword:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The name of an object in the same namespace.
+                  required:
+                    - name
+                  description: The Secret with the password of the first administrator.
+                nodeCount:
+                  type: integer
+                  minimum: 0
+                  description: How many nodes the hosted cluster has.
+                platform:
+                  type: object
+                  properties:
+                    aws:
+                      type: object
+                      properties:
+                        defaultWorkerSecurityGroupID:
+                          type: string
+                          description: The security group that every worker is given.
+                      description: What was made in AWS.
+                  description: What was made on the platform.
+                state:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      description: The HyperShift image that this cluster is pinned to.
+                    imageGeneration:
+                      type: integer
+                      minimum: 0
+                      description: The generation of the spec at which the image was pinned.
+                    release:
+                      type: string
+                      description: The release that is being run.
+                    keys:
+                      type: array
+                      items:
+                        type: string
+                      description: The Secrets with keys that were made. A lost one is reported, never made again.
+                    volumes:
+                      type: array
+                      items:
+                        type: string
+                      description: The etcd volume claims that were made. A lost one is reported, never made again.
+                    nodePorts:
+                      type: object
+                      additionalProperties:
+                        type: integer
+                      description: The node port that each service was given.
+                  description: What the operator has decided and made so far. With the spec, it determines what runs.
+                  x-kubernetes-map-type: atomic
+              description: The state of the cluster, as the operator last saw it.
+          x-kubernetes-validations:
+            - rule: size(self.metadata.name) <= 63
+              message: metadata.name must have at most 63 characters

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { type KubeObject, resource } from '../kube/resources.ts';
+import { sharedStatus, versionStatus } from './control-plane-status.ts';
+import { flag, object, options, text } from './fields.ts';
+import { identifier, imageName, timestamp, uuid } from './formats.ts';
+import { sharedSpec } from './spec/cluster.ts';
+import { apiVersion } from './version.ts';
+
+const secretKey = z.object({
+  name: text('The name of a Secret in this namespace.'),
+  key: text('The key that holds the kubeconfig.'),
+});
+
+export const hostedControlPlaneSpec = object(
+  "The HostedCluster's spec, with references that name copies in this namespace.",
+  {
+    releaseImage: imageName('The release to run.'),
+    controlPlaneReleaseImage: imageName('A release for the control plane alone.').optional(),
+    ...sharedSpec,
+    clusterID: uuid("The cluster's identity.").min(1),
+    infraID: identifier('The name that cloud resources are tagged with.').min(1),
+    kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
+  },
+);
+
+export const hostedControlPlaneStatus = options('The state of the control plane.', {
+  ready: flag('Whether the API server can be used.').default(false),
+  initialized: flag('Whether it has ever been ready.').default(false),
+  externalManagedControlPlane: flag('Tells Cluster API that no machine runs the control plane.').default(
+    true,
+  ),
+  kubeConfig: secretKey.describe("Where the administrator's kubeconfig is."),
+  customKubeconfig: secretKey.describe('Where the kubeconfig for spec.kubeAPIServerDNSName is.'),
+  version: text('The version that was last rolled out in full.'),
+  versionStatus,
+  releaseImage: text('The release that was last rolled out in full.'),
+  lastReleaseImageTransitionTime: timestamp('When releaseImage last changed.'),
+  ...sharedStatus,
+});
+
+export type HostedControlPlaneSpec = z.output<typeof hostedControlPlaneSpec>;
+
+export interface HostedControlPlane extends KubeObject {
+  spec: HostedControlPlaneSpec;
+  status?: z.output<typeof hostedControlPlaneStatus>;
+}
+
+export const hostedControlPlanes = resource<HostedControlPlane>(
+  apiVersion,
+  'HostedControlPlane',
+  'hostedcontrolplanes',
+);

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { type KubeObject, resource } from '../kube/resources.ts';
+import { conditions } from './conditions.ts';
+import {
+  choice,
+  flag,
+  immutable,
+  integer,
+  intOrString,
+  list,
+  object,
+  optionalChoice,
+  options,
+  reference,
+  text,
+  textMap,
+  withRules,
+} from './fields.ts';
+import { duration, pause } from './formats.ts';
+import { maxNameLength } from './names.ts';
+import { taintEffects } from './spec/control-plane-pods.ts';
+import { poolPlatform } from './spec/platform.ts';
+import { architectures, release } from './spec/release.ts';
+import { apiVersion } from './version.ts';
+
+export const upgradeTypes = ['Replace', 'InPlace'] as const;
+
+/** The scale subresource holds a 32-bit integer. */
+const maxReplicas = 2 ** 31 - 1;
+
+const maxUnavailable = intOrString('How many nodes may be out of service at once: a number or a percentage.');
+
+const management = withRules(
+  object('How machines are updated and repaired.', {
+    upgradeType: immutable(choice('Whether a change makes new machines or alters these.', upgradeTypes)),
+    autoRepair: flag('Whether a machine whose node stays unhealthy is replaced.').default(false),
+    replace: options('Settings for upgradeType Replace.', {
+      strategy: optionalChoice('OnDelete replaces a machine only when you delete it.', [
+        'RollingUpdate',
+        'OnDelete',
+      ]),
+      rollingUpdate: options('The pace of a rolling update.', {
+        maxSurge: intOrString('How many extra machines may exist: a number or a percentage.'),
+        maxUnavailable,
+      }),
+    }).prefault({ strategy: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }),
+    inPlace: options('Settings for upgradeType InPlace.', { maxUnavailable }).optional(),
+  }),
+  {
+    rule: "self.upgradeType == 'InPlace' || !has(self.inPlace) || !has(self.inPlace.maxUnavailable)",
+    message: 'inPlace is allowed only when upgradeType is InPlace',
+  },
+);
+
+const autoScaling = withRules(
+  object('Lets the autoscaler set the number of nodes, in place of replicas.', {
+    min: integer('The fewest nodes.', 0, maxReplicas),
+    max: integer('The most nodes.', 1, maxReplicas),
+  }),
+  { rule: 'self.max >= self.min', message: 'max must not be less than min' },
+);
+
+export const nodePoolSpec = withRules(
+  object('The nodes that are wanted. Settings that are not acted on are listed by AllSettingsApplied.', {
+    clusterName: immutable(text('The HostedCluster in this namespace.').min(1).max(maxNameLength)),
+    release,
+    platform: poolPlatform,
+    replicas: integer('The number of nodes.', 0, maxReplicas).optional(),
+    autoScaling: autoScaling.optional(),
+    management,
+    arch: immutable(choice('The processor architecture of the machines.', architectures).default('amd64')),
+    config: list(
+      'Configuration for the machines.',
+      reference('A ConfigMap whose key config holds MachineConfig, KubeletConfig or like documents.'),
+      10,
+    ).optional(),
+    tuningConfig: list(
+      'Kernel and performance tuning for the machines.',
+      reference('A ConfigMap whose key tuning holds Tuned or PerformanceProfile documents.'),
+      10,
+    ).optional(),
+    nodeLabels: textMap('Labels for every node.').optional(),
+    taints: list(
+      'Taints for every node.',
+      z.object({
+        key: text('The key of the taint.').min(1),
+        value: text('Its value.').optional(),
+        effect: choice('What happens to pods that do not tolerate it.', taintEffects),
+      }),
+      50,
+    ).optional(),
+    nodeDrainTimeout: duration('How long to wait for pods to leave a node. 0s has no limit.').optional(),
+    nodeVolumeDetachTimeout: duration('How long to wait for volumes to detach. 0s has no limit.').optional(),
+    pausedUntil: pause('Holds all changes until this time or, with "true", until it is removed.').optional(),
+  }),
+  {
+    rule: '!has(self.replicas) || !has(self.autoScaling)',
+    message: 'replicas and autoScaling cannot both be set',
+  },
+  {
+    rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure']",
+    message: 'autoScaling.min can be 0 only on AWS and Azure',
+  },
+);
+
+export const nodePoolStatus = options('The state of the pool, as the operator last saw it.', {
+  replicas: integer('How many of its nodes are Ready.', 0),
+  version: text('The version that was last rolled out to all of them.'),
+  conditions,
+});
+
+export interface NodePool extends KubeObject {
+  spec: z.output<typeof nodePoolSpec>;
+  status?: z.output<typeof nodePoolStatus>;
+}
+
+export const nodePools = resource<NodePool>(apiVersion, 'NodePool', 'nodepools');

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+const credentials = z.object({
+  auth: z.string().optional(),
+  username: z.string().optional(),
+  password: z.string().optional(),
+  identitytoken: z.string().optional(),
+  registrytoken: z.string().optional(),
+});
+
+const shape = '{"auths": {"REGISTRY": {"auth": "BASE64 OF USER:PASSWORD"}}}';
+
+/** Says what is wrong with a Docker config file, to follow its name. The answer never quotes the content. */
+export function pullSecretProblem(text: string): string | undefined {
+  if (text.trim() === '') return `is empty; it should look like ${shape}`;
+  const json = parseJson(text.replace(/^\uFEFF/, ''));
+  if (json === undefined) return `is not valid JSON; it should look like ${shape}`;
+  const { data: config } = z.looseObject({ auths: jsonObject }).safeParse(json);
+  if (!config) return `has no "auths" object; it should look like ${shape}`;
+
+  for (const [index, entry] of Object.values(config.auths).entries()) {
+    const problem = entryProblem(entry);
+    // By position, because a misplaced credential could be the key.
+    if (problem) return `has an entry in "auths" (number ${index + 1}) ${problem}`;
+  }
+  return undefined;
+}
+
+function entryProblem(entry: unknown): string | undefined {
+  const { data } = credentials.safeParse(entry);
+  if (!data) return `that is not an object of strings; it should look like ${shape}`;
+  if (data.auth) {
+    // Like the kubelet, accept base64 with line breaks or without padding.
+    const isBase64 = /^[A-Za-z0-9+/\r\n]+={0,2}[\r\n]*$/.test(data.auth);
+    const isPair = isBase64 && Buffer.from(data.auth, 'base64').includes(':');
+    return isPair ? undefined : 'whose "auth" is not USER:PASSWORD in base64';
+  }
+  if (data.username || data.password || data.identitytoken || data.registrytoken) return undefined;
+  return 'without credentials; nodes cannot use a credential helper, so give it an "auth" or remove it';
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message would quote the text.
+    return undefined;
+  }
+}

@@ -1,0 +1,39 @@
+import { blockFor, choice, immutable, list, object, reference, text, withRules } from '../fields.ts';
+import { httpsUrl, snapshotUrl, storageSize } from '../formats.ts';
+
+const managed = object('An etcd that runs in the control plane.', {
+  storage: object('Where its data is kept.', {
+    type: choice('The kind of storage.', ['PersistentVolume']),
+    persistentVolume: object('The volume that each member claims.', {
+      size: immutable(storageSize('The size of the volume.').default('8Gi')),
+      storageClassName: immutable(
+        text("The volume's storage class. Unset means the management cluster's default.").max(253),
+      ).optional(),
+    }).prefault({}),
+    restoreSnapshotURL: immutable(
+      list('A snapshot to start from, when the cluster is created.', snapshotUrl('An https or s3 URL.'), 1),
+    ).optional(),
+  }),
+});
+
+const unmanaged = object('An etcd that you run. It is never snapshotted, restored or erased.', {
+  endpoint: httpsUrl('The client URL.'),
+  tls: object('How the API server authenticates to it.', {
+    clientSecret: reference(
+      'A Secret with the keys etcd-client-ca.crt, etcd-client.crt and etcd-client.key.',
+    ),
+  }),
+  prefix: immutable(
+    text("The prefix of this cluster's keys. Prefixes on one endpoint must not overlap.").max(255),
+  ).optional(),
+});
+
+export const etcd = withRules(
+  object("The store of the hosted cluster's objects.", {
+    managementType: immutable(choice('Who runs etcd: the operator, or you.', ['Managed', 'Unmanaged'])),
+    managed: managed.optional(),
+    unmanaged: unmanaged.optional(),
+  }),
+  blockFor('managementType', 'Managed', 'managed'),
+  blockFor('managementType', 'Unmanaged', 'unmanaged'),
+);

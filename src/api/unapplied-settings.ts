@@ -1,0 +1,130 @@
+// These are allow-lists: a field that is added to a schema is reported until it is listed here.
+import { z } from 'zod';
+import type { Metadata } from '../kube/resources.ts';
+import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
+import { annotations, group } from './names.ts';
+import { type NodePool, nodePoolSpec } from './node-pool.ts';
+import { requiredServices } from './spec/services.ts';
+
+/** By path: either every value is honoured, or only those listed. */
+type Honoured = Readonly<Record<string, 'any' | readonly unknown[]>>;
+
+const notPaused = ['false', 'False'];
+const noTimeout = ['0', '0s'];
+
+export const honouredClusterSettings: Honoured = {
+  'spec.release.image': 'any',
+  'spec.clusterID': 'any',
+  'spec.infraID': 'any',
+  'spec.platform.type': ['Local', 'None'],
+  'spec.pullSecret.name': 'any',
+  'spec.issuerURL': 'any',
+  'spec.controllerAvailabilityPolicy': ['SingleReplica'],
+  'spec.infrastructureAvailabilityPolicy': ['SingleReplica'],
+  'spec.networking.clusterNetwork[0]': 'any',
+  'spec.networking.serviceNetwork[0]': 'any',
+  'spec.networking.machineNetwork': 'any',
+  'spec.networking.networkType': ['Builtin', 'Other'],
+  'spec.networking.allocateNodeCIDRs': 'any',
+  'spec.networking.apiServer.port': 'any',
+  'spec.networking.apiServer.advertiseAddress': 'any',
+  'spec.etcd.managementType': ['Managed'],
+  'spec.etcd.managed.storage.type': 'any',
+  'spec.etcd.managed.storage.persistentVolume.size': 'any',
+  'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
+  // Entries are judged as a whole, by unappliedServices.
+  'spec.services': 'any',
+  // Defaults, and values that ask for nothing.
+  'spec.olmCatalogPlacement': ['management'],
+  'spec.pausedUntil': notPaused,
+  'spec.autoscaling.scaling': ['ScaleUpAndScaleDown'],
+  'spec.configuration.apiServer.audit.profile': ['Default', 'None'],
+  'spec.configuration.apiServer.encryption.type': ['identity'],
+  'spec.monitoring.metricsForwarding.mode': ['None'],
+  'spec.platform.aws.endpointAccess': ['Public'],
+};
+
+export const honouredPoolSettings: Honoured = {
+  'spec.clusterName': 'any',
+  'spec.release.image': 'any',
+  'spec.platform.type': ['Local', 'None'],
+  'spec.replicas': 'any',
+  'spec.arch': ['amd64', 'arm64'],
+  // Defaults, and values that ask for nothing.
+  'spec.management.upgradeType': 'any',
+  'spec.management.replace.strategy': ['RollingUpdate'],
+  'spec.management.replace.rollingUpdate.maxSurge': [1],
+  'spec.management.replace.rollingUpdate.maxUnavailable': [0],
+  'spec.nodeDrainTimeout': noTimeout,
+  'spec.nodeVolumeDetachTimeout': noTimeout,
+  'spec.pausedUntil': notPaused,
+};
+
+/** Annotations that are an operator's records, ours or upstream's, and not requests. */
+const records: readonly string[] = [
+  ...Object.values(annotations),
+  `${group}/nodePoolCurrentConfig`,
+  `${group}/nodePoolCurrentConfigVersion`,
+  `${group}/nodePoolPlatformMachineTemplate`,
+];
+
+/** The paths of the settings that are present but not acted on. */
+export function unappliedClusterSettings(cluster: HostedCluster): string[] {
+  return [
+    ...unapplied(honouredClusterSettings, 'spec', cluster.spec, hostedClusterSpec),
+    ...unappliedServices(cluster),
+    ...unappliedAnnotations(cluster.metadata),
+  ];
+}
+
+export function unappliedPoolSettings(pool: NodePool): string[] {
+  return [
+    ...unapplied(honouredPoolSettings, 'spec', pool.spec, nodePoolSpec),
+    ...unappliedAnnotations(pool.metadata),
+  ];
+}
+
+function unapplied(honoured: Honoured, path: string, value: unknown, schema?: z.core.$ZodType): string[] {
+  const values = honoured[path];
+  if (values === 'any' || values?.includes(value)) return [];
+  if (value === undefined || value === null || value === '' || value === false) return [];
+  if (typeof value !== 'object') return [path];
+
+  if (Array.isArray(value)) {
+    if (!(`${path}[0]` in honoured)) return value.length > 0 ? [path] : [];
+    return value.map((_, index) => `${path}[${index}]`).filter((item) => !(item in honoured));
+  }
+
+  const bare = unwrap(schema);
+  const entries = Object.entries(value);
+  // In a map of labels, a key with an empty value is a setting too.
+  if (bare instanceof z.ZodRecord && bare.valueType instanceof z.ZodString) {
+    return entries.length > 0 ? [path] : [];
+  }
+  const shape: z.ZodRawShape = bare instanceof z.ZodObject ? bare.shape : {};
+  return entries.flatMap(([key, field]) => unapplied(honoured, childPath(path, key), field, shape[key]));
+}
+
+function unwrap(schema: z.core.$ZodType | undefined): z.core.$ZodType | undefined {
+  const wraps =
+    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault;
+  return wraps ? unwrap(schema.unwrap()) : schema;
+}
+
+function childPath(path: string, key: string): string {
+  return /^[a-zA-Z]\w*$/.test(key) ? `${path}.${key}` : `${path}[${JSON.stringify(key)}]`;
+}
+
+function unappliedServices({ spec }: HostedCluster): string[] {
+  return spec.services.flatMap(({ service, servicePublishingStrategy: { type } }, index) => {
+    const isRun = requiredServices.some((name) => name === service);
+    return type === (isRun ? 'NodePort' : 'None') ? [] : [`spec.services[${index}]`];
+  });
+}
+
+function unappliedAnnotations(metadata: Metadata): string[] {
+  return Object.entries(metadata.annotations ?? {})
+    .filter(([key, value]) => `.${key}`.includes(`.${group}/`) && value !== '' && value !== 'false')
+    .filter(([key]) => !records.includes(key))
+    .map(([key]) => childPath('metadata.annotations', key));
+}

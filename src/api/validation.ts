@@ -1,0 +1,48 @@
+// What CEL cannot check on Kubernetes 1.30, or checks only on a server. The CLI and the operator both call this.
+import type { Metadata } from '../kube/resources.ts';
+import type { HostedCluster } from './hosted-cluster.ts';
+import { maxNameLength } from './names.ts';
+import { networkProblems } from './network-validation.ts';
+import type { NodePool } from './node-pool.ts';
+import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
+
+export type { Problem };
+
+export function validateHostedCluster({ metadata, spec }: HostedCluster): Problem[] {
+  const storageClass = spec.etcd.managed?.storage.persistentVolume.storageClassName;
+  return [
+    ...identityProblems(metadata),
+    ...problemsAt('spec.pullSecret.name', dnsSubdomainProblem(spec.pullSecret.name)),
+    ...networkProblems(spec),
+    ...problemsAt(
+      'spec.etcd.managed.storage.persistentVolume.storageClassName',
+      storageClass && dnsSubdomainProblem(storageClass),
+    ),
+    ...problemsAt('spec.issuerURL', !URL.canParse(spec.issuerURL) && 'must be an absolute URL'),
+    ...labelProblems('spec.labels', spec.labels),
+    ...labelProblems('spec.nodeSelector', spec.nodeSelector),
+  ];
+}
+
+export function validateNodePool({ metadata, spec }: NodePool): Problem[] {
+  return [
+    ...identityProblems(metadata),
+    ...problemsAt('spec.clusterName', dnsSubdomainProblem(spec.clusterName, maxNameLength)),
+    ...labelProblems('spec.nodeLabels', spec.nodeLabels),
+    ...(spec.taints ?? []).flatMap(({ key, value = '' }, index) =>
+      problemsAt(`spec.taints[${index}]`, labelProblem(key, value)),
+    ),
+  ];
+}
+
+function identityProblems({ name, namespace, labels }: Metadata): Problem[] {
+  return [
+    ...problemsAt('metadata.name', dnsSubdomainProblem(name, maxNameLength)),
+    ...problemsAt('metadata.namespace', namespace !== undefined && dnsLabelProblem(namespace)),
+    ...labelProblems('metadata.labels', labels),
+  ];
+}
+
+function labelProblems(path: string, labels: Record<string, string> = {}): Problem[] {
+  return Object.entries(labels).flatMap(([key, value]) => problemsAt(path, labelProblem(key, value)));
+}
