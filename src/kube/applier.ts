@@ -1,0 +1,131 @@
+import { createHash } from 'node:crypto';
+import type { Client } from './client.ts';
+import { keyOf } from './controller.ts';
+import type { Informer } from './informer.ts';
+import { isRecord } from './json.ts';
+import type { KubeObject } from './resources.ts';
+import { withDeadline } from './waiting.ts';
+
+type Cache = Pick<
+  Informer,
+  'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onChange' | 'waitForSync'
+>;
+
+function idOf({ apiVersion, kind, metadata }: KubeObject): string {
+  return `${apiVersion} ${kind} ${keyOf(metadata)}`;
+}
+
+function digest(value: unknown): string {
+  const sorted = JSON.stringify(value, (_, part: unknown) =>
+    isRecord(part) ? Object.fromEntries(Object.entries(part).toSorted(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+  return createHash('sha256').update(sorted).digest('hex').slice(0, 32);
+}
+
+/** Whether `live` has all that `desired` sets. The server adds defaults and drops empty collections. */
+function covers(live: unknown, desired: unknown): boolean {
+  if (desired === undefined || desired === null) return true;
+  if (Array.isArray(desired)) {
+    const items = live ?? [];
+    if (!Array.isArray(items) || items.length !== desired.length) return false;
+    return desired.every((item, index) => covers(items[index], item));
+  }
+  if (!isRecord(desired)) return live === desired;
+  const fields = live ?? {};
+  return isRecord(fields) && Object.entries(desired).every(([key, value]) => covers(fields[key], value));
+}
+
+/** Changes when `desired` does, or when `live` does in more than its status and other people's metadata. */
+function fingerprint(live: KubeObject, desired: KubeObject): string {
+  const { labels, annotations, ownerReferences, finalizers, uid } = live.metadata;
+  const ours = (all: Record<string, string> = {}, wanted = {}): unknown =>
+    Object.keys(wanted)
+      .toSorted()
+      .map((key) => all[key]);
+  const metadata = {
+    uid,
+    labels: ours(labels, desired.metadata.labels),
+    annotations: ours(annotations, desired.metadata.annotations),
+    ownerReferences: desired.metadata.ownerReferences && ownerReferences,
+    finalizers: desired.metadata.finalizers && finalizers,
+  };
+  return digest({ ...live, metadata, status: undefined });
+}
+
+/** Makes the cluster match desired objects, and writes nothing when it already does. */
+export class Applier {
+  readonly #client: Client;
+  readonly #informers: readonly Cache[];
+  readonly #fieldManager: string;
+  /** The hash shows what comparing cannot: that a field has left the desired object. */
+  readonly #hashAnnotation: string;
+  /**
+   * How each object looked when it was last known to be right. The server rewrites some values
+   * ("0.5" CPUs become "500m"), so the desired object alone would show drift for ever.
+   */
+  readonly #settled = new Map<string, string>();
+
+  constructor(client: Client, informers: readonly Cache[], options: { fieldManager?: string } = {}) {
+    this.#client = client;
+    this.#informers = informers;
+    this.#fieldManager = options.fieldManager ?? client.fieldManager;
+    this.#hashAnnotation = `applied-hash/${this.#fieldManager}`;
+    for (const informer of informers) {
+      informer.onChange((object, _, deleted) => deleted && this.#settled.delete(idOf(object)));
+    }
+  }
+
+  /** Returns the live object. */
+  apply<T extends KubeObject>(object: T, signal?: AbortSignal): Promise<T>;
+  async apply(object: KubeObject, signal?: AbortSignal): Promise<KubeObject> {
+    const informer = this.#informerFor(object);
+    const hash = digest(object);
+    const annotations = { ...object.metadata.annotations, [this.#hashAnnotation]: hash };
+    const desired = { ...object, metadata: { ...object.metadata, annotations } };
+
+    let live = informer.get(object.metadata);
+    if (live?.metadata.annotations?.[this.#hashAnnotation] !== hash || this.#hasDrifted(live, desired)) {
+      const options = { fieldManager: this.#fieldManager, signal };
+      live = informer.observe(await this.#client.apply(informer.resource, desired, options));
+      this.#settled.set(idOf(desired), fingerprint(live, desired));
+    }
+    return live;
+  }
+
+  /** Deletes each cached object that `owns` claims and `desired` lacks. */
+  async prune(
+    desired: readonly KubeObject[],
+    scope: { namespace?: string | undefined; owns: (live: KubeObject) => boolean },
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const keep = new Set(desired.map(idOf));
+    for (const informer of this.#informers) {
+      const message = `cannot prune ${informer.resource.plural}: they have not been listed yet`;
+      await withDeadline({ ms: 30_000, message, signal }, (bounded) => informer.waitForSync(bounded));
+      for (const live of informer.list(scope.namespace)) {
+        if (keep.has(idOf(live)) || live.metadata.deletionTimestamp || !scope.owns(live)) continue;
+        await this.#client.delete(informer.resource, live.metadata, { uid: live.metadata.uid, signal });
+      }
+    }
+  }
+
+  #hasDrifted(live: KubeObject, desired: KubeObject): boolean {
+    const now = fingerprint(live, desired);
+    const settled = this.#settled.get(idOf(desired));
+    if (settled !== undefined) return settled !== now;
+    if (!covers(live, desired)) return true;
+    this.#settled.set(idOf(desired), now);
+    return false;
+  }
+
+  #informerFor(object: KubeObject): Cache {
+    const informer = this.#informers.find(
+      ({ resource, namespace = object.metadata.namespace }) =>
+        resource.kind === object.kind &&
+        resource.apiVersion === object.apiVersion &&
+        namespace === object.metadata.namespace,
+    );
+    if (!informer) throw new Error(`cannot apply ${idOf(object)}: the applier has no informer for it`);
+    return informer;
+  }
+}

@@ -1,0 +1,78 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isApiError, messageOf } from './errors.ts';
+import type { Logger } from './log.ts';
+import type { ObjectRef } from './resources.ts';
+import { backoffMs, onAbort, withDeadline } from './waiting.ts';
+import { WorkQueue } from './work-queue.ts';
+
+export type Result = { requeueAfterMs?: number | undefined } | undefined;
+
+interface ControllerOptions {
+  name: string;
+  log: Logger;
+  workers?: number;
+  /** After this long, a reconciliation's signal aborts. */
+  timeoutMs?: number;
+  reconcile: (key: string, signal: AbortSignal) => Promise<Result>;
+}
+
+export function keyOf(ref: ObjectRef): string {
+  return ref.namespace ? `${ref.namespace}/${ref.name}` : ref.name;
+}
+
+export function refOf(key: string): ObjectRef {
+  const slash = key.indexOf('/');
+  return slash === -1 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
+}
+
+/** Reconciles keys on several workers. A key never runs twice at once, and one that fails backs off. */
+export class Controller {
+  readonly #options: ControllerOptions;
+  readonly #log: Logger;
+  readonly #queue = new WorkQueue();
+  readonly #failures = new Map<string, number>();
+
+  constructor(options: ControllerOptions) {
+    this.#options = options;
+    this.#log = options.log.child({ controller: options.name });
+  }
+
+  enqueue(key: string): void {
+    this.#queue.add(key);
+  }
+
+  /** Resolves once the signal has aborted and every worker has stopped. */
+  async run(signal: AbortSignal): Promise<void> {
+    onAbort(signal, () => this.#queue.close());
+    await Promise.all(Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal)));
+  }
+
+  async #work(signal: AbortSignal): Promise<void> {
+    for (let key; (key = await this.#queue.take()) !== undefined;) {
+      const againInMs = await this.#reconcile(key, signal);
+      if (againInMs !== undefined) this.#queue.addAfter(key, againInMs);
+      this.#queue.done(key);
+      // Reconcilers that only read caches would otherwise starve sockets and timers.
+      await nextTurn();
+    }
+  }
+
+  async #reconcile(key: string, signal: AbortSignal): Promise<number | undefined> {
+    const { reconcile, timeoutMs = 120_000 } = this.#options;
+    const deadline = { ms: timeoutMs, message: `reconciling took more than ${timeoutMs / 1000} s`, signal };
+    try {
+      const result = await withDeadline(deadline, (bounded) => reconcile(key, bounded));
+      this.#failures.delete(key);
+      return result?.requeueAfterMs;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      const failures = (this.#failures.get(key) ?? 0) + 1;
+      this.#failures.set(key, failures);
+      const retryInMs = Math.round(backoffMs(failures, 50, 30_000));
+      // A conflict is routine when a cache lags, and worth a look only if it persists.
+      const level = isApiError(error, 409) && failures < 5 ? 'debug' : 'error';
+      this.#log[level]({ key, failures, retryInMs, err: error }, messageOf(error));
+      return retryInMs;
+    }
+  }
+}
