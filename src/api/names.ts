@@ -11,6 +11,8 @@ export const labels = {
   component: `${group}/control-plane-component`,
   controlPlane: `${group}/hosted-control-plane`,
   nodePool: `${group}/nodePool`,
+  /** On what we keep inside a hosted cluster. Not `managedBy`, since that cluster may run an operator of its own. */
+  guestObject: `${group}/managed`,
   /** On a Machine: its platform type, which providers select by. */
   platform: `${group}/platform`,
   /** On the ConfigMaps that a cluster's Ignition server serves. */
@@ -24,6 +26,10 @@ export const managedBy = 'hypershift-ts';
 export const annotations = {
   /** `<namespace>/<name>` of the HostedCluster that an object belongs to. */
   cluster: `${group}/cluster`,
+  /** `<namespace>/<name>` of the NodePool that an object belongs to. */
+  nodePool: `${group}/nodePool`,
+  /** On a certificate's Secret: a hash of the names and usages that it was issued for. */
+  certificateRequest: `${group}/certificate-request`,
   releaseImage: `${group}/release-image`,
   configHash: `component.${group}/config-hash`,
   /** The state record that a HostedControlPlane starts from when it is made again. */

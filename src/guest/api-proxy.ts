@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { hostPort } from '../api/addresses.ts';
 import { probes, unprivileged } from '../kube/container.ts';
-import { configMaps, manifest, type KubeObject } from '../kube/resources.ts';
+import { configMaps, endpoints, endpointSlices, manifest, type KubeObject } from '../kube/resources.ts';
 import type { AddonInput } from './addon-input.ts';
 import { nodeDaemon, nonRoot, systemNamespace } from './node-daemon.ts';
 
@@ -38,6 +38,24 @@ listen kube-apiserver
 `;
 }
 
+function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObject[] {
+  const metadata = { name: 'kubernetes', namespace: 'default' };
+  const ports = [{ name: 'https', protocol: 'TCP', port }];
+  return [
+    manifest(endpointSlices, {
+      metadata: { ...metadata, labels: { 'kubernetes.io/service-name': metadata.name } },
+      addressType: 'IPv4',
+      endpoints: [{ addresses: [host], conditions: { ready: true } }],
+      ports,
+    }),
+    // Monitoring tools still find the API server through this older kind.
+    manifest(endpoints, {
+      metadata: { ...metadata, labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' } },
+      subsets: [{ addresses: [{ ip: host }], ports }],
+    }),
+  ];
+}
+
 /**
  * The `kubernetes` Service must point at an IP address and the API server's own port, and the published
  * endpoint is neither. So every node holds the advertised address itself and forwards from there.
@@ -46,6 +64,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
   const config = haproxyConfig(input);
   const { host } = input.advertised;
   return [
+    ...serviceEndpoints(input.advertised),
     manifest(configMaps, { metadata: { name, namespace: systemNamespace }, data: { 'haproxy.cfg': config } }),
     nodeDaemon({
       name,

@@ -1,4 +1,4 @@
-import { secrets, type KubeObject, type Resource } from '../kube/resources.ts';
+import { endpoints, endpointSlices, secrets, type KubeObject, type Resource } from '../kube/resources.ts';
 import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
 import { addonResources, clusterAddons } from './cluster-addons.ts';
 import { bootstrapTokenSecret, nodeAccess } from './node-access.ts';
@@ -8,7 +8,7 @@ export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
   bootstrapTokens: string[];
 }
 
-export const guestResources: Resource[] = [...addonResources, secrets];
+export const guestResources: Resource[] = [...addonResources, secrets, endpoints, endpointSlices];
 
 /** Everything that we keep inside a hosted cluster, in the order in which it is applied. */
 export function guestObjects(input: GuestInput): KubeObject[] {

@@ -2,6 +2,7 @@ import type * as apps from 'kubernetes-types/apps/v1.d.ts';
 import type * as certificates from 'kubernetes-types/certificates/v1.d.ts';
 import type * as coordination from 'kubernetes-types/coordination/v1.d.ts';
 import type * as core from 'kubernetes-types/core/v1.d.ts';
+import type * as discovery from 'kubernetes-types/discovery/v1.d.ts';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
 import type * as rbac from 'kubernetes-types/rbac/v1.d.ts';
 import type * as storage from 'kubernetes-types/storage/v1.d.ts';
@@ -119,4 +120,10 @@ export const storageClasses = resource<Stored<storage.StorageClass>>(
   'StorageClass',
   'storageclasses',
   'Cluster',
+);
+export const endpoints = resource<Stored<core.Endpoints>>('v1', 'Endpoints', 'endpoints');
+export const endpointSlices = resource<Stored<discovery.EndpointSlice>>(
+  'discovery.k8s.io/v1',
+  'EndpointSlice',
+  'endpointslices',
 );

@@ -1,0 +1,136 @@
+import { apiServiceAddress } from '../api/addresses.ts';
+import { kubeletClientUser } from '../guest/node-access.ts';
+import type { CertificateRequest } from '../pki/certificates.ts';
+import type { ControlPlane } from './control-plane.ts';
+import { signers, type SignerName } from './keys.ts';
+
+/** An identity. Its Secret holds `tls.crt` and `tls.key`, and in `ca.crt` whom it trusts at the other end. */
+export interface Certificate extends Omit<CertificateRequest, 'hosts'> {
+  secret: string;
+  signer: SignerName;
+  trusts: SignerName[];
+  hosts?: (controlPlane: ControlPlane) => string[];
+}
+
+const apiClients = [signers.admin, signers.controlPlane, signers.cluster];
+
+function serviceNames(service: string, namespace: string): string[] {
+  return [service, `${service}.${namespace}.svc`];
+}
+
+function apiClient(secret: string, signer: SignerName, commonName: string, groups?: string[]): Certificate {
+  return { secret, signer, trusts: [signers.root], commonName, groups, usages: ['client'] };
+}
+
+function healthServer(secret: string, commonName: string): Certificate {
+  return {
+    secret,
+    signer: signers.root,
+    trusts: apiClients,
+    commonName,
+    usages: ['server'],
+    hosts: ({ namespace }) => serviceNames(commonName, namespace),
+  };
+}
+
+export const certificates = {
+  etcdServer: {
+    secret: 'etcd-server-tls',
+    signer: signers.etcd,
+    trusts: [signers.etcd],
+    commonName: 'etcd-server',
+    // etcd's HTTP gateway calls its own gRPC port with this certificate.
+    usages: ['server', 'client'],
+    hosts: ({ namespace }) => [
+      ...serviceNames('etcd-client', namespace),
+      `*.etcd-discovery.${namespace}.svc`,
+      'localhost',
+    ],
+  },
+  etcdPeer: {
+    secret: 'etcd-peer-tls',
+    signer: signers.etcdPeer,
+    trusts: [signers.etcdPeer],
+    commonName: 'etcd-peer',
+    usages: ['server', 'client'],
+    hosts: ({ namespace }) => [
+      `*.etcd-discovery.${namespace}.svc`,
+      `*.etcd-discovery.${namespace}.svc.cluster.local`,
+    ],
+  },
+  etcdClient: {
+    secret: 'etcd-client-tls',
+    signer: signers.etcd,
+    trusts: [signers.etcd],
+    commonName: 'kube-apiserver',
+    usages: ['client'],
+  },
+  apiServer: {
+    secret: 'kas-server-crt',
+    signer: signers.root,
+    trusts: apiClients,
+    commonName: 'kube-apiserver',
+    usages: ['server'],
+    hosts: ({ namespace, endpoints, network }) => [
+      endpoints.APIServer.host,
+      ...serviceNames('kube-apiserver', namespace),
+      'kubernetes',
+      'kubernetes.default',
+      'kubernetes.default.svc',
+      'kubernetes.default.svc.cluster.local',
+      'localhost',
+      apiServiceAddress(network.serviceCIDR),
+      network.advertised.host,
+    ],
+  },
+  kubeletClient: {
+    secret: 'kas-kubelet-client-crt',
+    signer: signers.kubeletClient,
+    trusts: [signers.cluster],
+    commonName: kubeletClientUser,
+    usages: ['client'],
+  },
+  aggregator: {
+    secret: 'kas-aggregator-crt',
+    signer: signers.aggregator,
+    trusts: [signers.aggregator],
+    commonName: 'system:kube-aggregator',
+    usages: ['client'],
+  },
+  admin: apiClient('system-admin-client', signers.admin, 'system:admin', ['system:masters']),
+  // It writes the hosted cluster's RBAC, so no role could limit it, and none can be deleted to lock it out.
+  operator: apiClient('operator-client', signers.controlPlane, 'system:hypershift-operator', [
+    'system:masters',
+  ]),
+  controllerManager: apiClient(
+    'kube-controller-manager',
+    signers.controlPlane,
+    'system:kube-controller-manager',
+  ),
+  scheduler: apiClient('kube-scheduler-client', signers.controlPlane, 'system:kube-scheduler'),
+  controllerManagerServer: healthServer('kcm-server', 'kube-controller-manager'),
+  schedulerServer: healthServer('scheduler-server', 'kube-scheduler'),
+  tunnelServer: {
+    secret: 'konnectivity-server',
+    signer: signers.tunnel,
+    trusts: [signers.tunnel],
+    commonName: 'konnectivity-server',
+    usages: ['server'],
+    hosts: ({ endpoints }) => ['konnectivity-server', endpoints.Konnectivity.host],
+  },
+  tunnelAgent: {
+    secret: 'konnectivity-agent',
+    signer: signers.tunnel,
+    trusts: [signers.tunnel],
+    commonName: 'konnectivity-agent',
+    usages: ['client'],
+  },
+  ignitionServer: {
+    secret: 'ignition-server-serving-cert',
+    signer: signers.ignition,
+    trusts: [],
+    commonName: 'ignition-server',
+    usages: ['server'],
+    hosts: ({ endpoints }) => [endpoints.Ignition.host],
+  },
+} satisfies Record<string, Certificate>;

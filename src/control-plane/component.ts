@@ -1,0 +1,34 @@
+import type { EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { Health } from '../kube/container.ts';
+import type { KubeObject } from '../kube/resources.ts';
+import type { ControlPlane } from './control-plane.ts';
+import type { Mount } from './mounts.ts';
+
+export interface ContainerSpec {
+  name: string;
+  image: string;
+  command: string[];
+  env?: EnvVar[];
+  ports?: Record<string, number>;
+  mounts: Mount[];
+  health: Health;
+  requests: { cpu: string; memory: string };
+  capabilities?: string[];
+}
+
+/** What is particular to a component. `render.ts` adds all that they share. */
+export interface Rendering {
+  containers: ContainerSpec[];
+  objects?: KubeObject[];
+  /** Only with this does the pod get a token for the management cluster. */
+  serviceAccount?: string;
+  /** Makes it a StatefulSet. */
+  storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec };
+}
+
+export interface Component {
+  name: string;
+  /** Its pods are made or changed only while these are rolled out, which orders both start-up and upgrades. */
+  needs?: Component[];
+  render: (controlPlane: ControlPlane) => Rendering;
+}

@@ -1,0 +1,15 @@
+import type { Component } from './component.ts';
+import { etcd } from './components/etcd.ts';
+import { ignitionServer } from './components/ignition-server.ts';
+import { kubeApiserver } from './components/kube-apiserver.ts';
+import { kubeControllerManager } from './components/kube-controller-manager.ts';
+import { kubeScheduler } from './components/kube-scheduler.ts';
+
+/** Every part of a control plane, each after those that it needs. */
+export const components: Component[] = [
+  etcd,
+  kubeApiserver,
+  kubeControllerManager,
+  kubeScheduler,
+  ignitionServer,
+];

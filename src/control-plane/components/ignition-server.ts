@@ -1,0 +1,41 @@
+import { flags } from '../../kube/container.ts';
+import { manifest, roleBindings, roles, serviceAccounts } from '../../kube/resources.ts';
+import { programCommand } from '../../release/own-image.ts';
+import { certificates } from '../certificates.ts';
+import type { Component } from '../component.ts';
+import { certificateMount } from '../mounts.ts';
+import { publishedServices } from '../publishing.ts';
+
+const name = 'ignition-server';
+const port = 9090;
+const tls = certificateMount(certificates.ignitionServer);
+
+export const ignitionServer: Component = {
+  name,
+  render: ({ namespace, ownImage }) => ({
+    serviceAccount: name,
+    objects: [
+      manifest(serviceAccounts, { metadata: { name } }),
+      manifest(roles, {
+        metadata: { name },
+        rules: [{ apiGroups: [''], resources: ['configmaps'], verbs: ['list', 'watch'] }],
+      }),
+      manifest(roleBindings, {
+        metadata: { name },
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name },
+        subjects: [{ kind: 'ServiceAccount', name, namespace }],
+      }),
+    ],
+    containers: [
+      {
+        name,
+        image: ownImage,
+        command: [...programCommand(name), ...flags({ namespace, port, 'tls-dir': tls.path })],
+        ports: { [publishedServices.Ignition.targetPort]: port },
+        mounts: [tls],
+        health: { port, scheme: 'HTTPS', live: '/healthz', ready: '/healthz' },
+        requests: { cpu: '10m', memory: '32Mi' },
+      },
+    ],
+  }),
+};

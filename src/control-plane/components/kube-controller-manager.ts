@@ -1,0 +1,54 @@
+import { flags } from '../../kube/container.ts';
+import { certificates } from '../certificates.ts';
+import type { Component } from '../component.ts';
+import { kubeconfigs } from '../credentials.ts';
+import { serviceAccountFields, serviceAccountKey, signerFields, signers } from '../keys.ts';
+import { certificateMount, secretMount } from '../mounts.ts';
+import { apiClient } from './api-client.ts';
+import { kubeApiserver } from './kube-apiserver.ts';
+
+const client = apiClient({
+  port: 10257,
+  kubeconfig: kubeconfigs.controllerManager,
+  serving: certificates.controllerManagerServer,
+});
+const identity = certificateMount(certificates.controllerManager);
+const signer = secretMount(signers.cluster);
+const tokenKey = secretMount(serviceAccountKey);
+
+export const kubeControllerManager: Component = {
+  name: 'kube-controller-manager',
+  needs: [kubeApiserver],
+  render: ({ release, network, spec }) => ({
+    containers: [
+      {
+        name: 'kube-controller-manager',
+        image: release.images['kube-controller-manager'],
+        command: [
+          '/usr/local/bin/kube-controller-manager',
+          ...client.flags,
+          ...flags({
+            'cluster-name': spec.infraID,
+            controllers: '*,tokencleaner',
+            'use-service-account-credentials': true,
+            'root-ca-file': identity.ca,
+            'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,
+            'cluster-signing-cert-file': `${signer.path}/${signerFields.cert}`,
+            'cluster-signing-key-file': `${signer.path}/${signerFields.key}`,
+            'service-cluster-ip-range': network.serviceCIDR,
+            ...(network.allocateNodeCIDRs && {
+              'allocate-node-cidrs': true,
+              'cluster-cidr': network.podCIDR,
+              'node-cidr-mask-size': network.hostPrefix,
+            }),
+            // It makes this folder if it is missing, and the file system is read-only.
+            'flex-volume-plugin-dir': '/etc',
+          }),
+        ],
+        mounts: [...client.mounts, identity, signer, tokenKey],
+        health: client.health,
+        requests: { cpu: '20m', memory: '80Mi' },
+      },
+    ],
+  }),
+};

@@ -1,0 +1,56 @@
+import { flags } from '../../kube/container.ts';
+import { configMaps, manifest } from '../../kube/resources.ts';
+import { toYaml } from '../../kube/yaml.ts';
+import { programCommand } from '../../release/own-image.ts';
+import { certificates } from '../certificates.ts';
+import type { ContainerSpec } from '../component.ts';
+import { tunnelHealthPort, type ControlPlane } from '../control-plane.ts';
+import { certificateMount, configMount, scratchMount } from '../mounts.ts';
+import { publishedServices } from '../publishing.ts';
+
+const tls = certificateMount(certificates.tunnelServer);
+const socketFolder = scratchMount('konnectivity');
+const socket = `${socketFolder.path}/server.sock`;
+const config = configMount('kas-egress-selector');
+
+/** What the API server needs in order to dial through the tunnel. */
+export const egress = {
+  file: `${config.path}/config.yaml`,
+  mounts: [config, socketFolder],
+  config: manifest(configMaps, {
+    metadata: { name: config.name },
+    data: {
+      'config.yaml': toYaml({
+        apiVersion: 'apiserver.k8s.io/v1beta1',
+        kind: 'EgressSelectorConfiguration',
+        // Webhooks given by URL use `controlplane`. Dialled directly, they would open the management network to a tenant.
+        egressSelections: ['cluster', 'controlplane'].map((name) => ({
+          name,
+          connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: socket } } },
+        })),
+      }),
+    },
+  }),
+};
+
+export function tunnelServer({ ownImage }: ControlPlane): ContainerSpec {
+  const { port, targetPort } = publishedServices.Konnectivity;
+  return {
+    name: 'konnectivity-server',
+    image: ownImage,
+    command: [
+      ...programCommand('tunnel-server'),
+      ...flags({
+        socket,
+        'agent-port': port,
+        'health-port': tunnelHealthPort,
+        'server-count': 1,
+        'tls-dir': tls.path,
+      }),
+    ],
+    ports: { [targetPort]: port },
+    mounts: [tls, socketFolder],
+    health: { port: tunnelHealthPort, live: '/healthz', ready: '/readyz' },
+    requests: { cpu: '10m', memory: '32Mi' },
+  };
+}

@@ -1,0 +1,84 @@
+// The Secrets that are issued from a cluster's keys: a certificate per identity, and kubeconfigs.
+import { annotations } from '../api/names.ts';
+import type { Connection } from '../kube/connection.ts';
+import { contentHash } from '../kube/content-hash.ts';
+import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import { manifest, secrets, type Secret } from '../kube/resources.ts';
+import { encodeData, secretValue } from '../kube/secret-data.ts';
+import { issueCertificate, type CertificateRequest } from '../pki/certificates.ts';
+import { isCurrent } from '../pki/inspection.ts';
+import { certificates, type Certificate } from './certificates.ts';
+import type { ControlPlane } from './control-plane.ts';
+import { activeSigner, requireValue, trustBundle, type FindSecret } from './keys.ts';
+import { ownedBy } from './ownership.ts';
+import { endpointURL, publishedServices } from './publishing.ts';
+
+export const kubeconfigKey = 'kubeconfig';
+
+export const kubeconfigs = {
+  admin: { secret: 'admin-kubeconfig', identity: certificates.admin, published: true },
+  controllerManager: {
+    secret: 'kube-controller-manager-kubeconfig',
+    identity: certificates.controllerManager,
+    published: false,
+  },
+  scheduler: { secret: 'kube-scheduler-kubeconfig', identity: certificates.scheduler, published: false },
+};
+
+export function readCertificate(
+  find: FindSecret,
+  { secret }: Certificate,
+): Required<Pick<Connection, 'cert' | 'key' | 'ca'>> {
+  const read = (field: string): string => requireValue(find, secret, field);
+  return { cert: read('tls.crt'), key: read('tls.key'), ca: read('ca.crt') };
+}
+
+/** Keeps each certificate that `find` has while it is still right, and issues the others. */
+export async function credentialSecrets(controlPlane: ControlPlane, find: FindSecret): Promise<Secret[]> {
+  const issued = await Promise.all(
+    Object.values(certificates).map((each) => certificateSecret(each, controlPlane, find)),
+  );
+  const findIssued: FindSecret = (name) => issued.find(({ metadata }) => metadata.name === name);
+  const { name, port } = publishedServices.APIServer;
+
+  const configs = Object.values(kubeconfigs).map(({ secret, identity, published }) => {
+    const server = endpointURL(published ? controlPlane.endpoints.APIServer : { host: name, port });
+    const text = renderKubeconfig([
+      { name: controlPlane.namespace, server, ...readCertificate(findIssued, identity) },
+    ]);
+    return manifest(secrets, { metadata: { name: secret }, data: encodeData({ [kubeconfigKey]: text }) });
+  });
+  return [...issued, ...configs].map((secret) => ownedBy(controlPlane, secret, 'credentials'));
+}
+
+async function certificateSecret(
+  certificate: Certificate,
+  controlPlane: ControlPlane,
+  find: FindSecret,
+): Promise<Secret> {
+  const { commonName, groups, usages } = certificate;
+  const request: CertificateRequest = {
+    commonName,
+    groups,
+    usages,
+    hosts: [...new Set(certificate.hosts?.(controlPlane))],
+  };
+  const requestHash = contentHash(request);
+  const signer = activeSigner(find, certificate.signer);
+
+  const live = find(certificate.secret);
+  const held = { cert: secretValue(live, 'tls.crt') ?? '', key: secretValue(live, 'tls.key') ?? '' };
+  const keep =
+    live?.metadata.annotations?.[annotations.certificateRequest] === requestHash &&
+    isCurrent(held, signer.cert);
+  const { cert, key } = keep ? held : await issueCertificate(signer, request);
+
+  return manifest(secrets, {
+    metadata: { name: certificate.secret, annotations: { [annotations.certificateRequest]: requestHash } },
+    data: encodeData({
+      'tls.crt': cert,
+      'tls.key': key,
+      ...(certificate.trusts.length > 0 && { 'ca.crt': trustBundle(find, ...certificate.trusts) }),
+    }),
+  });
+}

@@ -1,0 +1,78 @@
+// The keys that are made once per cluster. Everything else in its PKI is issued from these, and can be made again.
+import { createPublicKey } from 'node:crypto';
+import type { Secret } from '../kube/resources.ts';
+import { secretValue } from '../kube/secret-data.ts';
+import { createServiceAccountKey, createSigner, type KeyPair } from '../pki/certificates.ts';
+import { isKeyPair } from '../pki/inspection.ts';
+
+/** One signer per trust, so that a credential for one door opens no other. */
+export const signers = {
+  /** The control plane's serving certificates. */
+  root: 'root-ca',
+  /** What the controller manager signs, kubelets' certificates among them. */
+  cluster: 'cluster-signer-ca',
+  admin: 'system-admin-signer',
+  controlPlane: 'kube-control-plane-signer',
+  kubeletClient: 'kube-apiserver-to-kubelet-signer',
+  aggregator: 'kas-aggregator-client-signer',
+  etcd: 'etcd-signer',
+  etcdPeer: 'etcd-peer-signer',
+  tunnel: 'konnectivity-signer',
+  ignition: 'ignition-server-ca-cert',
+} as const;
+
+export type SignerName = (typeof signers)[keyof typeof signers];
+
+export const serviceAccountKey = 'sa-signing-key';
+
+export type KeyName = SignerName | typeof serviceAccountKey;
+
+export const keyNames: KeyName[] = [...Object.values(signers), serviceAccountKey];
+
+// Each Secret has one active key, and a bundle of all that is trusted, which a rotation can extend.
+export const signerFields = { cert: 'ca.crt', key: 'ca.key', bundle: 'ca-bundle.crt' };
+export const serviceAccountFields = { key: 'service-account.key', bundle: 'service-account.pub' };
+
+export type FindSecret = (name: string) => Secret | undefined;
+
+export async function generateKey(name: KeyName): Promise<Record<string, string>> {
+  if (name === serviceAccountKey) {
+    const { key, publicKey } = createServiceAccountKey();
+    return { [serviceAccountFields.key]: key, [serviceAccountFields.bundle]: publicKey };
+  }
+  const { cert, key } = await createSigner(name);
+  return { [signerFields.cert]: cert, [signerFields.key]: key, [signerFields.bundle]: cert };
+}
+
+export function isWholeKey(name: KeyName, secret: Secret): boolean {
+  const read = (field: string): string => secretValue(secret, field) ?? '';
+  if (name !== serviceAccountKey) {
+    const cert = read(signerFields.cert);
+    return (
+      isKeyPair({ cert, key: read(signerFields.key) }) && read(signerFields.bundle).includes(cert.trim())
+    );
+  }
+  try {
+    const publicKey = createPublicKey(read(serviceAccountFields.key)).export({ type: 'spki', format: 'pem' });
+    return read(serviceAccountFields.bundle).includes(publicKey.toString().trim());
+  } catch {
+    return false;
+  }
+}
+
+export function requireValue(find: FindSecret, name: string, field: string): string {
+  const value = secretValue(find(name), field);
+  if (value === undefined) throw new Error(`Secret ${name} is missing, or has no key "${field}"`);
+  return value;
+}
+
+export function activeSigner(find: FindSecret, name: SignerName): KeyPair {
+  return {
+    cert: requireValue(find, name, signerFields.cert),
+    key: requireValue(find, name, signerFields.key),
+  };
+}
+
+export function trustBundle(find: FindSecret, ...names: SignerName[]): string {
+  return names.map((name) => `${requireValue(find, name, signerFields.bundle).trim()}\n`).join('');
+}

@@ -1,0 +1,41 @@
+import type { Volume } from 'kubernetes-types/core/v1.d.ts';
+
+export interface Mount {
+  name: string;
+  path: string;
+  writable?: boolean;
+  /** Absent for a StatefulSet's claim. */
+  source?: Omit<Volume, 'name'>;
+}
+
+export function secretMount(name: string): Mount {
+  // Readable through the pod's fsGroup, and by no one else.
+  return { name, path: `/etc/secrets/${name}`, source: { secret: { secretName: name, defaultMode: 0o440 } } };
+}
+
+export function configMount(name: string): Mount {
+  return { name, path: `/etc/config/${name}`, source: { configMap: { name } } };
+}
+
+export function scratchMount(name: string): Mount {
+  return {
+    name,
+    path: `/run/${name}`,
+    writable: true,
+    source: { emptyDir: { medium: 'Memory', sizeLimit: '1Mi' } },
+  };
+}
+
+export function certificateMount({
+  secret,
+}: {
+  secret: string;
+}): Mount & Record<'cert' | 'key' | 'ca', string> {
+  const mount = secretMount(secret);
+  return {
+    ...mount,
+    cert: `${mount.path}/tls.crt`,
+    key: `${mount.path}/tls.key`,
+    ca: `${mount.path}/ca.crt`,
+  };
+}

@@ -1,0 +1,41 @@
+import { annotations, labels, managedBy } from '../api/names.ts';
+import type { KubeObject } from '../kube/resources.ts';
+
+/** A cluster's identity, and the namespace in which its object is to be made. */
+export interface Owner {
+  /** `<namespace>/<name>` of the HostedCluster. */
+  cluster: string;
+  clusterID: string;
+  namespace?: string;
+}
+
+/**
+ * Marks an object as a cluster's. We set no owner references: they tie an object to a UID,
+ * and deleting a HostedControlPlane by mistake would then take the keys and the data with it.
+ * Only an object with a `component` is ever pruned.
+ */
+export function ownedBy<T extends KubeObject>(owner: Owner, object: T, component?: string): T {
+  const { metadata } = object;
+  return {
+    ...object,
+    metadata: {
+      ...metadata,
+      ...(owner.namespace && { namespace: owner.namespace }),
+      labels: {
+        ...metadata.labels,
+        [labels.managedBy]: managedBy,
+        [labels.clusterID]: owner.clusterID,
+        ...(component && { [labels.component]: component }),
+      },
+      annotations: { ...metadata.annotations, [annotations.cluster]: owner.cluster },
+    },
+  };
+}
+
+// Both must match. Anyone can copy a clusterID into a spec, and a name can be used again by a new cluster.
+export function isOwnedBy(owner: Owner, { metadata }: KubeObject): boolean {
+  return (
+    metadata.labels?.[labels.clusterID] === owner.clusterID &&
+    metadata.annotations?.[annotations.cluster] === owner.cluster
+  );
+}

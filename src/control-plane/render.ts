@@ -1,0 +1,138 @@
+import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import { annotations, labels, managedBy } from '../api/names.ts';
+import { probes, unprivileged } from '../kube/container.ts';
+import { contentHash } from '../kube/content-hash.ts';
+import {
+  configMaps,
+  deployments,
+  isKind,
+  manifest,
+  statefulSets,
+  type Deployment,
+  type KubeObject,
+  type StatefulSet,
+} from '../kube/resources.ts';
+import type { Component, ContainerSpec, Rendering } from './component.ts';
+import { pullSecretName, type ControlPlane } from './control-plane.ts';
+import type { FindSecret } from './keys.ts';
+import type { Mount } from './mounts.ts';
+import { ownedBy } from './ownership.ts';
+
+export type Workload = Deployment | StatefulSet;
+
+const userID = 1001;
+
+export function renderComponent(
+  component: Component,
+  controlPlane: ControlPlane,
+  findSecret: FindSecret,
+): { objects: KubeObject[]; workload: Workload } {
+  const rendering = component.render(controlPlane);
+  const template = podTemplate(component.name, rendering, controlPlane, findSecret);
+  const owned = <T extends KubeObject>(object: T): T => ownedBy(controlPlane, object, component.name);
+  return {
+    objects: (rendering.objects ?? []).map(owned),
+    workload: owned(workload(component.name, rendering, template)),
+  };
+}
+
+function workload(name: string, { storage }: Rendering, template: PodTemplateSpec): Workload {
+  const spec = {
+    replicas: 1,
+    revisionHistoryLimit: 2,
+    selector: { matchLabels: { [labels.component]: name } },
+    template,
+  };
+  if (!storage) return manifest(deployments, { metadata: { name }, spec });
+  return manifest(statefulSets, {
+    metadata: { name },
+    spec: {
+      ...spec,
+      serviceName: storage.service,
+      // Members cannot become ready one by one, since each needs a quorum. This cannot be changed later.
+      podManagementPolicy: 'Parallel',
+      volumeClaimTemplates: [{ metadata: { name: storage.claim }, spec: storage.spec }],
+    },
+  });
+}
+
+function podTemplate(
+  name: string,
+  rendering: Rendering,
+  controlPlane: ControlPlane,
+  findSecret: FindSecret,
+): PodTemplateSpec {
+  const mounts = [
+    ...new Map(rendering.containers.flatMap((each) => each.mounts).map((each) => [each.name, each])).values(),
+  ];
+  const config = mounts.map((mount) => mountedData(mount, rendering, findSecret));
+  return {
+    metadata: {
+      labels: {
+        app: name,
+        [labels.managedBy]: managedBy,
+        [labels.component]: name,
+        [labels.controlPlane]: controlPlane.namespace,
+      },
+      annotations: {
+        [annotations.cluster]: controlPlane.cluster,
+        [annotations.releaseImage]: controlPlane.release.name,
+        [annotations.configHash]: contentHash(config),
+      },
+    },
+    spec: {
+      serviceAccountName: rendering.serviceAccount,
+      automountServiceAccountToken: rendering.serviceAccount !== undefined,
+      // etcd would read the variables of the Service `etcd-client` as its own settings.
+      enableServiceLinks: false,
+      imagePullSecrets: [{ name: pullSecretName }],
+      securityContext: {
+        runAsNonRoot: true,
+        runAsUser: userID,
+        runAsGroup: userID,
+        fsGroup: userID,
+        fsGroupChangePolicy: 'OnRootMismatch',
+        seccompProfile: { type: 'RuntimeDefault' },
+      },
+      containers: rendering.containers.map(container),
+      volumes: mounts.filter(({ source }) => source).map((mount) => ({ name: mount.name, ...mount.source })),
+    },
+  };
+}
+
+function container({
+  ports = {},
+  mounts,
+  health,
+  requests,
+  capabilities = [],
+  ...rest
+}: ContainerSpec): Container {
+  const namedPorts = Object.entries(ports).map(([name, containerPort]) => ({
+    name,
+    containerPort,
+    protocol: 'TCP',
+  }));
+  return {
+    ...rest,
+    ...(namedPorts.length > 0 && { ports: namedPorts }),
+    volumeMounts: mounts.map(({ name, path, writable }) => ({
+      name,
+      mountPath: path,
+      ...(!writable && { readOnly: true }),
+    })),
+    resources: { requests },
+    securityContext: unprivileged(...capabilities),
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    ...probes(health),
+  };
+}
+
+function mountedData({ name, source }: Mount, { objects = [] }: Rendering, findSecret: FindSecret): unknown {
+  if (!source?.secret && !source?.configMap) return undefined;
+  const holder = source.secret
+    ? findSecret(name)
+    : objects.filter((object) => isKind(configMaps, object)).find(({ metadata }) => metadata.name === name);
+  if (!holder) throw new Error(`${name} is mounted but does not exist`);
+  return holder.data;
+}

@@ -1,0 +1,22 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import type { KeyPair } from './certificates.ts';
+
+/** Whether both parts parse, and belong together. */
+export function isKeyPair({ cert, key }: KeyPair): boolean {
+  try {
+    return new X509Certificate(cert).checkPrivateKey(createPrivateKey(key));
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a certificate is whole, comes from this signer, and has more than a third of its life left. */
+export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Date()): boolean {
+  if (!isKeyPair(pair)) return false;
+  const certificate = new X509Certificate(pair.cert);
+  const from = Date.parse(certificate.validFrom);
+  const to = Date.parse(certificate.validTo);
+  return (
+    certificate.verify(new X509Certificate(signerCert).publicKey) && now.getTime() < to - (to - from) / 3
+  );
+}

@@ -1,0 +1,12 @@
+import type { Platform } from './platform.ts';
+
+const platforms = new Map<string, Platform>([
+  ['None', { hasMachines: false, sharedKernel: false }],
+  ['Local', { hasMachines: true, sharedKernel: true }],
+]);
+
+export const supportedPlatforms: string[] = [...platforms.keys()];
+
+export function findPlatform(type: string): Platform | undefined {
+  return platforms.get(type);
+}
