@@ -1,14 +1,15 @@
-import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { messageOf } from '../../kube/errors.ts';
+import { withDeadline } from '../../kube/waiting.ts';
 import { cniPlugins, toolSets, type KubernetesProgram } from './catalog.ts';
 import { DebianArchive } from './debian-archive.ts';
 import { installOnce, recipeName, withScratchFolder } from './install-once.ts';
 import { chooseSource, findOnHost, type Source } from './sources.ts';
 import type { Tool } from './tool.ts';
 
-const installDeadlineMs = 30 * 60 * 1000;
+const installDeadline = { ms: 30 * 60_000, message: 'it took over 30 minutes' };
 
 /** A program's real file, and the folder of libraries that it needs beyond the machine's. */
 export interface Executable {
@@ -60,7 +61,11 @@ export async function ensureTools(options: Options): Promise<Toolbox> {
   }
 
   const absent = [...sources].filter(([, source]) => !existsSync(source.folder));
-  if (absent.length > 0) await installAll(absent, parent, { ...options, env });
+  if (absent.length > 0) {
+    await withDeadline({ ...installDeadline, signal: options.signal }, (signal) =>
+      installAll(absent, parent, { env, signal, report: options.report }),
+    );
+  }
   const binFolder = join(parent, recipeName('bin', [...executables]));
   await installOnce(binFolder, (staging) => linkPrograms(executables, staging));
 
@@ -83,11 +88,8 @@ export async function ensureTools(options: Options): Promise<Toolbox> {
 async function installAll(
   absent: [Tool, Source][],
   parent: string,
-  { env, report, ...options }: Options & { env: NodeJS.ProcessEnv },
+  { env, signal, report }: { env: NodeJS.ProcessEnv; signal: AbortSignal; report: Options['report'] },
 ): Promise<void> {
-  const deadline = AbortSignal.timeout(installDeadlineMs);
-  const signal = options.signal ? AbortSignal.any([options.signal, deadline]) : deadline;
-  setMaxListeners(0, signal);
   const failures = new Map<string, string[]>();
 
   await withScratchFolder(parent, async (shared) => {
@@ -102,14 +104,13 @@ async function installAll(
           await source.install({ programs, folder, scratch, env, signal }, archive);
         });
       } catch (error) {
-        const cause = error instanceof Error ? error.message : String(error);
+        const cause = messageOf(error);
         failures.set(cause, [...(failures.get(cause) ?? []), name]);
       }
     });
     await Promise.all(installs);
   });
 
-  options.signal?.throwIfAborted();
   if (failures.size === 0) return;
   const lines = [...failures].map(([cause, names]) => `cannot fetch ${names.join(', ')}: ${cause}`);
   throw new Error(lines.join('\n'));
