@@ -1,0 +1,49 @@
+import { createServer, type Server } from 'node:http';
+import { Socket } from 'node:net';
+import type { Logger } from '../../kube/log.ts';
+import { oneLine, parseTarget, type Timing } from '../tunnel/protocol.ts';
+import { splice } from '../tunnel/splice.ts';
+import type { Agents, Refusal } from './agents.ts';
+
+// The API server shows only the reason phrase, so the diagnosis goes there and not in the body.
+function refuse(client: Socket, { status, diagnosis }: Refusal): void {
+  client.write(
+    `HTTP/1.1 ${status} ${oneLine(diagnosis, 900)}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n`,
+  );
+  client.destroySoon();
+}
+
+/** The HTTP CONNECT proxy that kube-apiserver's egress selector talks to. It never dials anything itself. */
+export function createConnectProxy(agents: Agents, timing: Timing, log: Logger): Server {
+  async function connect(authority: string, client: Socket, earlyBytes: Buffer): Promise<void> {
+    const target = parseTarget(authority);
+    if (!target) return refuse(client, { status: 400, diagnosis: 'the target must be host:port' });
+    const result = await agents.dial(authority, target.host);
+    if ('diagnosis' in result) {
+      log.debug({ target: authority }, result.diagnosis);
+      return refuse(client, result);
+    }
+    client.write('HTTP/1.1 200 OK\r\n\r\n');
+    if (earlyBytes.length > 0) result.write(earlyBytes);
+    // The API server fails a dial if any byte arrives together with the 200.
+    return splice(client, result, { socketSpeaksFirst: earlyBytes.length === 0 });
+  }
+
+  const limits = {
+    maxHeaderSize: 8192,
+    headersTimeout: timing.handshakeMs,
+    requestTimeout: timing.handshakeMs,
+    connectionsCheckingInterval: Math.ceil(timing.handshakeMs / 2),
+  };
+  const server = createServer(limits, (_, response) => {
+    response.writeHead(405, 'only CONNECT is served here', { allow: 'CONNECT', connection: 'close' }).end();
+  });
+  return server.on('connect', (request, client, earlyBytes) => {
+    client.on('error', () => undefined);
+    if (!(client instanceof Socket)) return;
+    connect(request.url ?? '', client, earlyBytes).catch((error: unknown) => {
+      log.error({ err: error }, 'a dial failed');
+      client.destroy();
+    });
+  });
+}

@@ -1,0 +1,31 @@
+// The sidecar through which kube-apiserver reaches a hosted cluster's nodes, pods and Services.
+import { parseArgs } from 'node:util';
+import { serveHealth } from '../../kube/health.ts';
+import { runProgram } from '../../kube/program.ts';
+import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { startTunnelServer } from './server.ts';
+
+runProgram('tunnel-server', async ({ log, signal }) => {
+  const { values: flags } = parseArgs({
+    options: {
+      socket: { type: 'string' },
+      'agent-port': { type: 'string', default: '8091' },
+      'health-port': { type: 'string', default: '8092' },
+      'server-count': { type: 'string', default: '1' },
+      'tls-dir': { type: 'string' },
+    },
+  });
+  const healthPort = numberFlag(flags, 'health-port');
+  const server = await startTunnelServer({
+    socketPath: requiredFlag(flags, 'socket'),
+    agentPort: numberFlag(flags, 'agent-port'),
+    serverCount: numberFlag(flags, 'server-count'),
+    tlsFolder: requiredFlag(flags, 'tls-dir'),
+    log,
+    signal,
+  });
+  // Readiness never waits for an agent, because a cluster may have no nodes.
+  await serveHealth({ port: healthPort, signal });
+  log.info({ agentPort: server.agentPort }, 'listening');
+  await server.stopped;
+});
