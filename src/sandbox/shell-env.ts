@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { pathIn } from './layout.ts';
+import { replaceFile } from './linux/files.ts';
+import { requireState } from './state.ts';
+import type { Toolbox } from './tools/toolbox.ts';
+
+export function shellQuote(text: string): string {
+  return /^[\w/.:+@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A folder of only these two, so that the user's PATH gains no `ip`, `etcd` or `runc` of ours. */
+export function installCommands(home: string, tools: Toolbox, distFolder: string): void {
+  const commands = {
+    kubectl: [tools.path('kubectl')],
+    hypershift: [process.execPath, join(distFolder, 'hypershift.mjs')],
+  };
+  for (const [name, argv] of Object.entries(commands)) {
+    replaceFile(pathIn(home, 'bin', name), `#!/bin/sh\nexec ${argv.map(shellQuote).join(' ')} "$@"\n`, 0o755);
+  }
+}
+
+export function shellEnv(home: string): string {
+  requireState(home);
+  return `export KUBECONFIG=${shellQuote(pathIn(home, 'kubeconfig'))} PATH=${shellQuote(pathIn(home, 'bin'))}:"$PATH"`;
+}
