@@ -3,7 +3,7 @@ import { type KubeObject, resource } from '../kube/resources.ts';
 import { conditions } from './conditions.ts';
 import { choice, list, object, options, reference, text, withRules } from './fields.ts';
 import { poolPlatform } from './spec/platform.ts';
-import { architectures } from './spec/release.ts';
+import { architectures } from './values.ts';
 import { apiVersion } from './version.ts';
 
 export const machineSpec = withRules(

@@ -20,10 +20,9 @@ import { duration, pause } from './formats.ts';
 import { maxNameLength } from './names.ts';
 import { taintEffects } from './spec/control-plane-pods.ts';
 import { poolPlatform } from './spec/platform.ts';
-import { architectures, release } from './spec/release.ts';
+import { release } from './spec/release.ts';
+import { architectures, upgradeTypes } from './values.ts';
 import { apiVersion } from './version.ts';
-
-export const upgradeTypes = ['Replace', 'InPlace'] as const;
 
 /** The scale subresource holds a 32-bit integer. */
 const maxReplicas = 2 ** 31 - 1;

@@ -1,12 +1,40 @@
 import { Command } from 'commander';
+import { errorCode, messageOf } from '../kube/errors.ts';
+import { buildVersion } from '../release/own-image.ts';
+import { registerCreate } from './create/command.ts';
+import { registerDestroy } from './destroy/command.ts';
 import { registerDev } from './dev/dev.ts';
+import { registerInstall } from './install/command.ts';
+import { registerStatus } from './status/command.ts';
+import { printError } from './terminal.ts';
+import { registerVersion } from './version/command.ts';
 
-const program = new Command('hypershift').description('Run Kubernetes control planes as pods');
+const program = new Command('hypershift')
+  .description('Run Kubernetes control planes as pods, and give them nodes')
+  .version(buildVersion)
+  .option(
+    '--kubeconfig <file>',
+    'kubeconfig of the management cluster (default: $KUBECONFIG, ~/.kube/config)',
+  )
+  .option('--context <name>', 'context to use from the kubeconfig');
+
+// Commands inherit the help settings when they are added, and the flags above mean nothing to `dev`.
 registerDev(program);
+program.configureHelp({ showGlobalOptions: true, sortSubcommands: true });
+registerInstall(program);
+registerCreate(program);
+registerDestroy(program);
+registerStatus(program);
+registerVersion(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
+// A reader that has seen enough, such as `head`, must not stop a command half way.
+process.stdout.on('error', (error) => {
+  if (errorCode(error) !== 'EPIPE') fail(error);
+});
+
+function fail(error: unknown): void {
+  printError(messageOf(error));
   process.exitCode = 1;
 }
+
+await program.parseAsync().catch(fail);

@@ -16,6 +16,7 @@ import {
   texts,
 } from '../fields.ts';
 import { dnsName, identifier, pause, url, uuid } from '../formats.ts';
+import { availabilityPolicies } from '../values.ts';
 import { autoscaling } from './autoscaling.ts';
 import { capabilities } from './capabilities.ts';
 import { configuration } from './configuration.ts';
@@ -27,8 +28,6 @@ import { clusterPlatform } from './platform.ts';
 import { secretEncryption } from './secret-encryption.ts';
 import { services } from './services.ts';
 import { imagePolicy, pki } from './trust.ts';
-
-export const availabilityPolicies = ['HighlyAvailable', 'SingleReplica'] as const;
 
 const maxSelectors = 20;
 const metricsSet = optionalChoice('Which metrics are collected.', ['Telemetry', 'SRE', 'All']);

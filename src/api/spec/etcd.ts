@@ -1,11 +1,12 @@
 import { blockFor, choice, immutable, list, object, reference, text, withRules } from '../fields.ts';
 import { httpsUrl, snapshotUrl, storageSize } from '../formats.ts';
+import { defaultEtcdSize } from '../values.ts';
 
 const managed = object('An etcd that runs in the control plane.', {
   storage: object('Where its data is kept.', {
     type: choice('The kind of storage.', ['PersistentVolume']),
     persistentVolume: object('The volume that each member claims.', {
-      size: immutable(storageSize('The size of the volume.').default('8Gi')),
+      size: immutable(storageSize('The size of the volume.').default(defaultEtcdSize)),
       storageClassName: immutable(
         text("The volume's storage class. Unset means the management cluster's default.").max(253),
       ).optional(),

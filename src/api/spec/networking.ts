@@ -11,12 +11,10 @@ import {
   withRules,
 } from '../fields.ts';
 import { port } from '../formats.ts';
+import { defaultClusterNetwork, defaultServiceNetwork, networkTypes } from '../values.ts';
 
-export const defaultClusterNetwork = '10.132.0.0/14';
-export const defaultServiceNetwork = '172.31.0.0/16';
 export const defaultAdvertiseAddress = '172.20.0.1';
 export const defaultHostPrefix = 24;
-export const networkTypes = ['Builtin', 'OpenShiftSDN', 'Calico', 'OVNKubernetes', 'Other'] as const;
 
 const cidr = text('An address range, such as 10.0.0.0/16.').max(64);
 const hostPrefix = integer("The prefix length of each node's share of the range. In effect 24.", 0, 128);

@@ -4,5 +4,3 @@ import { imageName } from '../formats.ts';
 export const release = object('The version to run. Changing it starts an upgrade.', {
   image: imageName('The release, such as kubernetes:1.34.3.'),
 });
-
-export const architectures = ['amd64', 'arm64', 'ppc64le', 's390x'] as const;

@@ -1,0 +1,39 @@
+// How far a cluster and its pools have come, as rows for `--wait` and `status`.
+import { type Condition, findCondition } from '../api/conditions.ts';
+import type { HostedCluster } from '../api/hosted-cluster.ts';
+import type { NodePool } from '../api/node-pool.ts';
+import type { Step } from './progress.ts';
+
+const unseen = 'the operator has not looked at it yet';
+
+/** The condition, unless it was judged for an earlier spec. */
+export function currentCondition(object: HostedCluster | NodePool, type: string): Condition | undefined {
+  const condition = findCondition(object, type);
+  return condition?.observedGeneration === object.metadata.generation ? condition : undefined;
+}
+
+export function componentSteps(cluster: HostedCluster): Step[] {
+  return (cluster.status?.components ?? []).map(({ name, ready, message }) => ({
+    name,
+    done: ready,
+    message,
+  }));
+}
+
+export function availabilityStep(cluster: HostedCluster): Step {
+  const name = `cluster ${cluster.metadata.name}`;
+  const available = currentCondition(cluster, 'Available');
+  if (available?.status === 'True') return { name, done: true, message: 'available' };
+  return { name, done: false, message: available ? available.message || available.reason : unseen };
+}
+
+export function poolStep(pool: NodePool): Step {
+  const name = `node pool ${pool.metadata.name}`;
+  const wanted = pool.spec.replicas ?? pool.spec.autoScaling?.min ?? 0;
+  const ready = pool.status?.replicas ?? 0;
+  const count = `${ready} of ${wanted} nodes ready`;
+  if (ready >= wanted) return { name, done: true, message: count };
+  const condition = currentCondition(pool, 'Ready');
+  const cause = condition?.status === 'True' ? undefined : condition?.message;
+  return { name, done: false, message: cause ? `${count} (${cause})` : count };
+}

@@ -1,0 +1,111 @@
+import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { nodePools } from '../../api/node-pool.ts';
+import { unappliedClusterSettings, unappliedPoolSettings } from '../../api/unapplied-settings.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { isApiError } from '../../kube/errors.ts';
+import { type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
+import { toYamlDocuments } from '../../kube/yaml.ts';
+import { clusterFlags } from '../flags.ts';
+import { type Management, requireInstalled, tolerating, withManagement } from '../management-cluster.ts';
+import { print, warn } from '../terminal.ts';
+import { clusterFlagsByPath, type ClusterObjects, clusterObjects } from './cluster-objects.ts';
+import type { ClusterFlags } from './command.ts';
+import { isLeftOver, refuseTakenNames } from './conflicts.ts';
+import { managementNodeAddress } from './node-address.ts';
+import { poolFlags } from './pool-object.ts';
+import { readPullSecret } from './pull-secret-file.ts';
+import { blamingFlags } from './refusal.ts';
+import { waitUntilReady } from './wait.ts';
+import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
+
+export async function createCluster(platform: string, flags: ClusterFlags): Promise<void> {
+  if (flags.renderSensitive && !flags.render) throw new Error('--render-sensitive needs --render');
+  const pullSecret = await readPullSecret(flags.pullSecret);
+  const objectsFor = (address: string): ClusterObjects =>
+    clusterObjects({ platform, flags, pullSecret, address });
+  const given = flags.externalApiServerAddress;
+
+  // With a stand-in for the address, bad flags are refused without a word to any server.
+  const draft = objectsFor(given ?? 'address.invalid');
+  warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
+  if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
+  if (flags.render)
+    return render(objectsFor(given ?? (await withManagement(flags, managementNodeAddress))), flags);
+
+  return withManagement(flags, async (management) => {
+    await requireInstalled(management);
+    const objects = objectsFor(given ?? (await managementNodeAddress(management)));
+    await warnOfMissingOperator(management);
+    await create(management, objects);
+
+    const cluster = objects.cluster.metadata;
+    print(`Created the hosted cluster ${keyOf(cluster)}.`);
+    if (!flags.wait) return print(`Follow it with: hypershift status ${clusterFlags(cluster)}`);
+    await waitUntilReady(management, { cluster, pool: objects.pool?.metadata, timeout: flags.timeout });
+    return print(`It is ready. For its kubeconfig: hypershift create kubeconfig ${clusterFlags(cluster)}`);
+  });
+}
+
+function render({ namespace, pullSecret, cluster, pool }: ClusterObjects, flags: ClusterFlags): void {
+  // The whole Secret is left out, because applying an emptied one would erase the real one.
+  const withhold = flags.pullSecret !== undefined && !flags.renderSensitive;
+  if (withhold) {
+    warn(`Secret ${keyOf(pullSecret.metadata)} is left out. Create it yourself, or add --render-sensitive`);
+  }
+  const objects = [namespace, withhold ? undefined : pullSecret, cluster, pool];
+  process.stdout.write(toYamlDocuments(objects.filter((object) => object !== undefined)));
+}
+
+interface Write {
+  resource: Resource;
+  object: KubeObject;
+  isNew: boolean;
+}
+
+async function create(management: Management, objects: ClusterObjects): Promise<void> {
+  const { client, signal } = management;
+  const { namespace, pullSecret, cluster, pool } = objects;
+  await refuseTakenNames(management, cluster);
+  const reusing = async (resource: Resource, object: KubeObject): Promise<Write> => {
+    return { resource, object, isNew: !(await isLeftOver(management, cluster, resource, object)) };
+  };
+  // The HostedCluster comes last. Until it exists, running the command again finishes the job.
+  const writes = [
+    await reusing(secrets, pullSecret),
+    ...(pool ? [await reusing(nodePools, pool)] : []),
+    { resource: hostedClusters, object: cluster, isNew: true },
+  ];
+
+  const namespaceExists = await exists(management, namespace);
+  for (const write of writes) await rehearse(management, write, namespaceExists);
+  if (!namespaceExists) await tolerating(409, client.create(namespaces, namespace, { signal }));
+  for (const write of writes) await carryOut(management, write, false);
+}
+
+async function exists({ client, signal }: Management, namespace: KubeObject): Promise<boolean> {
+  try {
+    return (await client.get(namespaces, namespace.metadata, { signal })) !== undefined;
+  } catch (error) {
+    // Whoever may not read it could not make it either.
+    if (isApiError(error, 403)) return true;
+    throw error;
+  }
+}
+
+async function rehearse(management: Management, write: Write, namespaceExists: boolean): Promise<void> {
+  // A dry run needs a namespace. A clash of names in the borrowed one comes after validation, and means nothing.
+  const borrowed = { ...write.object, metadata: { ...write.object.metadata, namespace: 'default' } };
+  try {
+    if (namespaceExists) await carryOut(management, write, true);
+    else await tolerating(409, carryOut(management, { ...write, object: borrowed }, true));
+  } catch (error) {
+    throw blamingFlags(error, { ...poolFlags, ...clusterFlagsByPath });
+  }
+}
+
+function carryOut({ client, signal }: Management, write: Write, dryRun: boolean): Promise<KubeObject> {
+  const { resource, object, isNew } = write;
+  return isNew
+    ? client.create(resource, object, { dryRun, signal })
+    : client.apply(resource, object, { dryRun, signal });
+}

@@ -1,0 +1,175 @@
+import { type Command, Option } from 'commander';
+import {
+  architectures,
+  availabilityPolicies,
+  defaultClusterNetwork,
+  defaultEtcdSize,
+  defaultServiceNetwork,
+  networkTypes,
+  upgradeTypes,
+} from '../../api/values.ts';
+import { defaultRelease } from '../../release/releases.ts';
+import {
+  collect,
+  collectList,
+  type ConnectionFlags,
+  type Duration,
+  durationOption,
+  nameOption,
+  namespaceOption,
+  parseInteger,
+} from '../flags.ts';
+
+/** What the flags of both `create cluster` and `create nodepool` give. */
+interface CreateFlags extends ConnectionFlags {
+  name: string;
+  namespace: string;
+  nodeUpgradeType: string;
+  arch: string;
+  render?: boolean;
+  wait?: boolean;
+  timeout: Duration;
+}
+
+export interface ClusterFlags extends CreateFlags {
+  pullSecret?: string;
+  releaseImage: string;
+  infraId?: string;
+  baseDomain?: string;
+  externalApiServerAddress?: string;
+  networkType: string;
+  clusterCidr?: string[];
+  serviceCidr?: string[];
+  machineCidr?: string[];
+  etcdStorageClass?: string;
+  etcdStorageSize: string;
+  controlPlaneAvailabilityPolicy: string;
+  labels?: string[];
+  annotations?: string[];
+  nodePoolReplicas: number;
+  renderSensitive?: boolean;
+}
+
+export interface PoolFlags extends CreateFlags {
+  clusterName: string;
+  releaseImage?: string;
+  replicas: number;
+  nodeCount?: number;
+}
+
+export interface KubeconfigFlags extends ConnectionFlags {
+  name?: string;
+  namespace: string;
+}
+
+const platforms = [
+  {
+    type: 'Local',
+    machines: 'whose machines run in the sandbox (see "hypershift dev up")',
+    arch: process.arch === 'arm64' ? 'arm64' : 'amd64',
+    firstPoolUpgradeType: 'Replace',
+  },
+  {
+    type: 'None',
+    machines: 'whose machines you boot yourself',
+    arch: 'amd64',
+    firstPoolUpgradeType: 'InPlace',
+  },
+] as const;
+
+type Platform = (typeof platforms)[number];
+
+export function registerCreate(parent: Command): void {
+  const create = parent.command('create').description('Create a hosted cluster, a node pool or a kubeconfig');
+  const cluster = create.command('cluster').description('Create a hosted cluster and its first node pool');
+  const pool = create.command('nodepool').description('Add a node pool to a hosted cluster');
+  for (const platform of platforms) {
+    registerCluster(cluster, platform);
+    registerPool(pool, platform);
+  }
+  create
+    .command('kubeconfig')
+    .description("Print an administrator's kubeconfig for one hosted cluster, or for all")
+    .addOption(nameOption('name of the cluster (default: all, in all namespaces unless one is given)'))
+    .addOption(namespaceOption())
+    .action(async (_: unknown, command: Command) => {
+      const allNamespaces = command.getOptionValueSource('namespace') === 'default';
+      const { createKubeconfig } = await import('./kubeconfig.ts');
+      await createKubeconfig(command.optsWithGlobals<KubeconfigFlags>(), allNamespaces);
+    });
+}
+
+function registerCluster(parent: Command, platform: Platform): void {
+  const command = parent
+    .command(platform.type.toLowerCase())
+    .description(`Create a cluster ${platform.machines}`)
+    .addOption(nameOption('name of the cluster and of its first node pool').makeOptionMandatory())
+    .addOption(namespaceOption())
+    .option('--pull-secret <file>', 'Docker config file with credentials for registries (default: none)')
+    .option('--release-image <release>', 'release to run', defaultRelease)
+    .option('--infra-id <id>', 'name that cloud resources are tagged with (default: generated)')
+    .option('--base-domain <domain>', 'DNS domain that the cluster is under')
+    .option(
+      '--external-api-server-address <host>',
+      "where clients and nodes reach the node ports (default: a management node's address)",
+    )
+    .addOption(choice('--network-type <type>', 'pod network', networkTypes, 'Builtin'))
+    .option('--cluster-cidr <cidr>', `range for pods (default: ${defaultClusterNetwork})`, collectList)
+    .option('--service-cidr <cidr>', `range for Services (default: ${defaultServiceNetwork})`, collectList)
+    .option('--machine-cidr <cidr>', "range that holds the nodes' addresses", collectList)
+    .option('--etcd-storage-class <name>', "storage class for etcd (default: the management cluster's)")
+    .option('--etcd-storage-size <size>', "size of etcd's volume", defaultEtcdSize)
+    .addOption(
+      choice(
+        '--control-plane-availability-policy <policy>',
+        'whether the control plane is replicated',
+        availabilityPolicies,
+        'SingleReplica',
+      ),
+    )
+    .option('--labels <key=value>', 'label for the HostedCluster; repeatable', collectList)
+    .option('--annotations <key=value>', 'annotation for the HostedCluster; repeatable', collect)
+    .option('--node-pool-replicas <count>', 'number of nodes; a negative one makes no pool', parseInteger, 0);
+  addSharedOptions(command, platform.arch, platform.firstPoolUpgradeType)
+    .option('--render-sensitive', 'with --render, also print the pull secret')
+    .action(async () => {
+      await (
+        await import('./cluster.ts')
+      ).createCluster(platform.type, command.optsWithGlobals<ClusterFlags>());
+    });
+}
+
+function registerPool(parent: Command, platform: Platform): void {
+  const command = parent
+    .command(platform.type.toLowerCase())
+    .description(`Create a node pool ${platform.machines}`)
+    .addOption(nameOption('name of the pool').default('example'))
+    .addOption(nameOption('name of its cluster', '--cluster-name').default('example'))
+    .addOption(namespaceOption())
+    .option('--replicas <count>', 'number of nodes', parseInteger, 2)
+    .addOption(
+      new Option('--node-count <count>', "upstream's old name for --replicas")
+        .argParser(parseInteger)
+        .conflicts('replicas')
+        .hideHelp(),
+    )
+    .option('--release-image <release>', "release of the nodes (default: the cluster's)");
+  addSharedOptions(command, platform.arch, 'Replace').action(async () => {
+    await (
+      await import('./node-pool.ts')
+    ).createNodePool(platform.type, command.optsWithGlobals<PoolFlags>());
+  });
+}
+
+function addSharedOptions(command: Command, arch: string, upgradeType: string): Command {
+  return command
+    .addOption(choice('--arch <arch>', 'processor architecture of the machines', architectures, arch))
+    .addOption(choice('--node-upgrade-type <type>', 'how machines take a change', upgradeTypes, upgradeType))
+    .addOption(new Option('--wait', 'wait until it is ready, showing progress').conflicts('render'))
+    .addOption(durationOption('--timeout', 'how long --wait may take', '30m'))
+    .option('--render', 'print the objects as YAML, and create nothing');
+}
+
+function choice(flag: string, description: string, values: readonly string[], fallback: string): Option {
+  return new Option(flag, description).choices(values).default(fallback);
+}

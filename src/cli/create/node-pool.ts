@@ -1,0 +1,78 @@
+import semver from 'semver';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { type NodePool, nodePools } from '../../api/node-pool.ts';
+import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { isApiError } from '../../kube/errors.ts';
+import { toYaml } from '../../kube/yaml.ts';
+import { defaultRelease, findRelease } from '../../release/releases.ts';
+import { requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
+import { print } from '../terminal.ts';
+import type { PoolFlags } from './command.ts';
+import { cannotCreate } from './conflicts.ts';
+import { poolFlags, poolObject } from './pool-object.ts';
+import { blamingFlags } from './refusal.ts';
+import { waitUntilReady } from './wait.ts';
+import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
+
+export async function createNodePool(platform: string, flags: PoolFlags): Promise<void> {
+  const { name, namespace, clusterName, timeout } = flags;
+  const replicas = flags.nodeCount ?? flags.replicas;
+  const poolFor = (clusterRelease: string): NodePool =>
+    poolObject(
+      { name, namespace },
+      { ...flags, platform, replicas, releaseImage: flags.releaseImage ?? clusterRelease },
+    );
+
+  // With a stand-in for the cluster's release, bad flags are refused without a word to any server.
+  const draft = poolFor(defaultRelease);
+  warnOfUnapplied(unappliedPoolSettings(draft), poolFlags);
+  if (flags.render && flags.releaseImage) return render(draft);
+
+  return withManagement(flags, async (management) => {
+    const { client, signal } = management;
+    await requireInstalled(management);
+    const cluster = await requireCluster(management, { name: clusterName, namespace });
+    const pool = poolFor(cluster.spec.release.image);
+    refuseMisfit(pool, cluster);
+    if (flags.render) return render(pool);
+
+    await warnOfMissingOperator(management);
+    await client.create(nodePools, pool, { signal }).catch((error: unknown) => {
+      if (!isApiError(error, 409)) throw blamingFlags(error, poolFlags);
+      const scale = `kubectl -n ${namespace} scale nodepool ${name} --replicas ${replicas}`;
+      throw cannotCreate(
+        pool,
+        'that NodePool already exists',
+        `Choose another --name, or resize it with: ${scale}`,
+      );
+    });
+    print(`Created the node pool ${keyOf(pool.metadata)}.`);
+    if (flags.wait)
+      await waitUntilReady(management, { cluster: cluster.metadata, pool: pool.metadata, timeout });
+  });
+}
+
+function render(pool: NodePool): void {
+  process.stdout.write(toYaml(pool));
+}
+
+function refuseMisfit(pool: NodePool, { metadata, spec }: HostedCluster): void {
+  if (metadata.deletionTimestamp) {
+    throw cannotCreate(
+      pool,
+      `the cluster ${metadata.name} is being deleted`,
+      'Choose another --cluster-name.',
+    );
+  }
+  if (pool.spec.platform.type !== spec.platform.type) {
+    const fix = `Use: hypershift create nodepool ${spec.platform.type.toLowerCase()}`;
+    throw cannotCreate(pool, `the cluster ${metadata.name} is on the platform ${spec.platform.type}`, fix);
+  }
+  const [nodes, controlPlane] = [findRelease(pool.spec.release.image), findRelease(spec.release.image)];
+  if (nodes && controlPlane && semver.gt(nodes.version, controlPlane.version)) {
+    throw new Error(
+      `--release-image: nodes cannot be newer than their control plane, which runs ${controlPlane.name}`,
+    );
+  }
+}

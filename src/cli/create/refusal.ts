@@ -1,0 +1,40 @@
+// The schemas and the API server speak of fields, but the user typed flags.
+import type { z } from 'zod';
+import type { Problem } from '../../api/validation.ts';
+import { isApiError } from '../../kube/errors.ts';
+import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
+
+/** The flag that sets each field, by the start of the field's path. */
+export type FlagsByPath = Readonly<Record<string, string>>;
+
+export function flagFor(path: string, flags: FlagsByPath): string | undefined {
+  return Object.entries(flags).find(([start]) => path.startsWith(start))?.[1];
+}
+
+export function refuseProblems(problems: Problem[], flags: FlagsByPath): void {
+  // One flag may set several fields.
+  const lines = new Set(problems.map(({ path, message }) => `${flagFor(path, flags) ?? path}: ${message}`));
+  if (lines.size > 0) throw new Error([...lines].join('\n'));
+}
+
+export function parseSpec<T>(schema: z.ZodType<T>, spec: unknown, flags: FlagsByPath): T {
+  const issues = schema.safeParse(spec).error?.issues ?? [];
+  refuseProblems(
+    issues.map(({ path, message }) => ({ path: ['spec', ...path].join('.'), message })),
+    flags,
+  );
+  return schema.parse(spec);
+}
+
+export function releaseProblems(image: string): Problem[] {
+  return findRelease(image) ? [] : [{ path: 'spec.release.image', message: unknownReleaseMessage(image) }];
+}
+
+/** Puts the flags in front of a refusal by the API server. */
+export function blamingFlags(error: unknown, flags: FlagsByPath): unknown {
+  if (!isApiError(error, 422)) return error;
+  const blamed = Object.entries(flags).flatMap(([path, flag]) =>
+    error.message.includes(path) ? [flag] : [],
+  );
+  return blamed.length > 0 ? new Error(`${blamed.join(', ')}: ${error.message}`, { cause: error }) : error;
+}

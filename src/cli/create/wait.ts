@@ -1,0 +1,39 @@
+import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { nodePools } from '../../api/node-pool.ts';
+import { keyOf } from '../../kube/controller.ts';
+import type { KubeObject, ObjectRef } from '../../kube/resources.ts';
+import { availabilityStep, componentSteps, poolStep } from '../cluster-steps.ts';
+import { clusterFlags, type Duration } from '../flags.ts';
+import type { Management } from '../management-cluster.ts';
+import { waitFor } from '../waiter.ts';
+
+/** Waits until the cluster is Available and the pool, if there is one, has its nodes. */
+export function waitUntilReady(
+  management: Management,
+  { cluster, pool, timeout }: { cluster: ObjectRef; pool: ObjectRef | undefined; timeout: Duration },
+): Promise<void> {
+  return waitFor(management, {
+    goal: `${keyOf(cluster)} to be ready`,
+    timeout,
+    advice: `The operator carries on. Follow it with: hypershift status ${clusterFlags(cluster)}`,
+    watch(watches) {
+      const latestCluster = watches.one(hostedClusters, cluster);
+      const latestPool = pool && watches.one(nodePools, pool);
+      return () => {
+        const live = stillThere(latestCluster(), `HostedCluster ${keyOf(cluster)}`);
+        const available = availabilityStep(live);
+        return [
+          // Available decides: a component that runs on nodes must not hold up a cluster without any.
+          ...componentSteps(live).filter(({ done }) => done || !available.done),
+          available,
+          ...(latestPool ? [poolStep(stillThere(latestPool(), `NodePool ${keyOf(pool)}`))] : []),
+        ];
+      };
+    },
+  });
+}
+
+function stillThere<T extends KubeObject>(object: T | undefined, name: string): T {
+  if (object && !object.metadata.deletionTimestamp) return object;
+  throw new Error(`${name} was deleted before it became ready`);
+}

@@ -1,0 +1,79 @@
+import { findCondition } from '../../api/conditions.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
+import { nodePools } from '../../api/node-pool.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
+import { clusterFlags, type Duration } from '../flags.ts';
+import { type Management, tolerating, withManagement } from '../management-cluster.ts';
+import { isMarkedFor, markSelector } from '../marks.ts';
+import { print } from '../terminal.ts';
+import { waitFor } from '../waiter.ts';
+import type { DestroyFlags } from './command.ts';
+
+export async function destroyCluster(platform: string | undefined, flags: DestroyFlags): Promise<void> {
+  const ref = { name: flags.name, namespace: flags.namespace };
+  await withManagement(flags, async (management) => {
+    const { client, signal } = management;
+    const cluster = await client.get(hostedClusters, ref, { signal });
+    if (cluster) {
+      refuseOtherPlatform(cluster, platform);
+      await client.delete(hostedClusters, ref, { uid: cluster.metadata.uid, signal });
+      await waitUntilGone(management, cluster, flags.timeout ?? flags.clusterGracePeriod);
+    }
+    // If a new cluster has taken the name in the meantime, the marked objects are its own.
+    if (!(await client.get(hostedClusters, ref, { signal }))) {
+      await removeLeftovers(management, nodePools, ref);
+      await removeLeftovers(management, secrets, ref);
+    }
+    print(
+      cluster ? `Destroyed the hosted cluster ${keyOf(ref)}.` : `There is no hosted cluster ${keyOf(ref)}.`,
+    );
+  });
+}
+
+function refuseOtherPlatform({ metadata, spec }: HostedCluster, platform: string | undefined): void {
+  const actual = spec.platform.type.toLowerCase();
+  if (platform === undefined || platform.toLowerCase() === actual) return;
+  throw new Error(
+    `cannot destroy ${keyOf(metadata)}: its platform is ${actual}, not ${platform}. Nothing was changed.\n` +
+      `If it is the one you mean: hypershift destroy cluster ${clusterFlags(metadata)}`,
+  );
+}
+
+function waitUntilGone(
+  management: Management,
+  { metadata }: HostedCluster,
+  timeout: Duration,
+): Promise<void> {
+  const name = `cluster ${metadata.name}`;
+  return waitFor(management, {
+    goal: `${keyOf(metadata)} to be deleted`,
+    timeout,
+    advice: 'The deletion carries on. Run this command again to keep waiting.',
+    watch(watches) {
+      const latest = watches.one(hostedClusters, metadata);
+      return () => {
+        const live = latest();
+        if (!live || live.metadata.uid !== metadata.uid) return [{ name, done: true, message: 'deleted' }];
+        const held = `held by ${live.metadata.finalizers?.join(', ') ?? 'the API server'}`;
+        return [
+          { name, done: false, message: findCondition(live, 'HostedClusterDestroyed')?.message || held },
+        ];
+      };
+    },
+  });
+}
+
+/** An interrupted create leaves objects but no cluster, so no operator will ever delete them. */
+async function removeLeftovers(
+  { client, signal }: Management,
+  resource: Resource,
+  cluster: ObjectRef,
+): Promise<void> {
+  const scope = { namespace: cluster.namespace, labelSelector: markSelector, signal };
+  const marked = (await tolerating(404, client.list(resource, scope))) ?? [];
+  for (const { metadata } of marked.filter((object) => isMarkedFor(cluster, object))) {
+    const deleted = await client.delete(resource, metadata, { uid: metadata.uid, signal });
+    if (deleted) print(`Removed the left-over ${resource.kind} ${keyOf(metadata)}.`);
+  }
+}

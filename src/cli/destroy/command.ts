@@ -1,0 +1,34 @@
+import { type Command, Option } from 'commander';
+import {
+  type ConnectionFlags,
+  type Duration,
+  durationOption,
+  nameOption,
+  namespaceOption,
+  parseDuration,
+} from '../flags.ts';
+
+export interface DestroyFlags extends ConnectionFlags {
+  name: string;
+  namespace: string;
+  clusterGracePeriod: Duration;
+  timeout?: Duration;
+}
+
+export function registerDestroy(parent: Command): void {
+  parent
+    .command('destroy')
+    .description('Delete a hosted cluster')
+    .command('cluster')
+    .description('Delete a hosted cluster with its machines and data, and wait until it is gone')
+    .argument('[platform]', 'refuse unless the cluster is on this platform, such as local or none')
+    .addOption(nameOption('name of the cluster').makeOptionMandatory())
+    .addOption(namespaceOption())
+    .addOption(durationOption('--cluster-grace-period', 'how long to wait', '10m'))
+    .addOption(
+      new Option('--timeout <duration>', 'the same as --cluster-grace-period').argParser(parseDuration),
+    )
+    .action(async (platform: string | undefined, _: unknown, command: Command) => {
+      await (await import('./cluster.ts')).destroyCluster(platform, command.optsWithGlobals<DestroyFlags>());
+    });
+}

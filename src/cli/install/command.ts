@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import { defaultOwnImage } from '../../release/own-image.ts';
+import {
+  collectList,
+  type ConnectionFlags,
+  type Duration,
+  durationOption,
+  namespaceOption,
+} from '../flags.ts';
+
+export interface InstallFlags extends ConnectionFlags {
+  namespace: string;
+  hypershiftImage: string;
+  imagePullPolicy: string;
+  allowCidr?: string[];
+  denyCidr?: string[];
+  waitUntilAvailable?: boolean;
+  timeout: Duration;
+  render?: boolean;
+  format: 'yaml' | 'json';
+  outputs: 'all' | 'crds' | 'resources';
+  outputFile?: string;
+}
+
+export interface UninstallFlags extends ConnectionFlags {
+  namespace?: string;
+  timeout: Duration;
+}
+
+export function registerInstall(parent: Command): void {
+  const install = parent
+    .command('install')
+    .description('Install or update the CRDs and the operator in the management cluster')
+    .addOption(namespaceOption('namespace for the operator').default('hypershift'))
+    .option('--hypershift-image <image>', 'image of the operator and its helper programs', defaultOwnImage)
+    .addOption(
+      new Option('--image-pull-policy <policy>', "pull policy of the operator's image")
+        .choices(['Always', 'IfNotPresent', 'Never'])
+        .default('IfNotPresent'),
+    )
+    .option('--allow-cidr <cidr>', 'let URLs in specs lead to this range; repeatable', collectList)
+    .option('--deny-cidr <cidr>', 'never let URLs in specs lead to this range; repeatable', collectList)
+    .option('--wait-until-available', 'also wait until the operator is running')
+    .option('--wait-until-crds-established', 'wait until the CRDs are served, which is always done')
+    .addOption(durationOption('--timeout', 'how long each wait may take', '5m'))
+    .option('--render', 'the same as "install render"')
+    .addOption(
+      new Option('--format <format>', 'format to render in').choices(['yaml', 'json']).default('yaml'),
+    )
+    .addOption(
+      new Option('--outputs <which>', 'objects to render')
+        .choices(['all', 'crds', 'resources'])
+        .default('all'),
+    )
+    .option('--output-file <file>', 'file to render to (default: standard output)')
+    .action(async (_: unknown, command: Command) => {
+      const flags = command.optsWithGlobals<InstallFlags>();
+      if (flags.render) return render(flags);
+      // Whoever gives one of these expects a file, and must not get an installation.
+      if (['format', 'outputs', 'outputFile'].some((name) => command.getOptionValueSource(name) === 'cli')) {
+        throw new Error('--format, --outputs and --output-file need "hypershift install render"');
+      }
+      return (await import('./install.ts')).install(flags);
+    });
+
+  install
+    .command('render')
+    .description('Print what install would apply; needs no cluster')
+    .action((_: unknown, command: Command) => render(command.optsWithGlobals<InstallFlags>()));
+
+  parent
+    .command('uninstall')
+    .description('Remove the operator and the CRDs; refuses while hosted clusters exist')
+    .addOption(namespaceOption('namespace of the operator (default: wherever it is)').default(undefined))
+    .addOption(durationOption('--timeout', 'how long to wait for the CRDs to go', '5m'))
+    .action(async (_: unknown, command: Command) => {
+      await (await import('./uninstall.ts')).uninstall(command.optsWithGlobals<UninstallFlags>());
+    });
+}
+
+async function render(flags: InstallFlags): Promise<void> {
+  await (await import('./render.ts')).render(flags);
+}

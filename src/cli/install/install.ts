@@ -1,0 +1,89 @@
+import { customResourceDefinitions } from '../../api/crds.ts';
+import { operatorObjects, operatorSelector } from '../../install/operator.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { deployments, isKind, type KubeObject, namespaces, pods } from '../../kube/resources.ts';
+import { findOperator, type Management, withManagement } from '../management-cluster.ts';
+import { print } from '../terminal.ts';
+import { waitFor } from '../waiter.ts';
+import type { InstallFlags } from './command.ts';
+import { crds, isOurs, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { crdStep, operatorStep } from './readiness.ts';
+import { operatorSettings } from './settings.ts';
+
+export async function install(flags: InstallFlags): Promise<void> {
+  const { namespace, timeout, waitUntilAvailable } = flags;
+  const definitions = customResourceDefinitions();
+  const objects = operatorObjects(operatorSettings(flags));
+
+  await withManagement(flags, async (management) => {
+    const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
+    await refuseConflicts(management, existing, namespace);
+    // An uninstall may still be under way, and would take along whatever was applied now.
+    const leaving = existing.filter(({ metadata }) => metadata.deletionTimestamp);
+    await waitUntilGone(management, leaving, timeout);
+
+    await applyAll(management, definitions);
+    await waitFor(management, {
+      goal: 'the CRDs to be established',
+      timeout,
+      watch(watches) {
+        const watched = definitions.map(({ metadata }) => ({
+          ...metadata,
+          latest: watches.one(crds, metadata),
+        }));
+        return () => watched.map(({ name, latest }) => crdStep(name, latest()));
+      },
+    });
+
+    // A namespace that the user made stays unmarked, so that uninstall leaves it.
+    const isUsersNamespace = existing.some((live) => !isOurs(live) && !leaving.includes(live));
+    await applyAll(
+      management,
+      objects.filter((object) => !(isUsersNamespace && isKind(namespaces, object))),
+    );
+    if (waitUntilAvailable) await waitForOperator(management, flags);
+  });
+  print(`HyperShift is installed in the namespace ${namespace}.`);
+}
+
+async function liveCopies({ client, signal }: Management, objects: KubeObject[]): Promise<KubeObject[]> {
+  const lookups = objects.map((object) => client.get(resourceOf(object), object.metadata, { signal }));
+  return (await Promise.all(lookups)).filter((live) => live !== undefined);
+}
+
+async function refuseConflicts(
+  management: Management,
+  existing: KubeObject[],
+  namespace: string,
+): Promise<void> {
+  const foreign = existing.find((live) => !isOurs(live) && !isKind(namespaces, live));
+  if (foreign) {
+    const name = foreign.metadata.namespace ? keyOf(foreign.metadata) : foreign.metadata.name;
+    throw new Error(
+      `cannot install: ${foreign.kind} ${name} exists and is not ours. Nothing was changed. Remove it first.`,
+    );
+  }
+  const elsewhere = (await findOperator(management))?.metadata.namespace;
+  if (elsewhere !== undefined && elsewhere !== namespace) {
+    throw new Error(
+      `cannot install in ${namespace}: the operator is already in the namespace ${elsewhere}, and two would fight. ` +
+        `Update it with --namespace ${elsewhere}, or uninstall first.`,
+    );
+  }
+}
+
+async function applyAll({ client, signal }: Management, objects: KubeObject[]): Promise<void> {
+  for (const object of objects) await client.apply(resourceOf(object), object, { signal });
+}
+
+function waitForOperator(management: Management, { namespace, timeout }: InstallFlags): Promise<void> {
+  return waitFor(management, {
+    goal: 'the operator to be available',
+    timeout,
+    watch(watches) {
+      const operators = watches.all(deployments, namespace, operatorSelector);
+      const operatorPods = watches.all(pods, namespace, operatorSelector);
+      return () => [operatorStep(operators()[0], operatorPods())];
+    },
+  });
+}

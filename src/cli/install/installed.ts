@@ -1,0 +1,107 @@
+// What an installation consists of, and whether what is there is ours.
+import { z } from 'zod';
+import { kinds } from '../../api/kinds.ts';
+import { group, labels, managedBy } from '../../api/names.ts';
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  deployments,
+  type KubeObject,
+  namespaces,
+  resource,
+  type Resource,
+  roleBindings,
+  roles,
+  serviceAccounts,
+} from '../../kube/resources.ts';
+import type { Duration } from '../flags.ts';
+import { type Management, tolerating } from '../management-cluster.ts';
+import { waitFor } from '../waiter.ts';
+
+export interface Crd extends KubeObject {
+  status?: { conditions?: { type: string; status: string; message?: string }[] | null };
+}
+
+export const crds = resource<Crd>(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'customresourcedefinitions',
+  'Cluster',
+);
+
+/** The kinds of the operator's objects, in the order in which to delete them. */
+export const operatorResources: readonly Resource[] = [
+  deployments,
+  roleBindings,
+  roles,
+  clusterRoleBindings,
+  clusterRoles,
+  serviceAccounts,
+  namespaces,
+];
+
+export function resourceOf(object: KubeObject): Resource {
+  const found = [crds, ...operatorResources].find(({ kind }) => kind === object.kind);
+  if (!found) throw new Error(`an installation has no ${object.kind}`);
+  return found;
+}
+
+export function isOurs({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[labels.managedBy] === managedBy;
+}
+
+/** The CRDs of our API group. Throws if any is another HyperShift's, whose clusters we would break. */
+export async function ownCrds(management: Management, action: string): Promise<Crd[]> {
+  const { client, signal } = management;
+  const plurals = new Set([
+    ...kinds.map((kind) => kind.resource.plural),
+    ...(await servedPlurals(management)),
+  ]);
+  const lookups = [...plurals].map((plural) => client.get(crds, { name: `${plural}.${group}` }, { signal }));
+  const found = (await Promise.all(lookups)).filter((crd) => crd !== undefined);
+  const foreign = found.find((crd) => !isOurs(crd));
+  if (!foreign) return found;
+  throw new Error(
+    `cannot ${action}: another HyperShift owns the CRD ${foreign.metadata.name} (it lacks the label ` +
+      `${labels.managedBy}=${managedBy}). Nothing was changed. Remove that one with its own tools, or use another cluster.`,
+  );
+}
+
+const apiGroup = z.object({ versions: z.array(z.object({ groupVersion: z.string() })) });
+const apiResources = z.object({ resources: z.array(z.object({ name: z.string() })) });
+
+// By discovery, because the list of all CRDs runs to tens of megabytes on a busy cluster.
+async function servedPlurals({ client, signal }: Management): Promise<string[]> {
+  const discover = async <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> => {
+    const reply = await tolerating(404, client.request({ path: `/apis/${path}`, signal }));
+    return reply === undefined ? undefined : schema.parse(JSON.parse(reply));
+  };
+  const versions = (await discover(group, apiGroup))?.versions ?? [];
+  const lists = await Promise.all(versions.map(({ groupVersion }) => discover(groupVersion, apiResources)));
+  return lists
+    .flatMap((list) => list?.resources.map(({ name }) => name) ?? [])
+    .filter((name) => !name.includes('/'));
+}
+
+export async function waitUntilGone(
+  management: Management,
+  objects: KubeObject[],
+  timeout: Duration,
+): Promise<void> {
+  if (objects.length === 0) return;
+  await waitFor(management, {
+    goal: 'the installation to be removed',
+    timeout,
+    watch(watches) {
+      const watched = objects.map((object) => ({
+        object,
+        latest: watches.one(resourceOf(object), object.metadata),
+      }));
+      return () =>
+        watched.map(({ object: { kind, metadata }, latest }) => {
+          const done = latest()?.metadata.uid !== metadata.uid;
+          return { name: `${kind} ${metadata.name}`, done, message: done ? 'removed' : 'being removed' };
+        });
+    },
+  });
+}

@@ -1,0 +1,60 @@
+import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
+import { operatorSelector } from '../../install/operator.ts';
+import { keyOf } from '../../kube/controller.ts';
+import type { KubeObject } from '../../kube/resources.ts';
+import { clusterFlags } from '../flags.ts';
+import { findOperator, type Management, tolerating, withManagement } from '../management-cluster.ts';
+import { print } from '../terminal.ts';
+import type { UninstallFlags } from './command.ts';
+import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+
+export async function uninstall(flags: UninstallFlags): Promise<void> {
+  await withManagement(flags, async (management) => {
+    const { client, signal } = management;
+    const definitions = await ownCrds(management, 'uninstall');
+    await refuseWhileInUse(management);
+    const actual = (await findOperator(management))?.metadata.namespace;
+    if (flags.namespace && actual && actual !== flags.namespace) {
+      throw new Error(
+        `--namespace: the operator is in ${actual}, not in ${flags.namespace}. Nothing was changed.`,
+      );
+    }
+    const lists = operatorResources.map((of) => client.list(of, { labelSelector: operatorSelector, signal }));
+    const objects = (await Promise.all(lists)).flat();
+
+    // The CRDs go first, while the operator is still there to lift its finalizer from a stray NodePool.
+    await deleteAll(management, definitions);
+    await waitUntilGone(management, definitions, flags.timeout);
+    await deleteAll(management, objects);
+    print(
+      definitions.length + objects.length > 0 ? 'HyperShift is uninstalled.' : 'HyperShift is not installed.',
+    );
+  });
+}
+
+async function refuseWhileInUse({ client, signal }: Management): Promise<void> {
+  const clusters = (await tolerating(404, client.list(hostedClusters, { signal }))) ?? [];
+  const [first] = clusters;
+  if (first) {
+    const names = clusters.map(({ metadata }) => keyOf(metadata));
+    const more = names.length > 5 ? ` and ${names.length - 5} more` : '';
+    throw new Error(
+      `cannot uninstall while hosted clusters exist: ${names.slice(0, 5).join(', ')}${more}. Nothing was changed.\n` +
+        `Destroy each first, as in: hypershift destroy cluster ${clusterFlags(first.metadata)}`,
+    );
+  }
+  const [orphan] = (await tolerating(404, client.list(hostedControlPlanes, { signal }))) ?? [];
+  if (orphan) {
+    throw new Error(
+      `cannot uninstall while the HostedControlPlane ${keyOf(orphan.metadata)} exists. Nothing was changed.\n` +
+        `If its data is not needed: kubectl delete namespace ${orphan.metadata.namespace}`,
+    );
+  }
+}
+
+async function deleteAll({ client, signal }: Management, objects: KubeObject[]): Promise<void> {
+  for (const object of objects.filter(({ metadata }) => !metadata.deletionTimestamp)) {
+    await client.delete(resourceOf(object), object.metadata, { uid: object.metadata.uid, signal });
+  }
+}

@@ -1,0 +1,22 @@
+import { type Command, Option } from 'commander';
+import { type ConnectionFlags, nameOption, namespaceOption } from '../flags.ts';
+
+export interface StatusFlags extends ConnectionFlags {
+  name?: string;
+  namespace: string;
+  allNamespaces?: boolean;
+  output: 'text' | 'json';
+}
+
+export function registerStatus(parent: Command): void {
+  parent
+    .command('status')
+    .description('List the hosted clusters, or show one with its components, pools and problems')
+    .addOption(nameOption('name of the cluster to show'))
+    .addOption(namespaceOption())
+    .addOption(new Option('-A, --all-namespaces', 'list every namespace').conflicts(['name', 'namespace']))
+    .addOption(new Option('-o, --output <format>', 'format').choices(['text', 'json']).default('text'))
+    .action(async (_: unknown, command: Command) => {
+      await (await import('./status.ts')).status(command.optsWithGlobals<StatusFlags>());
+    });
+}

@@ -1,0 +1,69 @@
+import { hostPort } from '../../api/addresses.ts';
+import { type Condition, findCondition } from '../../api/conditions.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import type { NodePool } from '../../api/node-pool.ts';
+import { availabilityStep } from '../cluster-steps.ts';
+
+// These two are the output of `status -o json`, which scripts rely on: add fields, but change none.
+
+export interface PoolSummary {
+  name: string;
+  replicas: number;
+  readyReplicas: number;
+  version: string | null;
+  conditions: Condition[];
+}
+
+export interface ClusterSummary {
+  name: string;
+  namespace: string;
+  platform: string;
+  release: string;
+  version: string | null;
+  available: boolean;
+  deleting: boolean;
+  /** What blocks the cluster, or what its deletion waits for. */
+  message: string;
+  endpoint: string | null;
+  kubeconfigSecret: string | null;
+  components: { name: string; ready: boolean; message?: string }[];
+  nodePools: PoolSummary[];
+  conditions: Condition[];
+}
+
+export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSummary {
+  const { metadata, spec, status = {} } = cluster;
+  const { done: available, message = '' } = availabilityStep(cluster);
+  const deleting = metadata.deletionTimestamp !== undefined;
+  const remaining = findCondition(cluster, 'HostedClusterDestroyed')?.message || 'being deleted';
+  const endpoint = status.controlPlaneEndpoint;
+  return {
+    name: metadata.name,
+    namespace: metadata.namespace ?? '',
+    platform: spec.platform.type,
+    release: spec.release.image,
+    version: status.version?.history?.find(({ state }) => state === 'Completed')?.version ?? null,
+    available,
+    deleting,
+    message: deleting ? remaining : available ? '' : message,
+    endpoint: endpoint?.host ? `https://${hostPort(endpoint.host, endpoint.port)}` : null,
+    kubeconfigSecret: status.kubeconfig?.name ?? null,
+    components: status.components ?? [],
+    nodePools: pools
+      .filter(
+        (pool) => pool.metadata.namespace === metadata.namespace && pool.spec.clusterName === metadata.name,
+      )
+      .map(summarisePool),
+    conditions: status.conditions ?? [],
+  };
+}
+
+function summarisePool({ metadata, spec, status = {} }: NodePool): PoolSummary {
+  return {
+    name: metadata.name,
+    replicas: spec.replicas ?? spec.autoScaling?.min ?? 0,
+    readyReplicas: status.replicas ?? 0,
+    version: status.version ?? null,
+    conditions: status.conditions ?? [],
+  };
+}

@@ -1,0 +1,43 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** One line that cannot move the cursor or reorder text. Status can hold what a hosted cluster's nodes wrote. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replaceAll(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, ' ');
+}
+
+function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${printableLines(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`warning: ${printable(text)}\n`);
+}
+
+export function printError(text: string): void {
+  process.stderr.write(`error: ${printableLines(text)}\n`);
+}
+
+/** Lines with the cells aligned in columns. */
+export function columns(rows: string[][], gap = '   '): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const width = (column: number): number => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join(gap)
+      .trimEnd(),
+  );
+}
+
+/** JSON.stringify leaves some control characters as they are, so those are escaped here. */
+export function printJson(value: unknown): void {
+  const json = JSON.stringify(value, undefined, 2).replaceAll(
+    /[\u007f-\u009f\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  process.stdout.write(`${json}\n`);
+}
