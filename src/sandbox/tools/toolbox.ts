@@ -27,6 +27,9 @@ export interface Toolbox {
   executable(name: string): Executable;
 }
 
+/** Programs that only the user can supply are absent. */
+export class MissingProgramsError extends Error {}
+
 interface Options {
   cache: string;
   set: keyof typeof toolSets;
@@ -57,7 +60,7 @@ export async function ensureTools(options: Options): Promise<Toolbox> {
   }
   if (missing.length > 0) {
     const problem = 'this machine has no apt to fetch these programs with, and they are not on the PATH:';
-    throw new Error([problem, ...missing].join('\n'));
+    throw new MissingProgramsError([problem, ...missing].join('\n'));
   }
 
   const absent = [...sources].filter(([, source]) => !existsSync(source.folder));

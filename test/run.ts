@@ -1,0 +1,48 @@
+// Usage: tsx test/run.ts unit|integration|e2e|e2e-full... [-- vitest arguments]
+// Fetches the tools while there is a network, then hands over to runner/main.ts where there is none.
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { messageOf } from '../src/kube/errors.ts';
+import { onAbort } from '../src/kube/waiting.ts';
+import { cacheFolder } from '../src/sandbox/tools/folders.ts';
+import { ensureTools, MissingProgramsError } from '../src/sandbox/tools/toolbox.ts';
+import { isolationCommand } from './runner/isolation.ts';
+import { stopSignal } from './runner/stop-signal.ts';
+import { parseArguments, type Suite } from './runner/suites.ts';
+
+const signal = stopSignal();
+const tools = { cache: cacheFolder(), signal, report: console.log };
+
+async function fetchTools(suites: Suite[]): Promise<void> {
+  if (!suites.some(({ needsTools }) => needsTools)) return;
+  try {
+    await ensureTools({ ...tools, set: 'sandbox' });
+  } catch (error) {
+    if (!(error instanceof MissingProgramsError) || suites.some(({ needsRoot }) => needsRoot)) throw error;
+    // The tests of the sandbox's images then skip themselves, and say why.
+    await ensureTools({ ...tools, set: 'api-server' });
+  }
+}
+
+async function run(args: string[]): Promise<number> {
+  await fetchTools(parseArguments(args).suites);
+  const isolation = await isolationCommand(tools);
+  if (!isolation)
+    console.log("This user cannot make a network namespace, so tests use the machine's loopback.");
+
+  const main = fileURLToPath(new URL('runner/main.ts', import.meta.url));
+  const [program = '', ...rest] = [...(isolation ?? []), process.execPath, '--import', 'tsx', main, ...args];
+  // The channel carries nothing. It closes if this process is killed, which tells the other to clean up.
+  const child = spawn(program, rest, {
+    cwd: new URL('..', import.meta.url),
+    env: { ...process.env, HYPERSHIFT_CACHE: tools.cache },
+    stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
+  });
+  onAbort(signal, () => child.kill('SIGTERM'));
+  return new Promise((resolve, reject) => child.on('error', reject).on('exit', (code) => resolve(code ?? 1)));
+}
+
+process.exitCode = await run(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`error: ${messageOf(error)}`);
+  return 1;
+});

@@ -1,0 +1,34 @@
+// The half of test/run.ts that runs inside the network namespace, where sandboxes must also be removed.
+import { runSuite } from './run-suite.ts';
+import { stopSignal } from './stop-signal.ts';
+import { parseArguments } from './suites.ts';
+import type { Tally } from './tally.ts';
+
+const signal = stopSignal();
+const plan = parseArguments(process.argv.slice(2));
+const isRoot = process.getuid?.() === 0;
+const total: Tally = { passed: 0, failed: 0, skipped: [] };
+
+for (const suite of plan.suites) {
+  if (signal.aborted) break;
+  if (suite.needsRoot && !isRoot) {
+    total.skipped.push({ name: `the whole ${suite.name} suite`, reason: 'a sandbox needs root' });
+    continue;
+  }
+  const { passed, failed, skipped } = await runSuite(suite, plan, signal);
+  total.passed += passed;
+  total.failed += failed;
+  total.skipped.push(...skipped);
+}
+
+for (const { name, reason } of total.skipped) console.log(`Skipped ${name}${reason ? `: ${reason}` : ''}`);
+if (total.skipped.some(({ reason }) => reason === undefined)) {
+  if (!isRoot) console.log('This run is not as root, which some tests need.');
+  if (!process.env.HYPERSHIFT_TEST_DATA) {
+    console.log("HYPERSHIFT_TEST_DATA is not set, which the tests of upstream's manifests need.");
+  }
+}
+const foundNothing = total.passed + total.failed + total.skipped.length === 0;
+if (foundNothing) console.error('error: no test was run');
+console.log(`${total.passed} passed, ${total.failed} failed, ${total.skipped.length} skipped`);
+process.exitCode = total.failed > 0 || foundNothing || signal.aborted ? 1 : 0;

@@ -1,0 +1,41 @@
+export interface Suite {
+  /** A project in vitest.config.ts. */
+  name: string;
+  limitSeconds: number;
+  needsTools?: true;
+  needsRoot?: true;
+}
+
+const known: Suite[] = [
+  { name: 'unit', limitSeconds: 5 * 60 },
+  { name: 'integration', limitSeconds: 10 * 60, needsTools: true },
+  { name: 'e2e', limitSeconds: 25 * 60, needsTools: true, needsRoot: true },
+  { name: 'e2e-full', limitSeconds: 90 * 60, needsTools: true, needsRoot: true },
+];
+
+export interface Plan {
+  suites: Suite[];
+  vitestArgs: string[];
+  /** How long a process has between SIGTERM and SIGKILL. */
+  graceSeconds: number;
+}
+
+export function parseArguments(args: string[]): Plan {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const usage = `Usage: test/run.ts ${known.map(({ name }) => name).join('|')}... [-- vitest arguments]`;
+  if (end === 0) throw new Error(`name a suite. ${usage}`);
+  const suites = args.slice(0, end).map((name) => {
+    const suite = known.find((each) => each.name === name);
+    if (!suite) throw new Error(`there is no suite ${JSON.stringify(name)}. ${usage}`);
+    return { ...suite, limitSeconds: seconds('HYPERSHIFT_TEST_LIMIT_SECONDS') ?? suite.limitSeconds };
+  });
+  const graceSeconds = seconds('HYPERSHIFT_TEST_GRACE_SECONDS') ?? 5;
+  return { suites, vitestArgs: args.slice(end + 1), graceSeconds };
+}
+
+function seconds(variable: string): number | undefined {
+  const text = process.env[variable];
+  if (!text) return undefined;
+  if (Number(text) > 0 && Number(text) <= 86_400) return Number(text);
+  throw new Error(`${variable} must be a number of seconds, up to a day, not ${JSON.stringify(text)}`);
+}
