@@ -81,9 +81,9 @@ export async function checkKernel(tools: Toolbox): Promise<void> {
   const [ip, nft] = [tools.path('ip'), tools.path('nft')];
   const nat = 'table ip t { chain c { type nat hook postrouting priority 0; ct state new masquerade; }; }';
   const probes = {
-    veth: [ip, 'link', 'add', 'a', 'type', 'veth', 'peer', 'name', 'b'],
-    bridge: [ip, 'link', 'add', 'a', 'type', 'bridge'],
-    vxlan: [ip, 'link', 'add', 'a', 'type', 'vxlan', 'id', '1', 'dstport', '4789'],
+    veth: [ip, 'link', 'add', 'probe0', 'type', 'veth', 'peer', 'name', 'probe1'],
+    bridge: [ip, 'link', 'add', 'probe0', 'type', 'bridge'],
+    vxlan: [ip, 'link', 'add', 'probe0', 'type', 'vxlan', 'id', '1', 'dstport', '4789'],
     'nf_tables nft_ct nft_masq nft_chain_nat': [nft, nat],
     // Nothing loads this one on demand. Without it, Services do not work between the pods of one node.
     br_netfilter: ['sh', '-c', 'test -e /proc/sys/net/bridge || modprobe br_netfilter'],

@@ -16,6 +16,8 @@ const kubeletTunables = [
 const devices = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];
 const deviceLinks = {
   ptmx: 'pts/ptmx',
+  // The kubelet insists on opening it, and the host's would tell it of every other node's troubles.
+  kmsg: 'null',
   fd: '/proc/self/fd',
   stdin: '/proc/self/fd/0',
   stdout: '/proc/self/fd/1',

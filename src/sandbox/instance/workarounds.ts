@@ -60,7 +60,7 @@ export function kubeletDropIn(): Record<string, string> {
     kind: 'KubeletConfiguration',
     cgroupDriver: 'cgroupfs',
     failSwapOn: false,
-    // Makes it tolerate a missing /dev/kmsg and limits that it cannot raise.
+    // Makes it tolerate limits and kernel settings that it cannot change.
     featureGates: { KubeletInUserNamespace: true },
     // Lowering it takes a capability that the sandbox may not have.
     oomScoreAdj: Number(readFileSync('/proc/self/oom_score_adj', 'utf8')),
