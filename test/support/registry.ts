@@ -1,12 +1,26 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Toolbox } from '../../src/sandbox/tools/toolbox.ts';
+import { mediaTypes, type RunConfig } from '../../src/oci/image.ts';
+import { parseReference } from '../../src/oci/reference.ts';
+import { cacheFolder } from '../../src/sandbox/tools/folders.ts';
+import { ensureTools, MissingProgramsError, type Toolbox } from '../../src/sandbox/tools/toolbox.ts';
 import { freePort, startDaemon } from './daemon.ts';
 
 export interface Registry {
   url: string;
+  pull(name: string): Promise<{ config: RunConfig; layers: Buffer[] }>;
   stop(): Promise<void>;
+}
+
+/** The sandbox's tools, or the reason to skip on a machine that lacks some and has no apt. */
+export async function sandboxTools(): Promise<{ tools?: Toolbox; missing?: string }> {
+  try {
+    return { tools: await ensureTools({ cache: cacheFolder(), set: 'sandbox' }) };
+  } catch (error) {
+    if (error instanceof MissingProgramsError) return { missing: error.message.replaceAll(/\s+/g, ' ') };
+    throw error;
+  }
 }
 
 /** The sandbox's registry program, empty, on loopback. */
@@ -28,9 +42,28 @@ export async function startRegistry(tools: Toolbox): Promise<Registry> {
   );
   return {
     url,
+    pull: (name) => pull(url, name),
     async stop() {
       await daemon.stop();
       await rm(folder, { recursive: true, force: true });
     },
+  };
+}
+
+async function pull(url: string, name: string): ReturnType<Registry['pull']> {
+  const { repository, tag } = parseReference(name);
+  const get = async (path: string): Promise<Buffer> => {
+    const response = await fetch(`${url}/v2/${repository}/${path}`, {
+      headers: { accept: mediaTypes.manifest },
+    });
+    const body = Buffer.from(await response.arrayBuffer());
+    if (!response.ok) throw new Error(`${repository}/${path} answered ${response.status}`);
+    return body;
+  };
+  const blob = ({ digest }: { digest: string }): Promise<Buffer> => get(`blobs/${digest}`);
+  const manifest = JSON.parse(String(await get(`manifests/${tag}`)));
+  return {
+    config: JSON.parse(String(await blob(manifest.config))).config,
+    layers: await Promise.all(manifest.layers.map(blob)),
   };
 }

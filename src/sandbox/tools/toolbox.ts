@@ -32,7 +32,7 @@ export class MissingProgramsError extends Error {}
 
 interface Options {
   cache: string;
-  set: keyof typeof toolSets;
+  set: keyof typeof toolSets | Tool[];
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
   report?: (line: string) => void;
@@ -42,7 +42,7 @@ interface Options {
 export async function ensureTools(options: Options): Promise<Toolbox> {
   const { env = process.env } = options;
   const parent = resolve(options.cache, 'tools');
-  const tools: Tool[] = toolSets[options.set];
+  const tools: Tool[] = typeof options.set === 'string' ? toolSets[options.set] : options.set;
   const sources = new Map<Tool, Source>();
   const executables = new Map<string, Executable>();
   const missing: string[] = [];
@@ -73,7 +73,7 @@ export async function ensureTools(options: Options): Promise<Toolbox> {
   await installOnce(binFolder, (staging) => linkPrograms(executables, staging));
 
   const notInSet = (name: string): never => {
-    throw new Error(`${name} is not among the ${options.set} tools`);
+    throw new Error(`${name} is not among the tools that were asked for`);
   };
   const folderOf = (name: string): string =>
     join([...sources].find(([tool]) => tool.name === name)?.[1].folder ?? notInSet(name), 'bin');
