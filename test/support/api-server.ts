@@ -100,12 +100,14 @@ async function writeCredentials(folder: string, server: string): Promise<Connect
     usages: ['client'],
   });
   const connection = { server, ca: signer.cert, cert: admin.cert, key: admin.key };
+  const serviceAccount = createServiceAccountKey();
   const files = {
     'ca.crt': signer.cert,
     'ca.key': signer.key,
     'tls.crt': serving.cert,
     'tls.key': serving.key,
-    'service-account.key': createServiceAccountKey().key,
+    'service-account.key': serviceAccount.key,
+    'service-account.pub': serviceAccount.publicKey,
     kubeconfig: renderKubeconfig([{ name: 'test', ...connection }]),
   };
   for (const [name, text] of Object.entries(files)) {
@@ -140,7 +142,7 @@ function apiServerArgs(folder: string, port: number, etcdUrl: string): string[] 
     `--tls-private-key-file=${join(folder, 'tls.key')}`,
     `--client-ca-file=${join(folder, 'ca.crt')}`,
     '--service-account-issuer=https://kubernetes.default.svc',
-    `--service-account-key-file=${join(folder, 'service-account.key')}`,
+    `--service-account-key-file=${join(folder, 'service-account.pub')}`,
     `--service-account-signing-key-file=${join(folder, 'service-account.key')}`,
     '--service-cluster-ip-range=10.96.0.0/16',
     '--authorization-mode=Node,RBAC',
