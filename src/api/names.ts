@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 
 export const group = 'hypershift.openshift.io';
 
@@ -53,4 +53,12 @@ export function controlPlaneNamespace(cluster: { namespace?: string | undefined;
 
 export function adminKubeconfigName(clusterName: string): string {
   return `${clusterName}-admin-kubeconfig`;
+}
+
+/** A DNS label of at most `limit` characters: the start of `base`, a hyphen and five random characters. */
+export function randomName(base: string, limit: number): string {
+  // Without vowels, as in Kubernetes' own generated names, so that no word is spelled by accident.
+  const alphabet = 'bcdfghjklmnpqrstvwxz2456789';
+  const suffix = Array.from({ length: 5 }, () => alphabet[randomInt(alphabet.length)]).join('');
+  return `${base.replaceAll('.', '-').slice(0, limit - suffix.length - 1)}-${suffix}`;
 }

@@ -1,0 +1,59 @@
+import { hostedClusters, type HostedCluster } from '../api/hosted-cluster.ts';
+import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-control-plane.ts';
+import { machines, type Machine } from '../api/machine.ts';
+import { labels, managedBy } from '../api/names.ts';
+import { nodePools, type NodePool } from '../api/node-pool.ts';
+import type { Client } from '../kube/client.ts';
+import { Informer } from '../kube/informer.ts';
+import type { Logger } from '../kube/log.ts';
+import * as kinds from '../kube/resources.ts';
+
+export interface Caches {
+  clusters: Informer<HostedCluster>;
+  pools: Informer<NodePool>;
+  controlPlanes: Informer<HostedControlPlane>;
+  machines: Informer<Machine>;
+  namespaces: Informer<kinds.Namespace>;
+  secrets: Informer<kinds.Secret>;
+  configMaps: Informer<kinds.ConfigMap>;
+  services: Informer<kinds.Service>;
+  serviceAccounts: Informer;
+  roles: Informer;
+  roleBindings: Informer;
+  deployments: Informer<kinds.Deployment>;
+  statefulSets: Informer<kinds.StatefulSet>;
+  claims: Informer<kinds.PersistentVolumeClaim>;
+  pods: Informer<kinds.Pod>;
+}
+
+/** Users' clusters and pools, and of every other kind only what we made. */
+export function startCaches(client: Client, log: Logger, signal: AbortSignal): Caches {
+  const ours = <T extends kinds.KubeObject>(
+    resource: kinds.Resource<T>,
+    transform?: (object: T) => T,
+  ): Informer<T> =>
+    new Informer(client, resource, {
+      log,
+      signal,
+      labelSelector: `${labels.managedBy}=${managedBy}`,
+      transform,
+    });
+  return {
+    clusters: new Informer(client, hostedClusters, { log, signal }),
+    pools: new Informer(client, nodePools, { log, signal }),
+    controlPlanes: ours(hostedControlPlanes),
+    machines: ours(machines),
+    namespaces: ours(kinds.namespaces),
+    secrets: ours(kinds.secrets),
+    configMaps: ours(kinds.configMaps),
+    services: ours(kinds.services),
+    serviceAccounts: ours<kinds.KubeObject>(kinds.serviceAccounts),
+    roles: ours<kinds.KubeObject>(kinds.roles),
+    roleBindings: ours<kinds.KubeObject>(kinds.roleBindings),
+    deployments: ours(kinds.deployments),
+    statefulSets: ours(kinds.statefulSets),
+    claims: ours(kinds.persistentVolumeClaims),
+    // Pods are read only to say why one is not ready.
+    pods: ours(kinds.pods, ({ spec: _, ...pod }) => pod),
+  };
+}

@@ -1,0 +1,62 @@
+import { Controller, type Result } from '../../kube/controller.ts';
+import { certificateSigningRequests } from '../../kube/resources.ts';
+import { readSigningRequest } from '../../pki/signing-request.ts';
+import type { Context } from '../context.ts';
+import { controlPlaneIn } from '../lookup.ts';
+import { judgeServingRequest } from './serving-request.ts';
+
+// A tenant can make requests without end, and parsing them takes the one thread that all clusters share.
+const requestsPerTurn = 50;
+
+/** Approves or denies kubelets' serving certificates. Its key is the control-plane namespace. */
+export function servingCertificateController(context: Context): Controller {
+  const controller = new Controller({
+    name: 'serving-certificates',
+    log: context.log,
+    workers: 256,
+    reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
+  });
+  context.guests.on('servingRequests', (namespace) => controller.enqueue(namespace));
+  context.guests.on('nodes', (namespace) => controller.enqueue(namespace));
+  context.caches.machines.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? ''));
+  return controller;
+}
+
+async function reconcile({ caches, guests, log, signal }: Context, namespace: string): Promise<Result> {
+  const controlPlane = controlPlaneIn(caches, namespace);
+  const guest = guests.withNodes(namespace);
+  if (!controlPlane || !guest) return undefined;
+  const machineNetwork = (controlPlane.spec.networking.machineNetwork ?? []).map(({ cidr }) => cidr);
+
+  let decided = 0;
+  for (const { metadata, spec } of guest.servingRequests.list().filter((each) => each.spec.request)) {
+    const request = await readSigningRequest(Buffer.from(spec.request, 'base64').toString());
+    const judgement = judgeServingRequest(spec, request, {
+      machines: caches.machines.list(namespace),
+      nodes: guest.nodes.list(),
+      machineNetwork,
+    });
+    if (judgement.decision === 'wait') continue;
+
+    const type = judgement.decision === 'approve' ? 'Approved' : 'Denied';
+    const patch = {
+      // The version ties the decision to the request that was judged, not to a later one of the same name.
+      metadata: { resourceVersion: metadata.resourceVersion },
+      status: {
+        conditions: [{ type, status: 'True', reason: `HyperShift${type}`, message: judgement.reason }],
+      },
+    };
+    guest.servingRequests.observe(
+      await guest.client.patch(certificateSigningRequests, metadata, patch, {
+        subresource: 'approval',
+        signal,
+      }),
+    );
+    log.info(
+      { guest: namespace, request: metadata.name, user: spec.username, ...judgement },
+      'serving certificate',
+    );
+    if (++decided === requestsPerTurn) return { requeueAfterMs: 0 };
+  }
+  return undefined;
+}

@@ -1,0 +1,140 @@
+import { hostPort } from '../../api/addresses.ts';
+import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { labels } from '../../api/names.ts';
+import { certificates } from '../../control-plane/certificates.ts';
+import { controlPlaneOf, type ControlPlane } from '../../control-plane/control-plane.ts';
+import { readCertificate } from '../../control-plane/credentials.ts';
+import { publishedServices } from '../../control-plane/publishing.ts';
+import { guestObjects } from '../../guest/guest-objects.ts';
+import type { Connection } from '../../kube/connection.ts';
+import { Controller, keyOf, type Result } from '../../kube/controller.ts';
+import { messageOf } from '../../kube/errors.ts';
+import type { KubeObject } from '../../kube/resources.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
+import type { Caches } from '../caches.ts';
+import type { Context } from '../context.ts';
+import { controlPlaneIn, secretsIn } from '../lookup.ts';
+import { bootstrapTokensIn } from '../node-pool/revision.ts';
+import { writeStatus } from '../status.ts';
+import { briefly, guestConditions } from './conditions.ts';
+import type { Guest } from './guests.ts';
+
+const type = guestConditions.configured;
+const retryMs = 10_000;
+
+/** Connects to each hosted cluster and keeps our objects in it. Its key is the control-plane namespace. */
+export function guestConfigController(context: Context): Controller {
+  const { caches, guests, log } = context;
+  const controller = new Controller({
+    name: 'guest-config',
+    log,
+    // A worker is only a pending request, and clusters that answer slowly must not take them all.
+    workers: 256,
+    reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
+  });
+  const enqueue = ({ metadata }: KubeObject): void => controller.enqueue(metadata.namespace ?? metadata.name);
+  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.services])
+    cache.onChange(enqueue);
+  guests.on('objects', (namespace) => controller.enqueue(namespace));
+  return controller;
+}
+
+async function reconcile(context: Context, namespace: string): Promise<Result> {
+  const { caches, guests } = context;
+  const object = controlPlaneIn(caches, namespace);
+  const controlPlane = object && controlPlaneOf(object);
+  const connection = isTrue(object, 'KubeAPIServerAvailable') && serviceConnection(caches, namespace);
+  if (!controlPlane || !connection) {
+    guests.close(namespace);
+    if (object)
+      await report(context, object, unknown(type, 'WaitingForAvailable', 'Waiting for the API server'));
+    return undefined;
+  }
+
+  const guest = guests.open(namespace, connection);
+  const unsynced = guest.objects.filter(({ synced }) => !synced);
+  if (unsynced.length > 0) {
+    const failure = unsynced.find(({ lastError }) => lastError !== undefined);
+    if (failure) {
+      const message = `Cannot list the hosted cluster's ${failure.resource.plural}: ${briefly(failure.lastError)}`;
+      await report(context, object, unknown(type, 'WaitingForAvailable', message));
+    }
+    return { requeueAfterMs: retryMs };
+  }
+
+  const verdict = await applyObjects(context, guest, desiredObjects(caches, controlPlane));
+  await report(context, object, verdict);
+  return verdict.status === 'True' ? undefined : { requeueAfterMs: retryMs };
+}
+
+function report(context: Context, object: HostedControlPlane, verdict: Verdict): Promise<unknown> {
+  return writeStatus(
+    context,
+    context.caches.controlPlanes,
+    object,
+    { conditions: [verdict] },
+    'hypershift-guest-config',
+  );
+}
+
+function serviceConnection(caches: Caches, namespace: string): Connection | undefined {
+  const { name, port } = publishedServices.APIServer;
+  const address = caches.services.get({ namespace, name })?.spec?.clusterIP;
+  const findSecret = secretsIn(caches, namespace);
+  if (!address || !findSecret(certificates.operator.secret)) return undefined;
+  return {
+    server: `https://${hostPort(address, port)}`,
+    tlsServerName: name,
+    ...readCertificate(findSecret, certificates.operator),
+  };
+}
+
+function desiredObjects(
+  caches: Caches,
+  { namespace, spec, release, ownImage, endpoints, network }: ControlPlane,
+): KubeObject[] {
+  const objects = guestObjects({
+    release,
+    ownImage,
+    apiServer: endpoints.APIServer,
+    advertised: network.advertised,
+    podCIDR: network.podCIDR,
+    serviceCIDR: network.serviceCIDR,
+    builtinNetwork: network.builtin,
+    sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
+    bootstrapTokens: bootstrapTokensIn(caches, namespace),
+    tunnel: {
+      ...endpoints.Konnectivity,
+      serverName: publishedServices.Konnectivity.name,
+      ...readCertificate(secretsIn(caches, namespace), certificates.tunnelAgent),
+    },
+  });
+  return objects.map((each) => ({
+    ...each,
+    metadata: { ...each.metadata, labels: { ...each.metadata.labels, [labels.guestObject]: 'true' } },
+  }));
+}
+
+// One refused object, say by the tenant's own webhook, must not keep the rest from being repaired.
+async function applyObjects(
+  { log, signal }: Context,
+  { applier }: Guest,
+  desired: KubeObject[],
+): Promise<Verdict> {
+  const failures: string[] = [];
+  const attempt = (what: string, work: Promise<unknown>): Promise<unknown> =>
+    work.catch((error: unknown) => {
+      log.warn({ err: error }, `cannot ${what}: ${messageOf(error)}`);
+      failures.push(`${what} (${briefly(error)})`);
+    });
+  for (const object of desired)
+    await attempt(`apply ${object.kind} ${keyOf(object.metadata)}`, applier.apply(object, signal));
+  await attempt('remove old objects', applier.prune(desired, { owns: () => true }, signal));
+  if (failures.length === 0) return yes(type);
+  return no(
+    type,
+    'ReconcileError',
+    `In the hosted cluster, cannot ${failures.join(', ')}. The operator's log has the replies.`,
+  );
+}

@@ -1,0 +1,117 @@
+import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { labels } from '../../api/names.ts';
+import { guestResources } from '../../guest/guest-objects.ts';
+import { Applier } from '../../kube/applier.ts';
+import { Client } from '../../kube/client.ts';
+import type { Connection } from '../../kube/connection.ts';
+import { Informer } from '../../kube/informer.ts';
+import type { Logger } from '../../kube/log.ts';
+import {
+  certificateSigningRequests,
+  nodes,
+  type CertificateSigningRequest,
+  type Node,
+} from '../../kube/resources.ts';
+import { abortController, onAbort } from '../../kube/waiting.ts';
+import { trimNode, trimObject, trimRequest } from './trimming.ts';
+
+export const guestRequestLimits = { timeoutMs: 10_000, maxResponseBytes: 32 << 20 };
+const maxNodes = 5000;
+const maxObjectsPerKind = 256;
+
+/** A connection to a hosted cluster, and what we cache of it. */
+export interface Guest {
+  client: Client;
+  applier: Applier;
+  objects: Informer[];
+  nodes: Informer<Node>;
+  servingRequests: Informer<CertificateSigningRequest>;
+}
+
+/** Each event names a control-plane namespace. `nodes` without a name means that any may have changed. */
+interface Events {
+  objects: [namespace: string];
+  nodes: [namespace: string, name?: string];
+  servingRequests: [namespace: string];
+}
+
+/** The open connections, by control-plane namespace. There is one only while the API server is available. */
+export class Guests extends EventEmitter<Events> {
+  readonly #open = new Map<string, { guest: Guest; connection: Connection; stop: AbortController }>();
+  readonly #log: Logger;
+
+  constructor(log: Logger, signal: AbortSignal) {
+    super();
+    this.#log = log;
+    onAbort(signal, () => {
+      for (const namespace of this.#open.keys()) this.close(namespace);
+    });
+  }
+
+  /** The guest, if its nodes are known and the watch on them is healthy. */
+  withNodes(namespace: string): Guest | undefined {
+    const guest = this.#open.get(namespace)?.guest;
+    return guest?.nodes.synced && guest.nodes.lastError === undefined ? guest : undefined;
+  }
+
+  /** Keeps the connection that is open, unless its address or credentials have changed. */
+  open(namespace: string, connection: Connection): Guest {
+    const current = this.#open.get(namespace);
+    if (current && isDeepStrictEqual(current.connection, connection)) return current.guest;
+    this.close(namespace);
+    const stop = abortController();
+    const guest = this.#connect(namespace, connection, stop.signal);
+    this.#open.set(namespace, { guest, connection, stop });
+    return guest;
+  }
+
+  close(namespace: string): void {
+    const current = this.#open.get(namespace);
+    if (!current) return;
+    this.#open.delete(namespace);
+    current.stop.abort();
+    current.guest.client.close();
+    this.emit('nodes', namespace);
+  }
+
+  #connect(namespace: string, connection: Connection, signal: AbortSignal): Guest {
+    const client = new Client(connection, guestRequestLimits);
+    const common = { log: this.#log.child({ guest: namespace }), signal };
+    const objects = guestResources.map(
+      (resource) =>
+        new Informer(client, resource, {
+          ...common,
+          labelSelector: labels.guestObject,
+          maxObjects: maxObjectsPerKind,
+          transform: trimObject,
+        }),
+    );
+    const guest: Guest = {
+      client,
+      objects,
+      applier: new Applier(client, objects),
+      nodes: new Informer(client, nodes, { ...common, maxObjects: maxNodes, transform: trimNode }),
+      servingRequests: new Informer(client, certificateSigningRequests, {
+        ...common,
+        fieldSelector: 'spec.signerName=kubernetes.io/kubelet-serving',
+        maxObjects: maxNodes,
+        transform: trimRequest,
+      }),
+    };
+
+    for (const cache of objects) {
+      cache.onSync(() => this.emit('objects', namespace));
+      cache.onChange(() => this.emit('objects', namespace));
+    }
+    guest.servingRequests.onChange(() => this.emit('servingRequests', namespace));
+    guest.nodes.onSync(() => this.emit('nodes', namespace));
+    guest.nodes.onChange((node, previous, deleted) => {
+      const relevant = ({ status, metadata }: Node): unknown => [status, metadata.labels];
+      if (deleted || !previous || !isDeepStrictEqual(relevant(node), relevant(previous))) {
+        this.emit('nodes', namespace, node.metadata.name);
+      }
+    });
+    return guest;
+  }
+}

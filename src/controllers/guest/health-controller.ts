@@ -1,0 +1,134 @@
+import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
+import { Client } from '../../kube/client.ts';
+import { Controller, type Result } from '../../kube/controller.ts';
+import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
+import { serviceAccounts } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
+import type { Context } from '../context.ts';
+import { controlPlaneIn } from '../lookup.ts';
+import { writeStatus } from '../status.ts';
+import { briefly, guestConditions } from './conditions.ts';
+import { guestRequestLimits, type Guest } from './guests.ts';
+import { isReady } from './trimming.ts';
+
+// No watch tells whether a network path works, so these two are probed.
+const healthyIntervalMs = 30_000;
+const firstRetryMs = 250;
+const nodesToTry = 3;
+
+/** Checks the paths from users to the API server, and from it to the nodes. Its key is the control-plane namespace. */
+export function guestHealthController(context: Context): Controller {
+  const { caches, guests, log } = context;
+  const controller = new Controller({
+    name: 'guest-health',
+    log,
+    workers: 256,
+    reconcile: async (namespace, signal) => {
+      const object = controlPlaneIn(caches, namespace);
+      return object && reconcile({ ...context, signal }, object, namespace);
+    },
+  });
+  caches.controlPlanes.onChange((object, previous) => {
+    if (
+      !previous ||
+      isSetUp(object) !== isSetUp(previous) ||
+      object.metadata.generation !== previous.metadata.generation
+    ) {
+      controller.enqueue(object.metadata.namespace ?? '');
+    }
+  });
+  guests.on('nodes', (namespace) => controller.enqueue(namespace));
+  return controller;
+}
+
+/** Whether the API server is up and has answered our writes, so that a probe can mean that users' will work too. */
+function isSetUp(object: HostedControlPlane): boolean {
+  return (findCondition(object, guestConditions.configured)?.status ?? 'Unknown') !== 'Unknown';
+}
+
+async function reconcile(context: Context, object: HostedControlPlane, namespace: string): Promise<Result> {
+  const guest = context.guests.withNodes(namespace);
+  const waiting = findCondition(object, guestConditions.configured)?.message ?? 'Waiting for the API server';
+  const conditions = isSetUp(object)
+    ? await Promise.all([probeEndpoint(context, namespace), probeTunnel(context, object, guest)])
+    : [guestConditions.reachable, guestConditions.tunnel].map((type) =>
+        unknown(type, 'WaitingForAvailable', waiting),
+      );
+
+  const nodeCount = guest?.nodes.list().length ?? object.status?.nodeCount;
+  const written = await writeStatus(
+    context,
+    context.caches.controlPlanes,
+    object,
+    { conditions, nodeCount },
+    'hypershift-guest-health',
+  );
+  return { requeueAfterMs: Math.min(...conditions.map(({ type }) => nextProbeMs(written, type))) };
+}
+
+/** Soon after a new failure, and less often the longer it lasts. */
+function nextProbeMs(object: HostedControlPlane, type: string): number {
+  const condition = findCondition(object, type);
+  if (condition?.status !== 'False') return healthyIntervalMs;
+  const failingForMs = Date.now() - Date.parse(condition.lastTransitionTime);
+  return Math.min(Math.max(failingForMs / 8, firstRetryMs), healthyIntervalMs);
+}
+
+/** Does what a user would: takes the published kubeconfig, and opens a new connection with it. */
+async function probeEndpoint({ caches, dialler, signal }: Context, namespace: string): Promise<Verdict> {
+  const type = guestConditions.reachable;
+  const kubeconfig = secretValue(
+    caches.secrets.get({ namespace, name: kubeconfigs.admin.secret }),
+    kubeconfigKey,
+  );
+  if (!kubeconfig) return no(type, 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
+  const connection = parseInlineKubeconfig(kubeconfig);
+  const client = new Client(connection, { ...guestRequestLimits, dialler });
+  try {
+    // Until the controller manager has made this account, a user's first pod would be refused.
+    const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' }, { signal });
+    return account ? yes(type) : no(type, 'WaitingForAvailable', 'Waiting for the default service account');
+  } catch (error) {
+    const fix = 'The address in spec.services must lead to a management node, from the operator too.';
+    return no(
+      type,
+      'EndpointUnreachable',
+      `Cannot use the API server at ${connection.server} (${briefly(error)}). ${fix}`,
+    );
+  } finally {
+    client.close();
+  }
+}
+
+async function probeTunnel(
+  { signal }: Context,
+  object: HostedControlPlane,
+  guest: Guest | undefined,
+): Promise<Verdict> {
+  const type = guestConditions.tunnel;
+  if (!guest)
+    return (
+      findCondition(object, type) ?? unknown(type, 'StatusUnknown', 'The nodes have not been listed yet')
+    );
+  const candidates = guest.nodes.list().filter(isReady).slice(0, nodesToTry);
+  if (candidates.length === 0) return unknown(type, 'NoWorkerNodesAvailable', 'No node is Ready');
+  for (const { metadata } of candidates) {
+    const path = `/api/v1/nodes/${encodeURIComponent(metadata.name)}/proxy/healthz`;
+    if (
+      await guest.client.request({ path, signal }).then(
+        () => true,
+        () => false,
+      )
+    )
+      return yes(type);
+  }
+  const fix =
+    'Check the konnectivity-agent pods in kube-system, and that the kubelets have serving certificates.';
+  return no(
+    type,
+    'KubeletUnreachable',
+    `The API server cannot reach a kubelet, so logs and exec fail. ${fix}`,
+  );
+}

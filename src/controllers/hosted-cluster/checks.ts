@@ -1,0 +1,100 @@
+import { no, type Verdict } from '../../api/conditions.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { adminKubeconfigName } from '../../api/names.ts';
+import { pullSecretProblem } from '../../api/pull-secret.ts';
+import { problemsAt, type Problem } from '../../api/syntax.ts';
+import { validateHostedCluster } from '../../api/validation.ts';
+import { pullSecretKey } from '../../control-plane/control-plane.ts';
+import { isOwnedBy } from '../../control-plane/ownership.ts';
+import { nodePortOf, serviceNames } from '../../control-plane/publishing.ts';
+import type { Namespace, Secret } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
+import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
+import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
+import { upgradeProblem } from '../../release/upgrade-path.ts';
+import { clusterOwner } from '../lookup.ts';
+import { validity } from '../verdicts.ts';
+
+/** A cluster, and whatever exists under the names that it needs. */
+export interface Surroundings {
+  cluster: HostedCluster;
+  pullSecret: Secret | undefined;
+  kubeconfig: Secret | undefined;
+  namespace: Namespace | undefined;
+}
+
+/** The conditions that must all be true before a spec is handed down. */
+export function checkCluster(surroundings: Surroundings): Verdict[] {
+  const { cluster } = surroundings;
+  return [
+    validity('SupportedHostedCluster', 'UnsupportedHostedCluster', unsupported(cluster)),
+    configuration(surroundings),
+    validity('ValidReleaseImage', 'InvalidImage', problemsAt('spec.release.image', releaseProblem(cluster))),
+  ];
+}
+
+// Other settings can be left unapplied. Without these, the cluster would not be the one that was asked for.
+function unsupported({ spec }: HostedCluster): Problem[] {
+  return [
+    ...problemsAt(
+      'spec.platform.type',
+      !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(' and ')}.`,
+    ),
+    ...problemsAt(
+      'spec.etcd.managementType',
+      spec.etcd.managementType !== 'Managed' && 'this version runs only a Managed etcd.',
+    ),
+    ...problemsAt(
+      'spec.etcd.managed.storage.restoreSnapshotURL',
+      Boolean(spec.etcd.managed?.storage.restoreSnapshotURL?.length) &&
+        'this version cannot start from a snapshot.',
+    ),
+    ...serviceNames.flatMap((name) =>
+      problemsAt(
+        'spec.services',
+        !nodePortOf(spec, name) && `this version publishes ${name} only by NodePort.`,
+      ),
+    ),
+  ];
+}
+
+function releaseProblem({ spec, status }: HostedCluster): string | undefined {
+  const wanted = findRelease(spec.release.image);
+  const running = findRelease(status?.state?.release ?? '');
+  return wanted ? running && upgradeProblem(running, wanted) : unknownReleaseMessage(spec.release.image);
+}
+
+function configuration({ cluster, pullSecret, kubeconfig, namespace }: Surroundings): Verdict {
+  const type = 'ValidConfiguration';
+  const { metadata, spec } = cluster;
+  const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
+  const problems = [
+    ...validateHostedCluster(cluster),
+    ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
+  ];
+  if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
+
+  const owner = clusterOwner(cluster);
+  const taken = (what: string): Verdict =>
+    no(
+      type,
+      'Conflict',
+      `${what} exists and is not marked as this cluster's. Remove it, or give the cluster another name.`,
+    );
+  if (namespace && !isOwnedBy(owner, namespace)) return taken(`Namespace ${namespace.metadata.name}`);
+  if (kubeconfig && !isOwnedBy(owner, kubeconfig))
+    return taken(`Secret ${metadata.namespace}/${adminKubeconfigName(metadata.name)}`);
+
+  const missing = `${secretName} does not exist. Create it with: kubectl create secret generic -n ${metadata.namespace} ${spec.pullSecret.name} --from-file=${pullSecretKey}=FILE`;
+  return validity(type, 'SecretNotFound', problemsAt('spec.pullSecret', !pullSecret && missing));
+}
+
+function contentProblem(secretName: string, secret: Secret): string | undefined {
+  const text = secretValue(secret, pullSecretKey);
+  if (text === undefined) {
+    const keys = Object.keys(secret.data ?? {}).map((key) => `"${key}"`);
+    return `${secretName} has no key "${pullSecretKey}" (it has ${keys.join(', ') || 'none'}).`;
+  }
+  const problem = pullSecretProblem(text);
+  return problem && `the key "${pullSecretKey}" of ${secretName} ${problem}`;
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { findCondition } from '../../api/conditions.ts';
+import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
+import { adminKubeconfigName, controlPlaneNamespace, finalizer, randomName } from '../../api/names.ts';
+import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import { addFinalizer } from '../../kube/finalizers.ts';
+import type { Informer } from '../../kube/informer.ts';
+import { namespaces, type KubeObject, type Secret } from '../../kube/resources.ts';
+import type { Context } from '../context.ts';
+import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
+import { writeStatus } from '../status.ts';
+import { failureOf } from '../verdicts.ts';
+import { checkCluster, type Surroundings } from './checks.ts';
+import { finalizeCluster } from './deletion.ts';
+import { handDown, publishKubeconfig } from './hand-down.ts';
+import { clusterReport } from './status.ts';
+import { UserSecrets } from './user-secrets.ts';
+
+const maxInfraIDLength = 27;
+// A namespace without our label is in no cache, so nothing tells us when it goes.
+const namespaceCheckMs = 10_000;
+
+/** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
+export function hostedClusterController(context: Context): Controller {
+  const { caches, log } = context;
+  const controller = new Controller({
+    name: 'hosted-cluster',
+    log,
+    workers: 16,
+    reconcile: async (key, signal) => {
+      const { namespace = '', name } = refOf(key);
+      const cluster = caches.clusters.get({ namespace, name });
+      if (!cluster) {
+        if (caches.clusters.list(namespace).length === 0) userSecrets.release(namespace);
+        return undefined;
+      }
+      if (!cluster.metadata.deletionTimestamp)
+        return reconcile({ ...context, signal }, cluster, await userSecrets.in(namespace, signal));
+      await finalizeCluster({ ...context, signal }, cluster);
+      return { requeueAfterMs: namespaceCheckMs };
+    },
+  });
+  const userSecrets = new UserSecrets({
+    ...context,
+    onChange: ({ metadata: { namespace, name } }) => {
+      for (const { metadata, spec } of caches.clusters.list(namespace)) {
+        if (name === spec.pullSecret.name || name === adminKubeconfigName(metadata.name))
+          controller.enqueue(keyOf(metadata));
+      }
+    },
+  });
+  const enqueueOwner = (object: KubeObject): void => {
+    const key = clusterKeyOf(object);
+    if (key) controller.enqueue(key);
+  };
+  caches.clusters.onChange(({ metadata }) => controller.enqueue(keyOf(metadata)));
+  caches.pools.onChange(({ metadata, spec }) =>
+    controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
+  );
+  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets]) cache.onChange(enqueueOwner);
+  return controller;
+}
+
+async function reconcile(
+  context: Context,
+  cached: HostedCluster,
+  userSecrets: Informer<Secret>,
+): Promise<Result> {
+  const { caches, events } = context;
+  const cluster = await adopt(context, cached);
+  const surroundings = await surroundingsOf(context, cluster, userSecrets);
+  const checks = checkCluster(surroundings);
+
+  let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
+  const converge = async (): Promise<void> => {
+    hasKubeconfig = await publishKubeconfig(context, surroundings);
+    if (checks.every(({ status }) => status === 'True')) await handDown(context, surroundings);
+  };
+  const error = await failureOf(converge());
+
+  const report = clusterReport({
+    cluster,
+    checks,
+    hasKubeconfig,
+    error,
+    controlPlane: controlPlaneFor(caches, cluster),
+  });
+  const available = findCondition(await writeStatus(context, caches.clusters, cluster, report), 'Available');
+  if (available && available.status !== (findCondition(cluster, 'Available')?.status ?? 'False')) {
+    if (available.status === 'True') events.record(cluster, 'Normal', 'Available', available.message);
+    else events.record(cluster, 'Warning', 'Unavailable', available.message);
+  }
+  if (error !== undefined) throw error;
+  return checks.some(({ reason }) => reason === 'Conflict')
+    ? { requeueAfterMs: namespaceCheckMs }
+    : undefined;
+}
+
+/** Adds our finalizer and fills in the two IDs, which is the only change that we ever make to a spec. */
+async function adopt({ caches, client, signal }: Context, cached: HostedCluster): Promise<HostedCluster> {
+  const cluster = caches.clusters.observe(await addFinalizer(client, hostedClusters, cached, finalizer));
+  const { metadata, spec } = cluster;
+  if (spec.clusterID && spec.infraID) return cluster;
+  const patch = {
+    metadata: { resourceVersion: metadata.resourceVersion },
+    spec: {
+      clusterID: spec.clusterID || randomUUID(),
+      infraID: spec.infraID || randomName(metadata.name, maxInfraIDLength),
+    },
+  };
+  return caches.clusters.observe(await client.patch(hostedClusters, metadata, patch, { signal }));
+}
+
+async function surroundingsOf(
+  { caches, client, signal }: Context,
+  cluster: HostedCluster,
+  userSecrets: Informer<Secret>,
+): Promise<Surroundings> {
+  const { namespace, name } = cluster.metadata;
+  const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
+  return {
+    cluster,
+    pullSecret: userSecrets.get({ namespace, name: cluster.spec.pullSecret.name }),
+    kubeconfig: userSecrets.get({ namespace, name: adminKubeconfigName(name) }),
+    namespace:
+      caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
+  };
+}

@@ -1,0 +1,97 @@
+import { findCondition, no } from '../../api/conditions.ts';
+import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
+import { adminKubeconfigName, controlPlaneNamespace, finalizer, labels } from '../../api/names.ts';
+import { nodePools, type NodePool } from '../../api/node-pool.ts';
+import { isOwnedBy } from '../../control-plane/ownership.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { messageOf } from '../../kube/errors.ts';
+import { removeFinalizer } from '../../kube/finalizers.ts';
+import { namespaces, secrets, type Namespace, type Secret } from '../../kube/resources.ts';
+import type { Context } from '../context.ts';
+import { clusterKeyOf, clusterOwner, poolsOf } from '../lookup.ts';
+import { writeStatus } from '../status.ts';
+
+/** Takes one step of a deletion, and says in status what is left. Every step can be repeated. */
+export async function finalizeCluster(context: Context, cluster: HostedCluster): Promise<void> {
+  if (!cluster.metadata.finalizers?.includes(finalizer)) return;
+  const report = (left: string): Promise<unknown> =>
+    writeStatus(context, context.caches.clusters, cluster, {
+      state: cluster.status?.state,
+      version: cluster.status?.version,
+      conditions: [
+        no('Available', 'Deleting', `Being deleted. ${left}`),
+        no('HostedClusterDestroyed', 'Deleting', left),
+      ],
+    });
+
+  try {
+    // Pools first: a provider may need what is in the namespace in order to end its machines.
+    const left = (await removePools(context, cluster)) ?? (await removeNamespace(context, cluster));
+    if (left) return void (await report(left));
+    await removeSecrets(context, cluster);
+  } catch (error) {
+    await report(messageOf(error));
+    throw error;
+  }
+  await removeFinalizer(context.client, hostedClusters, cluster, finalizer);
+}
+
+async function removePools(
+  { caches, client, signal }: Context,
+  cluster: HostedCluster,
+): Promise<string | undefined> {
+  const pools = poolsOf(caches, cluster.metadata);
+  for (const { metadata } of pools) {
+    if (!metadata.deletionTimestamp) await client.delete(nodePools, metadata, { uid: metadata.uid, signal });
+  }
+  return pools.length > 0 ? pools.map(poolBlocker).toSorted().join(' ') : undefined;
+}
+
+function poolBlocker(pool: NodePool): string {
+  const { name, finalizers = [] } = pool.metadata;
+  const machines = finalizers.includes(finalizer) && findCondition(pool, 'AllMachinesReady')?.message;
+  return `Waiting for NodePool ${name}: ${machines || `it has the finalizers ${finalizers.join(', ')}`}.`;
+}
+
+async function removeNamespace(
+  { caches, client, signal }: Context,
+  cluster: HostedCluster,
+): Promise<string | undefined> {
+  const ref = { name: controlPlaneNamespace(cluster.metadata) };
+  const namespace = caches.namespaces.get(ref) ?? (await client.get(namespaces, ref, { signal }));
+  if (!namespace || !isOwnedBy(clusterOwner(cluster), namespace)) return undefined;
+  if (!namespace.metadata.deletionTimestamp)
+    await client.delete(namespaces, ref, { uid: namespace.metadata.uid, signal });
+  return namespaceBlocker(namespace);
+}
+
+function namespaceBlocker({ metadata, status }: Namespace): string {
+  const causes = (status?.conditions ?? [])
+    .filter((each) => each.status === 'True')
+    .map(({ message }) => `${message}.`);
+  if (metadata.finalizers?.length) causes.push(`It has the finalizers ${metadata.finalizers.join(', ')}.`);
+  return [`Waiting for namespace ${metadata.name} to be removed.`, ...causes].join(' ');
+}
+
+async function removeSecrets({ client, signal }: Context, cluster: HostedCluster): Promise<void> {
+  const { namespace, name } = cluster.metadata;
+  const disposable = await client.list(secrets, {
+    namespace,
+    labelSelector: `${labels.deleteWithCluster}=true`,
+    signal,
+  });
+  const kubeconfig = await client.get(secrets, { namespace, name: adminKubeconfigName(name) }, { signal });
+  const ours = [
+    ...disposable.filter((secret) => wasMadeFor(cluster, secret)),
+    ...(kubeconfig && isOwnedBy(clusterOwner(cluster), kubeconfig) ? [kubeconfig] : []),
+  ];
+  for (const { metadata } of ours) await client.delete(secrets, metadata, { uid: metadata.uid, signal });
+}
+
+// Upstream's CLI sets the label without naming a cluster, so there the spec's references decide.
+function wasMadeFor({ metadata, spec }: HostedCluster, secret: Secret): boolean {
+  const marked = clusterKeyOf(secret);
+  if (marked) return marked === keyOf(metadata);
+  const references = [spec.pullSecret, spec.sshKey, spec.secretEncryption?.aescbc?.activeKey];
+  return references.some((reference) => reference?.name === secret.metadata.name);
+}

@@ -1,0 +1,98 @@
+import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
+import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
+import { messageOf } from '../../kube/errors.ts';
+import { guestConditions } from '../guest/conditions.ts';
+import type { Report } from '../status.ts';
+import { reconciliation, settingsApplied } from '../verdicts.ts';
+
+export interface Facts {
+  cluster: HostedCluster;
+  checks: Verdict[];
+  controlPlane: HostedControlPlane | undefined;
+  hasKubeconfig: boolean;
+  error: unknown;
+}
+
+const copiedConditions = [
+  'Degraded',
+  'DataIntact',
+  'InfrastructureReady',
+  'EtcdAvailable',
+  'KubeAPIServerAvailable',
+  'IgnitionEndpointAvailable',
+  ...Object.values(guestConditions),
+];
+
+export function clusterReport(facts: Facts): Report<HostedCluster> {
+  const { cluster, controlPlane, checks, error } = facts;
+  const below = controlPlane?.status;
+  // The record and the history outlive the HostedControlPlane, and are handed to the one that replaces it.
+  const version = below?.versionStatus
+    ? { ...below.versionStatus, observedGeneration: observedGeneration(facts) }
+    : cluster.status?.version;
+  const ownFailure = error === undefined ? findCondition(controlPlane, 'ReconciliationSucceeded') : undefined;
+
+  return {
+    state: below?.state ?? cluster.status?.state,
+    version,
+    controlPlaneVersion: version,
+    kubeconfig: facts.hasKubeconfig ? { name: adminKubeconfigName(cluster.metadata.name) } : undefined,
+    controlPlaneEndpoint: below?.controlPlaneEndpoint,
+    ignitionEndpoint: below?.ignitionEndpoint,
+    components: below?.components,
+    nodeCount: below?.nodeCount,
+    conditions: [
+      availability(facts),
+      progress(facts),
+      ...checks,
+      settingsApplied(unappliedClusterSettings(cluster)),
+      ...copiedConditions.map(
+        (type) =>
+          findCondition(controlPlane, type) ??
+          unknown(type, 'StatusUnknown', 'The control plane has not reported yet'),
+      ),
+      ownFailure ?? reconciliation(error),
+    ],
+  };
+}
+
+function failedCheck({ checks }: Facts): Verdict | undefined {
+  return checks.find(({ status }) => status !== 'True');
+}
+
+/** Whether the control plane's status speaks of the HostedCluster's current spec. */
+function isCaughtUp(facts: Facts): boolean {
+  const { controlPlane, error } = facts;
+  if (!controlPlane || error !== undefined || failedCheck(facts)) return false;
+  return findCondition(controlPlane, 'Progressing')?.observedGeneration === controlPlane.metadata.generation;
+}
+
+function observedGeneration(facts: Facts): number {
+  const { metadata, status } = facts.cluster;
+  return (isCaughtUp(facts) ? metadata.generation : status?.version?.observedGeneration) ?? 0;
+}
+
+function availability(facts: Facts): Verdict {
+  const { cluster, controlPlane, hasKubeconfig, error } = facts;
+  const below = findCondition(controlPlane, 'Available');
+  if (below && (below.status !== 'True' || hasKubeconfig)) return below;
+  const failed = failedCheck(facts);
+  if (failed) return no('Available', failed.reason, failed.message);
+  if (error !== undefined) return no('Available', 'ReconcileError', messageOf(error));
+  if (below) return no('Available', 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
+  return no(
+    'Available',
+    'WaitingForAvailable',
+    `Waiting for the control plane in namespace ${controlPlaneNamespace(cluster.metadata)}`,
+  );
+}
+
+function progress(facts: Facts): Verdict {
+  const failed = failedCheck(facts);
+  if (failed) return no('Progressing', 'Blocked', failed.message);
+  const below = isCaughtUp(facts) ? findCondition(facts.controlPlane, 'Progressing') : undefined;
+  return below ?? yes('Progressing', 'RollingOut', 'Handing the spec to the control plane');
+}

@@ -1,0 +1,83 @@
+// What the caches show of a control plane's workloads.
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { annotations, labels } from '../../api/names.ts';
+import { components } from '../../control-plane/components.ts';
+import { publishedServices, serviceNames } from '../../control-plane/publishing.ts';
+import type { Workload } from '../../control-plane/render.ts';
+import type { Pod } from '../../kube/resources.ts';
+import type { Caches } from '../caches.ts';
+
+export interface ComponentHealth {
+  name: string;
+  /** At least one pod serves. */
+  available: boolean;
+  /** Every pod is ready, and runs the current release and configuration. */
+  rolledOut: boolean;
+  /** Why it is not rolled out. */
+  message: string;
+}
+
+export interface Observation {
+  components: ComponentHealth[];
+  missingServices: string[];
+}
+
+export function isRolledOut({ metadata, spec, status }: Workload): boolean {
+  const wanted = spec?.replicas ?? 1;
+  return (
+    status?.observedGeneration === metadata.generation &&
+    [status?.replicas, status?.updatedReplicas, status?.readyReplicas].every((count) => count === wanted)
+  );
+}
+
+export function observe(caches: Caches, object: HostedControlPlane): Observation {
+  const { namespace } = object.metadata;
+  const health: ComponentHealth[] = [];
+  for (const { name, needs = [] } of components) {
+    const workload =
+      caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
+    const pods = caches.pods
+      .list(namespace)
+      .filter(({ metadata }) => metadata.labels?.[labels.component] === name);
+    const onRelease =
+      workload?.spec?.template.metadata?.annotations?.[annotations.releaseImage] === object.spec.releaseImage;
+    const blocker = health.find((each) => !each.rolledOut && needs.some((need) => need.name === each.name));
+    health.push({
+      name,
+      available: Boolean(workload?.status?.readyReplicas),
+      rolledOut: workload !== undefined && onRelease && isRolledOut(workload),
+      message: blocker ? `waiting for ${blocker.name}` : workloadTrouble(workload, pods),
+    });
+  }
+  const missingServices = serviceNames
+    .map((each) => publishedServices[each].name)
+    .filter((name) => !caches.services.get({ namespace, name }));
+  return { components: health, missingServices };
+}
+
+function workloadTrouble(workload: Workload | undefined, pods: Pod[]): string {
+  if (!workload) return 'not created yet';
+  const refusal = workload.status?.conditions?.find(({ type }) => type === 'ReplicaFailure');
+  return (
+    refusal?.message ??
+    pods.map(podTrouble).find(Boolean) ??
+    (pods.length > 0 ? 'starting' : 'waiting for its pod')
+  );
+}
+
+function podTrouble({ metadata, status }: Pod): string | undefined {
+  const unscheduled = status?.conditions?.find(
+    (each) => each.type === 'PodScheduled' && each.status === 'False',
+  );
+  if (unscheduled) return `pod ${metadata.name} cannot be scheduled: ${unscheduled.message}`;
+  for (const { name, state, ready, restartCount } of status?.containerStatuses ?? []) {
+    const { reason, message } = state?.waiting ?? {};
+    if (reason && reason !== 'ContainerCreating' && reason !== 'CrashLoopBackOff') {
+      return `container ${name} of pod ${metadata.name} cannot start: ${message ?? reason}`;
+    }
+    if (!ready && restartCount > 0) {
+      return `container ${name} has restarted and is not ready; see kubectl logs -n ${metadata.namespace} ${metadata.name} -c ${name} --previous`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,69 @@
+import type { ControlPlaneState } from '../../api/control-plane-state.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { labels } from '../../api/names.ts';
+import type { Component } from '../../control-plane/component.ts';
+import { components } from '../../control-plane/components.ts';
+import { etcd } from '../../control-plane/components/etcd.ts';
+import { controlPlaneOf, ownerOf } from '../../control-plane/control-plane.ts';
+import { credentialSecrets } from '../../control-plane/credentials.ts';
+import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
+import { publishedService, publishedServices, serviceNames } from '../../control-plane/publishing.ts';
+import { renderComponent } from '../../control-plane/render.ts';
+import type { KubeObject, Service } from '../../kube/resources.ts';
+import type { Context } from '../context.ts';
+import { secretsIn } from '../lookup.ts';
+import { isRolledOut } from './observation.ts';
+
+function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {
+  return serviceNames.map((name) =>
+    ownedBy(
+      ownerOf(object),
+      publishedService(object.spec, name, nodePorts),
+      publishedServices[name].component,
+    ),
+  );
+}
+
+/** Applies the published Services, and returns the node port that each has. */
+export async function publish(
+  { applier, signal }: Context,
+  object: HostedControlPlane,
+  state: ControlPlaneState,
+): Promise<Record<string, number>> {
+  const live = await Promise.all(servicesOf(object, state).map((service) => applier.apply(service, signal)));
+  return Object.fromEntries(
+    serviceNames.map((name, index) => [name, live[index]?.spec?.ports?.[0]?.nodePort ?? 0]),
+  );
+}
+
+/** Applies credentials and components, and prunes what is no longer rendered. */
+export async function applyControlPlane(
+  { applier, caches, signal }: Context,
+  object: HostedControlPlane,
+): Promise<void> {
+  const controlPlane = controlPlaneOf(object);
+  if (!controlPlane)
+    throw new Error('the spec has an unknown release, or a service that is not published by NodePort');
+  const applyAll = (objects: KubeObject[]): Promise<unknown> =>
+    Promise.all(objects.map((each) => applier.apply(each, signal)));
+  const findSecret = secretsIn(caches, controlPlane.namespace);
+
+  const credentials = await credentialSecrets(controlPlane, findSecret);
+  await applyAll(credentials);
+  const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
+
+  const rolledOut = new Set<Component>();
+  for (const component of components) {
+    const { objects, workload } = renderComponent(component, controlPlane, findSecret);
+    desired.push(...objects, workload);
+    await applyAll(objects);
+    if (!(component.needs ?? []).every((need) => rolledOut.has(need))) continue;
+    const live = await applier.apply(workload, signal);
+    // Nothing may write to etcd before its volume is on record.
+    if (isRolledOut(live) && (component !== etcd || controlPlane.state.volumes)) rolledOut.add(component);
+  }
+
+  const owns = (live: KubeObject): boolean =>
+    isOwnedBy(controlPlane, live) && live.metadata.labels?.[labels.component] !== undefined;
+  await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
+}

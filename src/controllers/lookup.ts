@@ -1,0 +1,44 @@
+// How the cached objects of one cluster find each other.
+import type { HostedCluster } from '../api/hosted-cluster.ts';
+import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
+import { annotations, controlPlaneNamespace } from '../api/names.ts';
+import type { NodePool } from '../api/node-pool.ts';
+import { ownerOf } from '../control-plane/control-plane.ts';
+import type { FindSecret } from '../control-plane/keys.ts';
+import { isOwnedBy, type Owner } from '../control-plane/ownership.ts';
+import { keyOf, refOf } from '../kube/controller.ts';
+import type { KubeObject, ObjectRef } from '../kube/resources.ts';
+import type { Caches } from './caches.ts';
+
+export function clusterOwner({ metadata, spec }: HostedCluster): Owner {
+  return { cluster: keyOf(metadata), clusterID: spec.clusterID ?? '' };
+}
+
+/** The key of the HostedCluster that an object is marked for. */
+export function clusterKeyOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.[annotations.cluster];
+}
+
+/** A HostedControlPlane counts only in the namespace that was made for its cluster, while that is not being deleted. */
+export function controlPlaneIn(caches: Caches, name: string): HostedControlPlane | undefined {
+  const namespace = caches.namespaces.get({ name });
+  if (!namespace || namespace.metadata.deletionTimestamp) return undefined;
+  const controlPlane = caches.controlPlanes.get({
+    namespace: name,
+    name: refOf(clusterKeyOf(namespace) ?? '').name,
+  });
+  return controlPlane && isOwnedBy(ownerOf(controlPlane), namespace) ? controlPlane : undefined;
+}
+
+export function controlPlaneFor(caches: Caches, cluster: HostedCluster): HostedControlPlane | undefined {
+  const controlPlane = controlPlaneIn(caches, controlPlaneNamespace(cluster.metadata));
+  return controlPlane && isOwnedBy(clusterOwner(cluster), controlPlane) ? controlPlane : undefined;
+}
+
+export function poolsOf(caches: Caches, cluster: ObjectRef): NodePool[] {
+  return caches.pools.list(cluster.namespace).filter(({ spec }) => spec.clusterName === cluster.name);
+}
+
+export function secretsIn(caches: Caches, namespace: string): FindSecret {
+  return (name) => caches.secrets.get({ namespace, name });
+}

@@ -1,0 +1,33 @@
+import { hostname } from 'node:os';
+import { parseArgs } from 'node:util';
+import { Client } from '../kube/client.ts';
+import { Dialler } from '../kube/dialler.ts';
+import { serveHealth } from '../kube/health.ts';
+import { loadConnection } from '../kube/kubeconfig.ts';
+import { runAsLeader } from '../kube/leader-election.ts';
+import { runProgram } from '../kube/program.ts';
+import { runOperator } from './operator.ts';
+
+runProgram('operator', async ({ log, signal }) => {
+  const { values } = parseArgs({
+    options: {
+      namespace: { type: 'string', default: 'hypershift' },
+      'control-plane-operator-image': { type: 'string' },
+      'health-port': { type: 'string', default: '8081' },
+      'allow-cidr': { type: 'string', multiple: true },
+      'deny-cidr': { type: 'string', multiple: true },
+    },
+  });
+  const ownImage = values['control-plane-operator-image'];
+  if (!ownImage) throw new Error('--control-plane-operator-image is required');
+
+  const dialler = new Dialler({ allow: values['allow-cidr'], deny: values['deny-cidr'] });
+  const client = new Client(await loadConnection());
+  await serveHealth({ port: Number(values['health-port']), signal });
+
+  const lease = { namespace: values.namespace, name: 'hypershift-operator' };
+  const identity = process.env.POD_NAME ?? `${hostname()}-${process.pid}`;
+  await runAsLeader({ client, log, lease, identity, signal }, (leading) =>
+    runOperator({ client, log, dialler, ownImage }, leading),
+  );
+});

@@ -1,0 +1,103 @@
+import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import type { Machine } from '../../api/machine.ts';
+import { labels } from '../../api/names.ts';
+import type { NodePool } from '../../api/node-pool.ts';
+import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
+import { messageOf } from '../../kube/errors.ts';
+import type { Node } from '../../kube/resources.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
+import { findRelease } from '../../release/releases.ts';
+import { isReady } from '../guest/trimming.ts';
+import { hostnameOf } from '../machine/node-match.ts';
+import type { Report } from '../status.ts';
+import { reconciliation, settingsApplied } from '../verdicts.ts';
+import { isLive, wantedReplicas } from './scaling.ts';
+
+export interface Facts {
+  pool: NodePool;
+  checks: Verdict[];
+  machines: Machine[];
+  /** Every node of the cluster, or undefined while its API server cannot be asked. */
+  nodes: Node[] | undefined;
+  error: unknown;
+}
+
+const machinesToName = 3;
+
+export function poolReport(facts: Facts): Report<NodePool> {
+  const { pool, checks, machines } = facts;
+  const nodes = facts.nodes && nodesOf(facts, facts.nodes);
+  const ready = readiness(facts, nodes);
+  const version = findRelease(pool.spec.release.image)?.version;
+  // A new release reaches new machines only.
+  const outdated =
+    version !== undefined && machines.some((each) => isLive(each) && each.spec.version !== version);
+  const unready = nodes?.filter((node) => !isReady(node)).length ?? 0;
+  const trouble = machineTrouble(machines);
+
+  return {
+    replicas: nodes ? nodes.length - unready : (pool.status?.replicas ?? 0),
+    version: ready.status === 'True' && !outdated ? version : pool.status?.version,
+    conditions: [
+      ready,
+      trouble ? no('AllMachinesReady', 'MachinesNotReady', trouble) : yes('AllMachinesReady'),
+      nodeHealth(nodes?.length, unready),
+      ...checks,
+      settingsApplied([
+        ...unappliedPoolSettings(pool),
+        ...(outdated ? ['spec.release.image (existing machines keep their release)'] : []),
+      ]),
+      reconciliation(facts.error),
+      ...['AutoscalingEnabled', 'AutorepairEnabled', 'UpdatingVersion', 'UpdatingConfig'].map((type) =>
+        no(type, 'AsExpected'),
+      ),
+    ],
+  };
+}
+
+// Any node can give itself a pool's label, so it counts only where there are no Machines to go by.
+function nodesOf({ pool, machines }: Facts, nodes: Node[]): Node[] {
+  if (!findPlatform(pool.spec.platform.type)?.hasMachines) {
+    return nodes.filter(({ metadata }) => metadata.labels?.[labels.nodePool] === pool.metadata.name);
+  }
+  const names = new Set(machines.filter(isLive).map(hostnameOf));
+  return nodes.filter(({ metadata }) => names.has(metadata.name));
+}
+
+function readiness({ pool, checks, machines, error }: Facts, nodes: Node[] | undefined): Verdict {
+  const trouble = machineTrouble(machines);
+  if (pool.metadata.deletionTimestamp) return no('Ready', 'Deleting', `Being deleted. ${trouble}`);
+  const invalid = checks.find(({ status }) => status !== 'True');
+  if (invalid) return no('Ready', invalid.reason, invalid.message);
+  if (!nodes) return no('Ready', 'WaitingForAvailable', 'Waiting for the control plane');
+
+  const wanted = wantedReplicas(pool.spec, machines.filter(isLive).length);
+  const ready = nodes.filter(isReady).length;
+  if (ready >= wanted && machines.length <= wanted) return yes('Ready');
+  const hasMachines = findPlatform(pool.spec.platform.type)?.hasMachines;
+  const cause = error === undefined ? trouble : messageOf(error);
+  const hint = hasMachines ? cause : "Boot hosts with the pool's user data.";
+  return no('Ready', 'WaitingForNodes', `${ready} of ${wanted} nodes are Ready. ${hint}`.trim());
+}
+
+function nodeHealth(count: number | undefined, unready: number): Verdict {
+  if (count === undefined)
+    return unknown('AllNodesHealthy', 'StatusUnknown', 'Waiting for the control plane');
+  return unready > 0
+    ? no('AllNodesHealthy', 'NodesNotReady', `${unready} of ${count} nodes are not Ready`)
+    : yes('AllNodesHealthy');
+}
+
+/** What holds up the first few machines, or nothing. */
+function machineTrouble(machines: Machine[]): string {
+  const lines = machines
+    .flatMap((machine) => {
+      const { name, finalizers = [] } = machine.metadata;
+      if (!isLive(machine)) return `Machine ${name} is being deleted (finalizers: ${finalizers.join(', ')})`;
+      const ready = findCondition(machine, 'Ready');
+      return ready?.status === 'True' ? [] : `Machine ${name}: ${ready?.message ?? 'just created'}`;
+    })
+    .toSorted();
+  const more = lines.length > machinesToName ? [`and ${lines.length - machinesToName} more`] : [];
+  return [...lines.slice(0, machinesToName), ...more].join('; ');
+}

@@ -1,0 +1,63 @@
+import { Applier } from '../kube/applier.ts';
+import { EventRecorder } from '../kube/events.ts';
+import { startCaches } from './caches.ts';
+import type { Context, Settings } from './context.ts';
+import { servingCertificateController } from './guest/approval-controller.ts';
+import { guestConfigController } from './guest/config-controller.ts';
+import { Guests } from './guest/guests.ts';
+import { guestHealthController } from './guest/health-controller.ts';
+import { hostedClusterController } from './hosted-cluster/controller.ts';
+import { hostedControlPlaneController } from './hosted-control-plane/controller.ts';
+import { machineController } from './machine/controller.ts';
+import { nodePoolController } from './node-pool/controller.ts';
+
+const controllers = [
+  hostedClusterController,
+  hostedControlPlaneController,
+  guestConfigController,
+  guestHealthController,
+  servingCertificateController,
+  nodePoolController,
+  machineController,
+];
+
+/** Runs every controller until the signal aborts. */
+export async function runOperator(settings: Settings, signal: AbortSignal): Promise<void> {
+  const { client, log } = settings;
+  const caches = startCaches(client, log, signal);
+  await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
+
+  const {
+    namespaces,
+    controlPlanes,
+    secrets,
+    configMaps,
+    services,
+    serviceAccounts,
+    roles,
+    roleBindings,
+    deployments,
+    statefulSets,
+  } = caches;
+  const context: Context = {
+    ...settings,
+    signal,
+    caches,
+    applier: new Applier(client, [
+      namespaces,
+      controlPlanes,
+      secrets,
+      configMaps,
+      services,
+      serviceAccounts,
+      roles,
+      roleBindings,
+      deployments,
+      statefulSets,
+    ]),
+    events: new EventRecorder(client, 'hypershift-operator', log),
+    guests: new Guests(log, signal),
+  };
+  log.info('caches are in sync; starting the controllers');
+  await Promise.all(controllers.map((make) => make(context).run(signal)));
+}
