@@ -2,7 +2,7 @@ import * as makers from './release-files.ts';
 import type { Tool } from './tool.ts';
 
 /** The version behind `kubectl` and the integration tests. */
-export const newestKubernetes = '1.34.3';
+const newestKubernetes = '1.34.3';
 const olderKubernetes = '1.33.4';
 
 const kubernetesPrograms = [

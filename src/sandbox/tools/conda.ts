@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { link, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -10,8 +11,8 @@ export async function installFromConda(pin: CondaPin, job: Job): Promise<void> {
   // micromamba records every environment under HOME. The user's own settings still apply: they may name a mirror.
   const home = job.env.HOME ?? homedir();
   const env = {
-    CONDARC: join(home, '.condarc'),
-    MAMBARC: join(home, '.mambarc'),
+    CONDARC: ifPresent(join(home, '.condarc')),
+    MAMBARC: ifPresent(join(home, '.mambarc')),
     ...job.env,
     HOME: job.scratch,
     MAMBA_ROOT_PREFIX: join(job.scratch, 'root'),
@@ -20,10 +21,14 @@ export async function installFromConda(pin: CondaPin, job: Job): Promise<void> {
   };
   await outputOf(
     'micromamba',
-    ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', ...specs],
+    ['create', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', ...specs],
     { env, signal: job.signal },
   );
   for (const program of job.programs) {
     await link(await realpath(join(prefix, 'bin', program)), join(job.folder, 'bin', program));
   }
+}
+
+function ifPresent(path: string): string | undefined {
+  return existsSync(path) ? path : undefined;
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { outputOf } from './host-programs.ts';
 import type { DebianPin } from './tool.ts';
@@ -48,11 +48,12 @@ export class DebianArchive {
   /** Fetches a suite's index into a private state folder, and returns the options that make apt use it. */
   async #update(suite: Suite, keyring: string): Promise<string[]> {
     const state = await mkdtemp(join(this.#scratch, `${suite}-`));
-    for (const folder of ['lists/partial', 'cache/archives/partial', 'empty']) {
+    for (const folder of ['lists/partial', 'cache/archives/partial', 'keys', 'empty']) {
       await mkdir(join(state, folder), { recursive: true });
     }
-    const source = `deb [signed-by=${keyring}] ${await this.#mirror()} ${suite} main\n`;
-    await writeFile(join(state, 'sources.list'), source);
+    await writeFile(join(state, 'sources.list'), `deb ${await this.#mirror()} ${suite} main\n`);
+    // These become the only trusted keys. `signed-by` would do the same, but cannot take a path with a space.
+    await copyFile(keyring, join(state, 'keys/debian.gpg'));
     await writeFile(join(state, 'status'), '');
     // The machine's settings still apply, for its proxy; its hooks would refresh system-wide caches.
     const hooks = ['Pre-Invoke', 'Post-Invoke', 'Post-Invoke-Success', 'Post-Invoke-Stats'];
@@ -63,6 +64,8 @@ export class DebianArchive {
       'Dir::Etc::SourceParts': join(state, 'empty'),
       'Dir::Etc::Preferences': join(state, 'empty/none'),
       'Dir::Etc::PreferencesParts': join(state, 'empty'),
+      'Dir::Etc::Trusted': join(state, 'empty/none'),
+      'Dir::Etc::TrustedParts': join(state, 'keys'),
       'Dir::State::Lists': join(state, 'lists'),
       'Dir::State::status': join(state, 'status'),
       'Dir::Cache': join(state, 'cache'),
