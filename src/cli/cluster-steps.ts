@@ -4,10 +4,10 @@ import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import type { Step } from './progress.ts';
 
-const unseen = 'the operator has not looked at it yet';
+const unseen = 'the operator has not reported on this spec yet';
 
 /** The condition, unless it was judged for an earlier spec. */
-export function currentCondition(object: HostedCluster | NodePool, type: string): Condition | undefined {
+function currentCondition(object: HostedCluster | NodePool, type: string): Condition | undefined {
   const condition = findCondition(object, type);
   return condition?.observedGeneration === object.metadata.generation ? condition : undefined;
 }

@@ -18,12 +18,12 @@ export interface Management {
 const maxRequestMs = 30_000;
 
 export async function withManagement<T>(
-  { kubeconfig, context, timeout }: ConnectionFlags & { timeout?: { ms: number } },
+  { kubeconfig, context, requestMs = maxRequestMs }: ConnectionFlags & { requestMs?: number },
   work: (management: Management) => Promise<T>,
 ): Promise<T> {
   const client = new Client(await loadConnection({ kubeconfig, context }), {
     fieldManager: 'hypershift-cli',
-    timeoutMs: Math.min(timeout?.ms ?? maxRequestMs, maxRequestMs),
+    timeoutMs: Math.min(requestMs, maxRequestMs),
   });
   try {
     return await work({ client, signal: interruptSignal() });

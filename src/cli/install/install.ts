@@ -15,7 +15,7 @@ export async function install(flags: InstallFlags): Promise<void> {
   const definitions = customResourceDefinitions();
   const objects = operatorObjects(operatorSettings(flags));
 
-  await withManagement(flags, async (management) => {
+  await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
     // An uninstall may still be under way, and would take along whatever was applied now.

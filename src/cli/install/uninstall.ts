@@ -10,7 +10,7 @@ import type { UninstallFlags } from './command.ts';
 import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 
 export async function uninstall(flags: UninstallFlags): Promise<void> {
-  await withManagement(flags, async (management) => {
+  await withManagement({ ...flags, requestMs: flags.timeout.ms }, async (management) => {
     const { client, signal } = management;
     const definitions = await ownCrds(management, 'uninstall');
     await refuseWhileInUse(management);

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { pullSecretProblem } from './pull-secret.ts';
+
+const auth = Buffer.from('user:hunter2').toString('base64');
+
+test.each([
+  '{"auths":{}}',
+  `\uFEFF{"auths":{"quay.io":{"auth":"${auth}","email":"a@example.com"}}}\r\n\r\n`,
+  '{"auths":{"quay.io":{"username":"user","password":"hunter2"}},"credsStore":"desktop"}',
+])('%j is a pull secret', (text) => {
+  expect(pullSecretProblem(text)).toBeUndefined();
+});
+
+test.each([
+  ['\n', 'is empty'],
+  ['{"auths": hunter2', 'not valid JSON'],
+  ['["hunter2"]', 'no "auths"'],
+  ['{"quay.io":{"auth":"hunter2"}}', 'no "auths"'],
+  ['{"auths":{"hunter2":"hunter2"}}', 'not an object'],
+  ['{"auths":{"quay.io":{"auth":"user:hunter2"}}}', 'USER:PASSWORD in base64'],
+  ['{"auths":{"quay.io":{}},"credsStore":"hunter2"}', 'credential helper'],
+])('%j is refused without being quoted', (text, cause) => {
+  expect(pullSecretProblem(text)).toContain(cause);
+  expect(pullSecretProblem(text)).not.toContain('hunter2');
+});

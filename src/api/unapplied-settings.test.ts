@@ -1,0 +1,141 @@
+import { describe, expect, test } from 'vitest';
+import {
+  minimalClusterSpec,
+  nodePortService,
+  sampleCluster,
+  samplePool,
+} from '../../test/support/api-objects.ts';
+import { hostedClusterSpec } from './hosted-cluster.ts';
+import { nodePoolSpec } from './node-pool.ts';
+import { type OpenApiSchema, toOpenApi } from './open-api.ts';
+import {
+  honouredClusterSettings,
+  honouredPoolSettings,
+  unappliedClusterSettings,
+  unappliedPoolSettings,
+} from './unapplied-settings.ts';
+
+interface Setting {
+  path: string;
+  value: unknown;
+  /** A spec that holds nothing else. */
+  spec: unknown;
+}
+
+/** Every field of a schema, once with each value that it could tell apart. */
+function everySetting(schema: OpenApiSchema, path: string): Setting[] {
+  if (schema.properties) {
+    return Object.entries(schema.properties).flatMap(([name, field]) =>
+      everySetting(field, `${path}.${name}`).map((setting) => ({
+        ...setting,
+        spec: { [name]: setting.spec },
+      })),
+    );
+  }
+  const samples: Record<string, unknown> = {
+    boolean: true,
+    integer: 7,
+    array: [{}, {}],
+    object: { key: 'x' },
+  };
+  const values = schema.enum?.filter(Boolean) ?? [samples[schema.type ?? ''] ?? 'x'];
+  return values.map((value) => ({ path, value, spec: value }));
+}
+
+describe.each([
+  {
+    kind: 'HostedCluster',
+    schema: hostedClusterSpec,
+    honoured: honouredClusterSettings,
+    report: (spec: unknown) => {
+      const cluster = sampleCluster();
+      return unappliedClusterSettings({ ...cluster, spec: Object.assign(cluster.spec, spec) });
+    },
+  },
+  {
+    kind: 'NodePool',
+    schema: nodePoolSpec,
+    honoured: honouredPoolSettings,
+    report: (spec: unknown) => {
+      const pool = samplePool();
+      return unappliedPoolSettings({ ...pool, spec: Object.assign(pool.spec, spec) });
+    },
+  },
+])('$kind', ({ schema, honoured, report }) => {
+  const settings = everySetting(toOpenApi(schema), 'spec');
+
+  test('every field of the spec is either listed as acted on or reported by its path', () => {
+    const unlisted = settings.filter(({ path, value }) => {
+      const values = honoured[path];
+      return values !== 'any' && !values?.includes(value);
+    });
+    const silent = unlisted.filter(({ path, spec }) => !report(spec).some((each) => each.startsWith(path)));
+    expect(unlisted.length).toBeGreaterThan(40);
+    expect(silent).toEqual([]);
+  });
+
+  test('every path that is listed as acted on is in the schema', () => {
+    const paths = settings.map(({ path }) => path);
+    expect(paths).toEqual(
+      expect.arrayContaining(Object.keys(honoured).map((path) => path.replace('[0]', ''))),
+    );
+  });
+});
+
+test('defaults and empty values ask for nothing', () => {
+  const cluster = sampleCluster({
+    sshKey: {},
+    fips: false,
+    autoscaling: {},
+    tolerations: [],
+    pausedUntil: 'false',
+    configuration: {
+      apiServer: { audit: {}, clientCA: { name: '' } },
+      ingress: { loadBalancer: { platform: { type: '' } } },
+    },
+  });
+  expect(unappliedClusterSettings(cluster)).toEqual([]);
+  expect(unappliedPoolSettings(samplePool({ nodeDrainTimeout: '0s', replicas: 0 }))).toEqual([]);
+});
+
+test('zero, a label without a value and the HighlyAvailable default do ask for something', () => {
+  const cluster = sampleCluster({
+    controllerAvailabilityPolicy: undefined,
+    nodeSelector: { 'node-role.kubernetes.io/infra': '' },
+    autoscaling: { maxNodesTotal: 0 },
+  });
+  expect(unappliedClusterSettings(cluster)).toEqual([
+    'spec.controllerAvailabilityPolicy',
+    'spec.nodeSelector',
+    'spec.autoscaling.maxNodesTotal',
+  ]);
+});
+
+test('a second network, another service and another strategy are reported by position', () => {
+  const cluster = sampleCluster({
+    networking: { serviceNetwork: [{ cidr: '172.31.0.0/16' }, { cidr: 'fd02::/112' }] },
+    services: [
+      { service: 'APIServer', servicePublishingStrategy: { type: 'LoadBalancer' } },
+      ...minimalClusterSpec.services.slice(1),
+      nodePortService('OAuthServer'),
+    ],
+  });
+  expect(unappliedClusterSettings(cluster)).toEqual([
+    'spec.networking.serviceNetwork[1]',
+    'spec.services[0]',
+    'spec.services[3]',
+  ]);
+});
+
+test("upstream's annotations are reported, and other people's are not", () => {
+  const annotations = {
+    'hypershift.openshift.io/restart-date': 'now',
+    'idpoverrides.hypershift.openshift.io/IAM': '{}',
+    'hypershift.openshift.io/cluster': 'clusters/example',
+    'nothypershift.openshift.io/note': 'x',
+  };
+  expect(unappliedClusterSettings(sampleCluster({}, { annotations }))).toEqual([
+    'metadata.annotations["hypershift.openshift.io/restart-date"]',
+    'metadata.annotations["idpoverrides.hypershift.openshift.io/IAM"]',
+  ]);
+});

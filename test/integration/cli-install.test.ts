@@ -1,0 +1,175 @@
+import { once } from 'node:events';
+import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { crds } from '../../src/cli/install/installed.ts';
+import { Client } from '../../src/kube/client.ts';
+import { renderKubeconfig } from '../../src/kube/kubeconfig.ts';
+import { clusterRoles, deployments, manifest, namespaces, pods } from '../../src/kube/resources.ts';
+import { parseYamlDocuments } from '../../src/kube/yaml.ts';
+import { sampleCluster } from '../support/api-objects.ts';
+import { type ApiServer, startApiServer } from '../support/api-server.ts';
+import { type Outcome, runCli, startCli } from '../support/cli.ts';
+import { freePort } from '../support/daemon.ts';
+import { eventually } from '../support/eventually.ts';
+
+let server: ApiServer;
+let client: Client;
+let folder: string;
+
+beforeAll(async () => {
+  server = await startApiServer();
+  client = new Client(server.connection);
+  folder = await mkdtemp(join(tmpdir(), 'cli-install-'));
+});
+
+afterAll(async () => {
+  client?.close();
+  await server?.stop();
+});
+
+const hypershift = (...args: string[]): Promise<Outcome> => runCli(args, server.kubeconfig);
+const operator = { name: 'operator', namespace: 'hypershift' };
+const refusal = (text: string): object => ({ code: 1, stderr: expect.stringContaining(text) });
+
+test('rendering needs no cluster, and gives the same objects in each spelling and format', async () => {
+  const file = join(folder, 'rendered.json');
+  const [yaml, old] = await Promise.all([
+    runCli(['install', 'render', '--deny-cidr', '10.0.0.0/8']),
+    runCli(['install', '--render', '--deny-cidr=10.0.0.0/8', '--format=json', '--output-file', file]),
+  ]);
+  expect(old).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect(JSON.parse(await readFile(file, 'utf8')).items).toEqual(parseYamlDocuments(yaml.stdout));
+  expect(yaml.stdout).toContain('- --deny-cidr=10.0.0.0/8\n');
+  expect(parseYamlDocuments((await runCli(['install', 'render', '--outputs=crds'])).stdout)).toHaveLength(4);
+});
+
+test('a bad flag is refused by name, and a flag for rendering never installs', async () => {
+  expect(await hypershift('install', '--allow-cidr', '10.0.0.0')).toMatchObject(refusal('--allow-cidr: '));
+  expect(await hypershift('install', '--output-file', 'x')).toMatchObject(refusal('install render'));
+});
+
+test('a silent or absent API server is an error of one line', async () => {
+  const [silentPort, closedPort] = [await freePort(), await freePort()];
+  const silent = createServer((socket) => socket.resume().on('error', () => {})).listen(
+    silentPort,
+    '127.0.0.1',
+  );
+  onTestFinished(() => void silent.close());
+  await once(silent, 'listening');
+  const kubeconfig = join(folder, 'kubeconfig');
+  const entries = [silentPort, closedPort].map((port) => {
+    return { name: `port-${port}`, server: `https://127.0.0.1:${port}`, ca: server.connection.ca ?? '' };
+  });
+  await writeFile(kubeconfig, renderKubeconfig(entries));
+  for (const { name } of entries) {
+    const outcome = await runCli([
+      'install',
+      '--timeout=300ms',
+      '--kubeconfig',
+      kubeconfig,
+      '--context',
+      name,
+    ]);
+    expect(outcome).toMatchObject({ code: 1, stderr: expect.stringMatching(/^error: .*127.0.0.1.*\n$/) });
+  }
+});
+
+// The tests from here on take one management cluster through its life, in order.
+
+test('without an installation, create says to install', async () => {
+  expect(await hypershift('create', 'cluster', 'local', '--name=a')).toMatchObject(
+    refusal('hypershift install'),
+  );
+});
+
+test('install and uninstall change nothing where another HyperShift owns a CRD', async () => {
+  const name = 'awsendpointservices.hypershift.openshift.io';
+  const version = {
+    name: 'v1beta1',
+    served: true,
+    storage: true,
+    schema: { openAPIV3Schema: { type: 'object' } },
+  };
+  const names = { kind: 'AWSEndpointService', plural: 'awsendpointservices' };
+  const spec = { group: 'hypershift.openshift.io', scope: 'Namespaced', names, versions: [version] };
+  await client.apply(crds, { ...manifest(crds, { metadata: { name } }), spec });
+  await eventually(() => client.request({ path: '/apis/hypershift.openshift.io/v1beta1' }));
+
+  for (const command of ['install', 'uninstall']) {
+    expect(await hypershift(command)).toMatchObject(refusal(`another HyperShift owns the CRD ${name}`));
+  }
+  expect(await client.list(crds)).toHaveLength(1);
+  expect(await client.get(namespaces, { name: 'hypershift' })).toBeUndefined();
+  await client.delete(crds, { name });
+  await eventually(async () => expect(await client.list(crds)).toEqual([]));
+});
+
+test('when install returns, the API can be used, and a second install changes nothing', async () => {
+  expect(await hypershift('install', '--wait-until-crds-established')).toMatchObject({ code: 0, stderr: '' });
+  expect(await client.list(hostedClusters)).toEqual([]);
+
+  const before = await client.get(deployments, operator);
+  expect(await hypershift('install')).toMatchObject({ code: 0, stderr: '' });
+  expect(await client.get(deployments, operator)).toEqual(before);
+  expect((await hypershift('version')).stdout).toMatch(/^Operator: hypershift.internal\//m);
+  expect(await hypershift('install', '--namespace=second')).toMatchObject(
+    refusal('already in the namespace'),
+  );
+});
+
+test("the operator's pod is admitted at the restricted level, and waiting for it says what blocks it", async () => {
+  const template = (await client.get(deployments, operator))?.spec?.template;
+  const metadata = { ...template?.metadata, ...operator };
+  await client.create(pods, manifest(pods, { metadata, spec: template?.spec }));
+  const state = { waiting: { reason: 'ImagePullBackOff', message: 'no such image' } };
+  const containerStatuses = [
+    { name: 'operator', image: 'x', imageID: '', ready: false, restartCount: 0, state },
+  ];
+  await client.patch(pods, operator, { status: { containerStatuses } }, { subresource: 'status' });
+
+  const waiting = startCli(['install', '--wait-until-available'], server.kubeconfig);
+  await eventually(() => expect(waiting.stdout).toContain('operator: ImagePullBackOff: no such image\n'));
+  const status = {
+    observedGeneration: 1,
+    replicas: 1,
+    updatedReplicas: 1,
+    readyReplicas: 1,
+    availableReplicas: 1,
+  };
+  await client.patch(deployments, operator, { status }, { subresource: 'status' });
+  expect(await waiting.outcome).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('operator: available'),
+  });
+});
+
+test('uninstall refuses while a cluster exists, and afterwards removes everything', async () => {
+  const cluster = await client.create(hostedClusters, sampleCluster({}, { namespace: 'default' }));
+  expect(await hypershift('uninstall')).toMatchObject(refusal('hosted clusters exist: default/example'));
+  expect(await client.get(deployments, operator)).toBeDefined();
+
+  await client.delete(hostedClusters, cluster.metadata);
+  expect(await hypershift('uninstall')).toMatchObject({ code: 0, stderr: '' });
+  expect(await client.list(crds)).toEqual([]);
+  expect(await client.get(deployments, operator)).toBeUndefined();
+  expect(await client.get(clusterRoles, { name: 'hypershift-operator' })).toBeUndefined();
+  expect((await client.get(namespaces, { name: 'hypershift' }))?.status?.phase).toBe('Terminating');
+  expect(await hypershift('destroy', 'cluster', '--name=example')).toMatchObject({ code: 0 });
+});
+
+test('install waits for the namespace of an uninstall, and a time-out says so', async () => {
+  expect(await hypershift('install', '--timeout=3s')).toMatchObject(
+    refusal('Still blocking: Namespace hypershift: being removed'),
+  );
+});
+
+test('a namespace that the user made outlives the installation', async () => {
+  await client.create(namespaces, manifest(namespaces, { metadata: { name: 'mine' } }));
+  expect(await hypershift('install', '--namespace=mine')).toMatchObject({ code: 0 });
+  expect(await hypershift('uninstall')).toMatchObject({ code: 0 });
+  expect((await client.get(namespaces, { name: 'mine' }))?.status?.phase).toBe('Active');
+});
