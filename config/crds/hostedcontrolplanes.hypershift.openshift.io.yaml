@@ -771,15 +771,12 @@ spec:
                               description: One of Mozilla's profiles, or Custom.
                             old:
                               type: object
-                              properties: {}
                               description: Has no settings.
                             intermediate:
                               type: object
-                              properties: {}
                               description: Has no settings.
                             modern:
                               type: object
-                              properties: {}
                               description: Has no settings.
                             custom:
                               type: object
@@ -1597,7 +1594,6 @@ spec:
                                   description: Managed uses IBM's service-to-service authorisation; Unmanaged, your API key.
                                 managed:
                                   type: object
-                                  properties: {}
                                   description: Has no settings.
                                 unmanaged:
                                   type: object

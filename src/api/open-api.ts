@@ -32,6 +32,8 @@ export function toOpenApi(schema: z.ZodType): OpenApiSchema {
       if (jsonSchema.properties || jsonSchema['x-kubernetes-preserve-unknown-fields']) {
         delete jsonSchema.additionalProperties;
       }
+      // The API server drops an empty list of properties, which would then show as drift.
+      if (Object.keys(jsonSchema.properties ?? {}).length === 0) delete jsonSchema.properties;
       // These bounds are JavaScript's, not the API's.
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

@@ -14,6 +14,7 @@ test.each([
 test.each([
   ['\n', 'is empty'],
   ['{"auths": hunter2', 'not valid JSON'],
+  ['{\n"auths": {"hunter2": {}},\n}', 'not valid JSON at line 3'],
   ['["hunter2"]', 'no "auths"'],
   ['{"quay.io":{"auth":"hunter2"}}', 'no "auths"'],
   ['{"auths":{"hunter2":"hunter2"}}', 'not an object'],

@@ -15,8 +15,12 @@ const shape = '{"auths": {"REGISTRY": {"auth": "BASE64 OF USER:PASSWORD"}}}';
 /** Says what is wrong with a Docker config file, to follow its name. The answer never quotes the content. */
 export function pullSecretProblem(text: string): string | undefined {
   if (text.trim() === '') return `is empty; it should look like ${shape}`;
-  const json = parseJson(text.replace(/^\uFEFF/, ''));
-  if (json === undefined) return `is not valid JSON; it should look like ${shape}`;
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    return `is not valid JSON${whereIn(text, error)}; it should look like ${shape}`;
+  }
   const { data: config } = z.looseObject({ auths: jsonObject }).safeParse(json);
   if (!config) return `has no "auths" object; it should look like ${shape}`;
 
@@ -41,11 +45,8 @@ function entryProblem(entry: unknown): string | undefined {
   return 'without credentials; nodes cannot use a credential helper, so give it an "auth" or remove it';
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message would quote the text.
-    return undefined;
-  }
+/** Only the line, because the parser's own message may quote the text. */
+function whereIn(text: string, error: unknown): string {
+  const [, position] = /JSON at position (\d+)/.exec(String(error)) ?? [];
+  return position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
 }

@@ -32,6 +32,13 @@ function everySetting(schema: OpenApiSchema, path: string): Setting[] {
       })),
     );
   }
+  if (
+    schema.type === 'object' &&
+    !schema.additionalProperties &&
+    !schema['x-kubernetes-preserve-unknown-fields']
+  ) {
+    return [];
+  }
   const samples: Record<string, unknown> = {
     boolean: true,
     integer: 7,

@@ -42,12 +42,8 @@ export async function tolerating<T>(code: number, request: Promise<T>): Promise<
   }
 }
 
-export async function isInstalled({ client, signal }: Management): Promise<boolean> {
-  return (await tolerating(404, client.request({ path: `/apis/${apiVersion}`, signal }))) !== undefined;
-}
-
-export async function requireInstalled(management: Management): Promise<void> {
-  if (await isInstalled(management)) return;
+export async function requireInstalled({ client, signal }: Management): Promise<void> {
+  if (await tolerating(404, client.request({ path: `/apis/${apiVersion}`, signal }))) return;
   throw new Error('HyperShift is not installed in the management cluster. Run: hypershift install');
 }
 

@@ -115,6 +115,8 @@ test('when install returns, the API can be used, and a second install changes no
   const before = await client.get(deployments, operator);
   expect(await hypershift('install')).toMatchObject({ code: 0, stderr: '' });
   expect(await client.get(deployments, operator)).toEqual(before);
+  // Applying other content than is stored would be a conflict between field managers.
+  await server.kubectl(['apply', '--server-side', '-f', '-'], (await runCli(['install', 'render'])).stdout);
   expect((await hypershift('version')).stdout).toMatch(/^Operator: hypershift.internal\//m);
   expect(await hypershift('install', '--namespace=second')).toMatchObject(
     refusal('already in the namespace'),

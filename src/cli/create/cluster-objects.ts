@@ -6,7 +6,7 @@ import { validateHostedCluster } from '../../api/validation.ts';
 import { manifest, type Namespace, namespaces, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
 import { markedMetadata } from '../marks.ts';
-import type { ClusterFlags } from './command.ts';
+import type { ClusterFlags } from './options.ts';
 import { poolObject } from './pool-object.ts';
 import { type FlagsByPath, parseSpec, refuseProblems, releaseProblems } from './refusal.ts';
 

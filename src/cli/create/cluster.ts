@@ -9,7 +9,7 @@ import { clusterFlags } from '../flags.ts';
 import { type Management, requireInstalled, tolerating, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { clusterFlagsByPath, type ClusterObjects, clusterObjects } from './cluster-objects.ts';
-import type { ClusterFlags } from './command.ts';
+import type { ClusterFlags } from './options.ts';
 import { isLeftOver, refuseTakenNames } from './conflicts.ts';
 import { managementNodeAddress } from './node-address.ts';
 import { poolFlags } from './pool-object.ts';

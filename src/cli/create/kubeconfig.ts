@@ -8,7 +8,7 @@ import { secretValue } from '../../kube/secret-data.ts';
 import { availabilityStep } from '../cluster-steps.ts';
 import { type Management, requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
-import type { KubeconfigFlags } from './command.ts';
+import type { KubeconfigFlags } from './options.ts';
 
 type Entry = Connection & { name: string; ca: string };
 

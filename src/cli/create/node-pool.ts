@@ -8,7 +8,7 @@ import { toYaml } from '../../kube/yaml.ts';
 import { defaultRelease, findRelease } from '../../release/releases.ts';
 import { requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
-import type { PoolFlags } from './command.ts';
+import type { PoolFlags } from './options.ts';
 import { cannotCreate } from './conflicts.ts';
 import { poolFlags, poolObject } from './pool-object.ts';
 import { blamingFlags } from './refusal.ts';

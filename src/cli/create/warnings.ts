@@ -1,5 +1,5 @@
-import { findOperator, type Management } from '../management-cluster.ts';
 import { isApiError } from '../../kube/errors.ts';
+import { findOperator, type Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
 import { type FlagsByPath, flagFor } from './refusal.ts';
 

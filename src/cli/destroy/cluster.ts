@@ -8,7 +8,7 @@ import { type Management, tolerating, withManagement } from '../management-clust
 import { isMarkedFor, markSelector } from '../marks.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
-import type { DestroyFlags } from './command.ts';
+import type { DestroyFlags } from './options.ts';
 
 export async function destroyCluster(platform: string | undefined, flags: DestroyFlags): Promise<void> {
   const ref = { name: flags.name, namespace: flags.namespace };

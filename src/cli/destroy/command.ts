@@ -1,19 +1,6 @@
 import { type Command, Option } from 'commander';
-import {
-  type ConnectionFlags,
-  type Duration,
-  durationOption,
-  nameOption,
-  namespaceOption,
-  parseDuration,
-} from '../flags.ts';
-
-export interface DestroyFlags extends ConnectionFlags {
-  name: string;
-  namespace: string;
-  clusterGracePeriod: Duration;
-  timeout?: Duration;
-}
+import { durationOption, nameOption, namespaceOption, parseDuration } from '../flags.ts';
+import type { DestroyFlags } from './options.ts';
 
 export function registerDestroy(parent: Command): void {
   parent

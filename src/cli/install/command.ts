@@ -1,31 +1,7 @@
 import { type Command, Option } from 'commander';
 import { defaultOwnImage } from '../../release/own-image.ts';
-import {
-  collectList,
-  type ConnectionFlags,
-  type Duration,
-  durationOption,
-  namespaceOption,
-} from '../flags.ts';
-
-export interface InstallFlags extends ConnectionFlags {
-  namespace: string;
-  hypershiftImage: string;
-  imagePullPolicy: string;
-  allowCidr?: string[];
-  denyCidr?: string[];
-  waitUntilAvailable?: boolean;
-  timeout: Duration;
-  render?: boolean;
-  format: 'yaml' | 'json';
-  outputs: 'all' | 'crds' | 'resources';
-  outputFile?: string;
-}
-
-export interface UninstallFlags extends ConnectionFlags {
-  namespace?: string;
-  timeout: Duration;
-}
+import { collectList, durationOption, namespaceOption } from '../flags.ts';
+import type { InstallFlags, UninstallFlags } from './options.ts';
 
 export function registerInstall(parent: Command): void {
   const install = parent

@@ -5,7 +5,7 @@ import { deployments, isKind, type KubeObject, namespaces, pods } from '../../ku
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
-import type { InstallFlags } from './command.ts';
+import type { InstallFlags } from './options.ts';
 import { crds, isOurs, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
@@ -81,8 +81,8 @@ function waitForOperator(management: Management, { namespace, timeout }: Install
     goal: 'the operator to be available',
     timeout,
     watch(watches) {
-      const operators = watches.all(deployments, namespace, operatorSelector);
-      const operatorPods = watches.all(pods, namespace, operatorSelector);
+      const operators = watches.all(deployments, { namespace, labelSelector: operatorSelector });
+      const operatorPods = watches.all(pods, { namespace, labelSelector: operatorSelector });
       return () => [operatorStep(operators()[0], operatorPods())];
     },
   });

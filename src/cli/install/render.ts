@@ -3,7 +3,7 @@ import { customResourceDefinitions } from '../../api/crds.ts';
 import { operatorObjects } from '../../install/operator.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
-import type { InstallFlags } from './command.ts';
+import type { InstallFlags } from './options.ts';
 import { operatorSettings } from './settings.ts';
 
 export async function render(flags: InstallFlags): Promise<void> {

@@ -1,6 +1,6 @@
 import { cidrProblem } from '../../api/network-validation.ts';
 import type { OperatorSettings } from '../../install/operator.ts';
-import type { InstallFlags } from './command.ts';
+import type { InstallFlags } from './options.ts';
 
 export function operatorSettings(flags: InstallFlags): OperatorSettings {
   if (!/^[a-zA-Z0-9[][\w.:/@[\]-]*$/.test(flags.hypershiftImage) || flags.hypershiftImage.includes('://')) {

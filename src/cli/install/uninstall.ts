@@ -6,7 +6,7 @@ import type { KubeObject } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
 import { findOperator, type Management, tolerating, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
-import type { UninstallFlags } from './command.ts';
+import type { UninstallFlags } from './options.ts';
 import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 
 export async function uninstall(flags: UninstallFlags): Promise<void> {

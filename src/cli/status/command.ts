@@ -1,12 +1,6 @@
 import { type Command, Option } from 'commander';
-import { type ConnectionFlags, nameOption, namespaceOption } from '../flags.ts';
-
-export interface StatusFlags extends ConnectionFlags {
-  name?: string;
-  namespace: string;
-  allNamespaces?: boolean;
-  output: 'text' | 'json';
-}
+import { nameOption, namespaceOption } from '../flags.ts';
+import type { StatusFlags } from './options.ts';
 
 export function registerStatus(parent: Command): void {
   parent

@@ -2,7 +2,7 @@ import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
 import { print, printJson } from '../terminal.ts';
-import type { StatusFlags } from './command.ts';
+import type { StatusFlags } from './options.ts';
 import { summarise } from './summary.ts';
 import { clusterDetails, clusterTable } from './text.ts';
 

@@ -1,0 +1,21 @@
+// The values of the flags that command.ts declares.
+import type { ConnectionFlags, Duration } from '../flags.ts';
+
+export interface InstallFlags extends ConnectionFlags {
+  namespace: string;
+  hypershiftImage: string;
+  imagePullPolicy: string;
+  allowCidr?: string[];
+  denyCidr?: string[];
+  waitUntilAvailable?: boolean;
+  timeout: Duration;
+  render?: boolean;
+  format: 'yaml' | 'json';
+  outputs: 'all' | 'crds' | 'resources';
+  outputFile?: string;
+}
+
+export interface UninstallFlags extends ConnectionFlags {
+  namespace?: string;
+  timeout: Duration;
+}
