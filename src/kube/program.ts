@@ -28,6 +28,8 @@ export function runProgram(
   }
 
   process.on('SIGINT', shutDown).on('SIGTERM', shutDown).on('uncaughtException', fail);
+  // Signal handlers do not hold a process open, so one that only waits would otherwise exit with 0.
+  setInterval(() => undefined, 2 ** 30);
   main({ log, signal: stop.signal }).then(
     () => process.exit(0),
     (error: unknown) => (stop.signal.aborted && isAbort(error, stop.signal) ? process.exit(0) : fail(error)),

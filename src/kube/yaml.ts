@@ -1,5 +1,5 @@
 // The yaml package's defaults disagree with Kubernetes in both directions, so nothing else imports it.
-import { LineCounter, parseAllDocuments, stringify, type Document, type Tags } from 'yaml';
+import { LineCounter, parseAllDocuments, Scalar, stringify, type Document, type Tags } from 'yaml';
 import { cleanText } from './text-file.ts';
 
 /** Says where and what kind of fault, and never quotes the text, which may hold keys. */
@@ -27,11 +27,20 @@ function kubernetesTags(tags: Tags): Tags {
   });
 }
 
-function valueOf(document: Document.Parsed, lines: LineCounter): unknown {
+/** What copying from a web page leaves behind. The parser's own words for these mislead. */
+function pasteFault(line: string): string | undefined {
+  if (line.startsWith('```')) return 'a Markdown fence (```); remove it';
+  return line.includes('\u00a0') ? 'a no-break space; replace it with a plain one' : undefined;
+}
+
+function valueOf(document: Document.Parsed, text: string, lines: LineCounter): unknown {
   const [error] = document.errors;
   if (error) {
     const { line, col } = lines.linePos(error.pos[0]);
-    const fault = faults[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
+    const fault =
+      pasteFault(text.split('\n')[line - 1] ?? '') ??
+      faults[error.code] ??
+      error.code.toLowerCase().replaceAll('_', ' ');
     throw new YamlError(`invalid YAML at line ${line}, column ${col}: ${fault}`);
   }
   try {
@@ -43,15 +52,16 @@ function valueOf(document: Document.Parsed, lines: LineCounter): unknown {
 
 /** Empty documents are left out. */
 export function parseYamlDocuments(text: string): unknown[] {
+  const clean = cleanText(text);
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(cleanText(text), {
+  const documents = parseAllDocuments(clean, {
     version: '1.1',
     customTags: kubernetesTags,
     lineCounter,
     prettyErrors: false,
     logLevel: 'silent',
   });
-  return documents.map((document) => valueOf(document, lineCounter)).filter((value) => value !== null);
+  return documents.map((document) => valueOf(document, clean, lineCounter)).filter((value) => value !== null);
 }
 
 /** Returns undefined for a text with no document. */
@@ -61,8 +71,19 @@ export function parseYaml(text: string): unknown {
   return documents[0];
 }
 
+// The library writes blank lines as a block, which loses their spaces.
+function quoteBlankText(_: unknown, value: unknown): unknown {
+  if (typeof value !== 'string' || value.trim() !== '') return value;
+  return Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE });
+}
+
 export function toYaml(value: unknown): string {
-  return stringify(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 });
+  return stringify(value, quoteBlankText, {
+    compat: 'yaml-1.1',
+    aliasDuplicateObjects: false,
+    doubleQuotedAsJSON: true,
+    lineWidth: 0,
+  });
 }
 
 export function toYamlDocuments(values: readonly unknown[]): string {

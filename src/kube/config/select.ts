@@ -25,12 +25,16 @@ function find<T extends { name: string }>(
   );
   const found = entries.find((entry) => entry.name === name);
   if (found) return found;
-  const names = [...new Set(entries.map((entry) => `"${entry.name}"`))];
-  throw new Error(`there is no ${what} "${name}" (it has ${names.slice(0, 20).join(', ') || 'none'})`);
+  const names = [...new Set(entries.map((entry) => JSON.stringify(entry.name)))];
+  throw new Error(
+    `there is no ${what} ${JSON.stringify(name)} (it has ${names.slice(0, 20).join(', ') || 'none'})`,
+  );
 }
 
 /** kubectl's rules: the first file that sets current-context, or that has an entry of a name, wins. */
 export function chooseContext(sources: Source[], wanted: string | undefined): Chosen {
+  if (!sources.some(({ config }) => config.contexts?.length))
+    throw new Error('it is empty or has no contexts');
   const name = wanted || sources.map(({ config }) => config['current-context']).find(Boolean);
   if (!name) throw new Error('no current-context is set; choose one with: kubectl config use-context NAME');
 

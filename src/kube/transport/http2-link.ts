@@ -96,4 +96,6 @@ export class Http2Link implements Link {
 async function* wholeBody(stream: ClientHttp2Stream): AsyncGenerator<Buffer> {
   yield* stream;
   if (stream.rstCode) throw new Error('the connection closed in the middle of the reply');
+  // A reply can come before the whole request has gone, and the stream would then stay open.
+  stream.destroy();
 }

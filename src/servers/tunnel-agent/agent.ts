@@ -1,4 +1,4 @@
-import { performServerHandshake, type IncomingHttpHeaders, type ServerHttp2Stream } from 'node:http2';
+import type { IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
@@ -7,10 +7,9 @@ import { backoffMs, onAbort, sleep, withDeadline } from '../../kube/waiting.ts';
 import {
   defaultTiming,
   headers,
-  maintain,
   oneLine,
   paths,
-  sessionOptions,
+  startAgentSession,
   type Timing,
 } from '../tunnel/protocol.ts';
 import { readTlsFolder } from '../tunnel/tls-folder.ts';
@@ -93,9 +92,7 @@ export class Agent {
     // Read on each dial, so that a renewed certificate needs no restart.
     const tls = await readTlsFolder(tlsFolder);
     const socket = await startTls((await openTcp(server, signal)).ref(), serverName, tls, signal);
-    const session = performServerHandshake(socket, sessionOptions);
-    session.on('error', () => socket.destroy());
-    maintain(session, socket, this.#timing);
+    const session = startAgentSession(socket, this.#timing);
 
     const greeted = new Promise<void>((resolve, reject) => {
       // In TLS 1.3 the server judges our certificate only after our side of the handshake is done.

@@ -1,5 +1,4 @@
 import {
-  connect,
   constants,
   type ClientHttp2Session,
   type ClientHttp2Stream,
@@ -9,7 +8,7 @@ import {
 } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
 import { abortable } from '../../kube/waiting.ts';
-import { headers, maintain, oneLine, paths, sessionOptions, type Timing } from '../tunnel/protocol.ts';
+import { headers, oneLine, paths, startServerSession, type Timing } from '../tunnel/protocol.ts';
 
 interface Answer {
   stream: ClientHttp2Stream;
@@ -25,9 +24,7 @@ export class AgentLink {
 
   constructor(socket: TLSSocket, timing: Timing) {
     this.#socket = socket;
-    this.#session = connect('https://agent', { ...sessionOptions, createConnection: () => socket });
-    for (const event of ['error', 'goaway', 'close']) this.#session.on(event, () => socket.destroy());
-    maintain(this.#session, socket, timing);
+    this.#session = startServerSession(socket, timing);
   }
 
   get closed(): boolean {

@@ -4,10 +4,18 @@
 //                       holds a connection to this server.
 //   CONNECT host:port   One stream for each dial. Any answer but 200 carries a diagnosis.
 //   POST /goodbye       The server is shutting down, so the agent looks for its successor.
-import type { Http2Session } from 'node:http2';
+import {
+  connect,
+  performServerHandshake,
+  type ClientHttp2Session,
+  type Http2Session,
+  type ServerHttp2Session,
+} from 'node:http2';
 import { isIPv6, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { dropWhenSilent } from '../../kube/http2-liveness.ts';
 import type { Endpoint } from '../../kube/transport/sockets.ts';
+import { withReadAhead } from './read-ahead.ts';
 
 export const paths = { hello: '/hello', goodbye: '/goodbye' } as const;
 
@@ -49,14 +57,33 @@ export const defaultTiming: Timing = {
 const MiB = 1024 * 1024;
 
 // HTTP/2's default window of 64 KiB would hold a copy to about 1 MB/s at a round trip of 50 ms.
-export const sessionOptions = {
-  settings: { enablePush: false, initialWindowSize: MiB, maxConcurrentStreams: 10_000 },
+const streamWindow = MiB;
+const connectionWindow = 4 * MiB;
+
+const sessionOptions = {
+  settings: { enablePush: false, initialWindowSize: streamWindow, maxConcurrentStreams: 10_000 },
   maxSessionMemory: 256,
+  // Each aborted transfer resets a stream, and by default 1000 in a burst end the session. Node 20 ignores these.
+  streamResetBurst: 100_000,
+  streamResetRate: 1000,
 };
 
-export function maintain(session: Http2Session, socket: Socket, timing: Timing): void {
-  session.once('remoteSettings', () => session.destroyed || session.setLocalWindowSize(8 * MiB));
+export function startServerSession(socket: Socket, timing: Timing): ClientHttp2Session {
+  const createConnection = (): Duplex => withReadAhead(socket, 2 * connectionWindow);
+  return maintained(connect('https://agent', { ...sessionOptions, createConnection }), socket, timing);
+}
+
+export function startAgentSession(socket: Socket, timing: Timing): ServerHttp2Session {
+  const session = performServerHandshake(withReadAhead(socket, 2 * connectionWindow), sessionOptions);
+  return maintained(session, socket, timing);
+}
+
+function maintained<Session extends Http2Session>(session: Session, socket: Socket, timing: Timing): Session {
+  // Node's own way of closing waits for the peer, which may never answer.
+  for (const event of ['error', 'goaway', 'close']) session.on(event, () => socket.destroy());
+  session.once('remoteSettings', () => session.destroyed || session.setLocalWindowSize(connectionWindow));
   dropWhenSilent(session, socket, timing.pingIntervalMs);
+  return session;
 }
 
 /** Reads `host:port` or `[IPv6]:port`. */
