@@ -3,10 +3,8 @@ import { expect, test } from 'vitest';
 import { parseYaml, parseYamlDocuments, toYaml, toYamlDocuments } from './yaml.ts';
 
 test('scalars are read as Kubernetes reads them', () => {
-  expect(parseYaml('[0644, yes, off, 1e3, .5, 2026-01-01, 12:30, e5, ., 1.34.3]')).toEqual([
-    ...[420, true, false, 1000, 0.5],
-    ...['2026-01-01', '12:30', 'e5', '.', '1.34.3'],
-  ]);
+  expect(parseYaml('[0644, yes, off, 1e3, .5]')).toEqual([420, true, false, 1000, 0.5]);
+  for (const text of ['2026-01-01', '12:30', 'e5', '.', '1.34.3']) expect(parseYaml(text)).toBe(text);
 });
 
 test('anchors and merge keys work', () => {
@@ -23,7 +21,9 @@ test('what is written reads back the same', () => {
   const scalar = fc.oneof(fc.string(), fc.stringMatching(/^[\d.e_:+\n -]{1,5}$/), fc.integer(), fc.boolean());
   const documents = fc.array(fc.record({ key: scalar, list: fc.array(scalar) }));
   fc.assert(
-    fc.property(documents, (values) => expect(parseYamlDocuments(toYamlDocuments(values))).toEqual(values)),
+    fc.property(documents, (values) => {
+      expect(parseYamlDocuments(toYamlDocuments(values))).toEqual(values);
+    }),
     { seed: 1, numRuns: 150 },
   );
 });

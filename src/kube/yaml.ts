@@ -3,7 +3,7 @@ import { LineCounter, parseAllDocuments, Scalar, stringify, type Document, type 
 import { cleanText } from './text-file.ts';
 
 /** Says where and what kind of fault, and never quotes the text, which may hold keys. */
-export class YamlError extends Error {
+class YamlError extends Error {
   override readonly name = 'YamlError';
 }
 
