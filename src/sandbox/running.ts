@@ -27,7 +27,8 @@ export function registryURL(state: State): string {
 }
 
 export async function withClient<T>(home: string, work: (client: Client) => Promise<T>): Promise<T> {
-  const connection = await loadConnection({ kubeconfig: pathIn(home, 'kubeconfig') });
+  // Without the environment, whose proxy could not reach the sandbox.
+  const connection = await loadConnection({ kubeconfig: pathIn(home, 'kubeconfig'), env: {} });
   const client = new Client(connection, { fieldManager });
   try {
     return await work(client);

@@ -9,13 +9,19 @@ export function shellQuote(text: string): string {
 }
 
 /** A folder of only these two, so that the user's PATH gains no `ip`, `etcd` or `runc` of ours. */
-export function installCommands(home: string, tools: Toolbox, distFolder: string): void {
+export function installCommands(home: string, subnet: string, tools: Toolbox, distFolder: string): void {
+  // No proxy can reach the sandbox's addresses.
+  const preamble = `#!/bin/sh\nexport NO_PROXY="${subnet},\${NO_PROXY:-$no_proxy}"`;
   const commands = {
     kubectl: [tools.path('kubectl')],
     hypershift: [process.execPath, join(distFolder, 'hypershift.mjs')],
   };
   for (const [name, argv] of Object.entries(commands)) {
-    replaceFile(pathIn(home, 'bin', name), `#!/bin/sh\nexec ${argv.map(shellQuote).join(' ')} "$@"\n`, 0o755);
+    replaceFile(
+      pathIn(home, 'bin', name),
+      `${preamble}\nexec ${argv.map(shellQuote).join(' ')} "$@"\n`,
+      0o755,
+    );
   }
 }
 

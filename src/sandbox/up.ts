@@ -54,7 +54,7 @@ export async function sandboxUp(options: UpOptions): Promise<void> {
     writeState(home, state);
     if (state.nameServers) await openInternet(tools.path('nft'), state.id, state.subnet);
 
-    installCommands(home, tools, distFolder);
+    installCommands(home, state.subnet, tools, distFolder);
     if (!running) {
       report(`${previous ? 'Restarting' : 'Creating'} the sandbox in ${home}`);
       state = await startDaemon(home, state, distFolder, signal);

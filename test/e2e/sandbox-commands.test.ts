@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { create as tar } from 'tar';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
+import { keepEvidenceOfFailures } from '../support/sandbox-evidence.ts';
 import { Workloads } from '../support/sandbox-workloads.ts';
 import { mainSandbox, Sandbox } from '../support/sandbox.ts';
 
@@ -12,14 +13,15 @@ const sandbox = mainSandbox();
 const workloads = new Workloads(sandbox);
 const scratch = (): string => mkdtempSync(join(tmpdir(), 'commands-'));
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(() => workloads.createNamespace());
 afterAll(() => workloads.deleteNamespace());
 
 /** An archive as `docker save` writes it, of an image that prints `greeting`. */
-async function savedImage(greeting: string): Promise<string> {
+function savedImage(greeting: string): string {
   const folder = scratch();
   copyFileSync(sandbox.tool('busybox'), join(folder, 'echo'));
-  await tar({ cwd: folder, file: join(folder, 'layer.tar') }, ['echo']);
+  tar({ sync: true, cwd: folder, file: join(folder, 'layer.tar') }, ['echo']);
   const digest = createHash('sha256')
     .update(readFileSync(join(folder, 'layer.tar')))
     .digest('hex');
@@ -33,7 +35,7 @@ async function savedImage(greeting: string): Promise<string> {
     'manifest.json': [{ Config: 'config.json', RepoTags: ['example.test/greeter:1'], Layers: ['layer.tar'] }],
   };
   for (const [name, json] of Object.entries(files)) writeFileSync(join(folder, name), JSON.stringify(json));
-  await tar({ cwd: folder, file: join(folder, 'image.tar') }, [...Object.keys(files), 'layer.tar']);
+  tar({ sync: true, cwd: folder, file: join(folder, 'image.tar') }, [...Object.keys(files), 'layer.tar']);
   return join(folder, 'image.tar');
 }
 
@@ -57,7 +59,7 @@ test('dev env gives a shell kubectl and hypershift, and no other program', async
 
 test('a pod runs an image that was loaded under a name on any registry', async () => {
   const image = `registry.example.test/team/${workloads.namespace}:v1`;
-  const loaded = await sandbox.hypershift(['dev', 'load-image', await savedImage('hello'), '--name', image]);
+  const loaded = await sandbox.hypershift(['dev', 'load-image', savedImage('hello'), '--name', image]);
   expect(loaded).toContain(image);
   await workloads.kubectl('run', 'greeter', `--image=${image}`, '--restart=Never');
   await eventually(async () => expect(await workloads.kubectl('logs', 'greeter')).toBe('hello\n'), 60_000);

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
+import { keepEvidenceOfFailures } from '../support/sandbox-evidence.ts';
 import { webPod, webService, Workloads } from '../support/sandbox-workloads.ts';
 import { mainSandbox } from '../support/sandbox.ts';
 
@@ -9,6 +10,7 @@ const client = { pod: 'client' };
 const lookUp = (name: string): Promise<string> =>
   workloads.kubectl('exec', 'client', '--', 'nslookup', '-type=a', name);
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(async () => {
   await workloads.createNamespace();
   await workloads.start(webPod('web'), webPod('client'), webService('web', { type: 'LoadBalancer' }));

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
+import { keepEvidenceOfFailures } from '../support/sandbox-evidence.ts';
 import { podWithVolume, Workloads } from '../support/sandbox-workloads.ts';
 import { mainSandbox } from '../support/sandbox.ts';
 
 const sandbox = mainSandbox();
 const workloads = new Workloads(sandbox);
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(() => workloads.createNamespace());
 afterAll(() => workloads.deleteNamespace());
 

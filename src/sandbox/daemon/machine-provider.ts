@@ -42,7 +42,10 @@ export function provideMachines(daemon: Daemon): Promise<void> {
       await fleet.remove(record);
     }
     if (!informer || !machine || !isLocal(machine)) return;
-    if (!living) return void (await removeFinalizer(client, machines, machine, finalizer));
+    if (!living) {
+      await removeFinalizer(client, machines, machine, finalizer);
+      return;
+    }
 
     const claimed = informer.observe(await addFinalizer(client, machines, machine, finalizer));
     const record = fleet.register(claimed);

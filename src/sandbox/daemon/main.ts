@@ -14,7 +14,7 @@ import { replaceFile } from '../linux/files.ts';
 import { reportStart } from '../linux/isolate.ts';
 import { addressPlan } from '../network/address-plan.ts';
 import { Router } from '../network/router.ts';
-import { requireState } from '../state.ts';
+import { readState, requireState } from '../state.ts';
 import { ensureTools } from '../tools/toolbox.ts';
 import { managementNodes } from '../topology.ts';
 import { fieldManager, type Daemon } from './context.ts';
@@ -56,7 +56,12 @@ function followState(daemon: Daemon, keys: Keys): Promise<void> {
     { nameServers: string[] | undefined; stop: AbortController; stopped: Promise<void> } | undefined;
 
   async function reconcile(): Promise<undefined> {
-    const { nodes, nameServers } = requireState(home);
+    const state = readState(home);
+    if (!state) {
+      // The home was deleted by hand, so no `dev down` could find us any more.
+      process.exit(1);
+    }
+    const { nodes, nameServers } = state;
     if (!resolver || !isDeepStrictEqual(resolver.nameServers, nameServers)) {
       await router.setInternet(nameServers !== undefined);
       resolver?.stop.abort();

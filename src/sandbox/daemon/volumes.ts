@@ -45,7 +45,8 @@ export async function provideVolumes(daemon: Daemon): Promise<void> {
     const node = nodeNames().find((each) => each === annotations['volume.kubernetes.io/selected-node']);
     if (node === undefined || claim.spec?.volumeMode === 'Block') {
       const message = 'The sandbox provides only Filesystem volumes, in classes with WaitForFirstConsumer.';
-      return void events.record(claim, 'Warning', 'ProvisioningFailed', message);
+      events.record(claim, 'Warning', 'ProvisioningFailed', message);
+      return;
     }
     const storageClassName = claim.spec?.storageClassName ?? '';
     const storageClass = await client.get(storageClasses, { name: storageClassName });

@@ -33,15 +33,18 @@ export function restoreCaller(caller: Cgroup): void {
   for (const folder of caller) {
     const names = namesIn(folder);
     if (!names.includes(leafName) || names.some((name) => name.startsWith(sandboxCgroupPrefix))) continue;
-    const control = join(folder, 'cgroup.subtree_control');
-    writeFileSync(
-      control,
-      wordsOf(control)
-        .map((name) => `-${name}`)
-        .join(' '),
-    );
-    moveProcesses(join(folder, leafName), folder);
-    rmdirSync(join(folder, leafName));
+    // systemd removes an empty scope by itself, perhaps at this moment.
+    unlessAbsent(() => {
+      const control = join(folder, 'cgroup.subtree_control');
+      writeFileSync(
+        control,
+        wordsOf(control)
+          .map((name) => `-${name}`)
+          .join(' '),
+      );
+      moveProcesses(join(folder, leafName), folder);
+      rmdirSync(join(folder, leafName));
+    });
   }
 }
 

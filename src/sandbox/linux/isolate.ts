@@ -12,7 +12,7 @@ const reportFd = 3;
 
 // Node cannot act between fork and exec. So the child stops at gates, where its parent does that work. A
 // child whose parent has died reads the end of its input and goes no further.
-const gate = ['/bin/sh', '-c', 'echo && read -r _ && exec "$@"', 'gate'] as const;
+const gate = ['/bin/sh', '-c', 'echo && read -r _ && exec "$@"', 'gate'];
 
 // A namespace's first process must reap orphans, which a waiting shell does and Node does not.
 const reaper = ['/bin/sh', '-c', `"$@" </dev/null ${reportFd}>&1 >&2; exit $?`, 'reaper'];
@@ -39,12 +39,16 @@ interface Isolation {
  */
 export async function startIsolated(isolation: Isolation): Promise<{ exited: Promise<void> }> {
   const { program, namespaces, launcher, env, logFile, signal } = isolation;
-  const [first, ...rest]: Argv = [
-    ...(launcher ? ([...launcher, ...gate] as const) : gate),
-    ...['unshare', '--net', ...namespaces, ...gate],
-    ...['unshare', '--mount', '--propagation=slave', '--pid', '--kill-child', '--mount-proc', ...reaper],
-    ...[process.execPath, ...program],
+  const stages = [
+    launcher ?? [],
+    gate,
+    ['unshare', '--net', ...namespaces],
+    gate,
+    ['unshare', '--mount', '--propagation=slave', '--pid', '--kill-child', '--mount-proc'],
+    reaper,
+    [process.execPath, ...program],
   ];
+  const [first = '', ...rest] = stages.flat();
   const log = openLog(logFile);
   const child = spawn(first, rest, { cwd: '/', env, detached: true, stdio: ['pipe', 'pipe', log] });
   closeSync(log);

@@ -90,6 +90,7 @@ function firewall(plan: AddressPlan): string {
       ct state { established, related } accept
       iifname "nodes" oifname "machines" counter name management-to-machines drop
       ip daddr { ${podCIDR}, ${serviceCIDR} } reject
+      ip daddr 169.254.0.0/16 reject comment "the host's cloud credentials, even with --internet"
       iifname "nodes" ip daddr ${plan.loadBalancers.cidr} reject comment "a port that the Service does not have"
     }`;
 }

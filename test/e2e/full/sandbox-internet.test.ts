@@ -9,15 +9,18 @@ import { inNetworkOf } from '../../../src/sandbox/namespaces.ts';
 import { ipBatch } from '../../../src/sandbox/network/host-link.ts';
 import type { Argv } from '../../../src/sandbox/linux/run.ts';
 import { eventually } from '../../support/eventually.ts';
+import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
 import { webPod, Workloads } from '../../support/sandbox-workloads.ts';
 import { extraSandboxHome, mainSandbox, Sandbox } from '../../support/sandbox.ts';
 
 const outsideAddress = '203.0.113.2';
 const tool = (name: string): string => mainSandbox().tool(name);
 const children: ChildProcess[] = [];
-let sandbox: Sandbox;
-let workloads: Workloads;
+let host: number;
 let untouched: string[];
+const onHost = (command: Argv): Argv => ['nsenter', `--target=${host}`, '--net', '--mount', '--', ...command];
+const sandbox = new Sandbox(extraSandboxHome('internet'), onHost);
+const workloads = new Workloads(sandbox);
 
 async function newNamespaces(): Promise<number> {
   const holder = spawn('unshare', ['--net', '--mount', 'sh', '-c', 'echo && exec cat']);
@@ -37,8 +40,10 @@ function hostSettings(): Promise<string[]> {
   ]);
 }
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(async () => {
-  const [host, outside] = [await newNamespaces(), await newNamespaces()];
+  host = await newNamespaces();
+  const outside = await newNamespaces();
   const up = (address: string): string[] => [
     `address add ${address}/24 dev wire`,
     'link set wire up',
@@ -59,16 +64,6 @@ beforeAll(async () => {
   serve(inNetworkOf(outside, [tool('busybox'), 'httpd', '-f', '-h', folder]));
   serve(inNetworkOf(outside, [tool('coredns'), '-conf', join(folder, 'Corefile')]));
 
-  const onHost = (command: Argv): Argv => [
-    'nsenter',
-    `--target=${host}`,
-    '--net',
-    '--mount',
-    '--',
-    ...command,
-  ];
-  sandbox = new Sandbox(extraSandboxHome('internet'), onHost);
-  workloads = new Workloads(sandbox);
   await sandbox.onHost(['mount', '--no-mtab', '--bind', join(folder, 'resolv.conf'), '/etc/resolv.conf']);
   await sandbox.onHost(['sh', '-c', 'echo 0 > /proc/sys/net/ipv4/ip_forward']);
   untouched = await hostSettings();

@@ -9,6 +9,7 @@ import { labels } from '../../../src/api/names.ts';
 import { manifest, secrets, type KubeObject } from '../../../src/kube/resources.ts';
 import { destroyCgroup } from '../../../src/sandbox/linux/cgroup.ts';
 import { eventually } from '../../support/eventually.ts';
+import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
 import { podWithVolume, webService, Workloads } from '../../support/sandbox-workloads.ts';
 import { extraSandboxHome, Sandbox } from '../../support/sandbox.ts';
 
@@ -54,6 +55,7 @@ function webServer(greeting: string): object {
   };
 }
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(async () => {
   await sandbox.hypershift(['dev', 'up']);
   await sandbox.apply(customResourceDefinitions());

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { unlessAbsent } from '../../../src/sandbox/linux/files.ts';
+import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
 import { webPod, webService, Workloads } from '../../support/sandbox-workloads.ts';
 import { extraSandboxHome, mainSandbox, Sandbox } from '../../support/sandbox.ts';
 
@@ -12,6 +13,7 @@ const workloads = new Workloads(sandbox);
 const links = (): Promise<string> => mainSandbox().onHost([mainSandbox().tool('ip'), '-brief', 'link']);
 let linksBefore: string;
 
+keepEvidenceOfFailures(sandbox);
 beforeAll(async () => {
   linksBefore = await links();
   await Promise.all([sandbox.hypershift(['dev', 'up']), sandbox.hypershift(['dev', 'up'])]);
