@@ -40,11 +40,11 @@ export const annotations = {
 export const maxNameLength = 63;
 
 /** Turns a name into a DNS label. A name that is too long keeps its start and gains a hash of the whole. */
-export function dnsLabel(name: string, limit: number = maxNameLength): string {
+function dnsLabel(name: string): string {
   const label = name.replaceAll('.', '-');
-  if (label.length <= limit) return label;
+  if (label.length <= maxNameLength) return label;
   const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
-  return `${label.slice(0, limit - hash.length - 1)}-${hash}`;
+  return `${label.slice(0, maxNameLength - hash.length - 1)}-${hash}`;
 }
 
 export function controlPlaneNamespace(cluster: { namespace?: string | undefined; name: string }): string {

@@ -1,12 +1,8 @@
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { annotations } from '../api/names.ts';
-import {
-  defaultAdvertiseAddress,
-  defaultClusterNetwork,
-  defaultHostPrefix,
-  defaultServiceNetwork,
-} from '../api/spec/networking.ts';
+import { defaultAdvertiseAddress, defaultHostPrefix } from '../api/spec/networking.ts';
+import { defaultClusterNetwork, defaultServiceNetwork } from '../api/values.ts';
 import { findRelease, type Release } from '../release/releases.ts';
 import type { Owner } from './ownership.ts';
 import { endpointsOf, publishedServices, type Endpoint, type Endpoints } from './publishing.ts';

@@ -54,6 +54,6 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     statefulSets: ours(kinds.statefulSets),
     claims: ours(kinds.persistentVolumeClaims),
     // Pods are read only to say why one is not ready.
-    pods: ours(kinds.pods, ({ spec: _, ...pod }) => pod),
+    pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),
   };
 }

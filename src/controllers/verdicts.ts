@@ -18,16 +18,16 @@ export function settingsApplied(unapplied: string[]): Verdict {
       );
 }
 
-export function reconciliation(error: unknown): Verdict {
-  return error === undefined
-    ? yes('ReconciliationSucceeded')
-    : no('ReconciliationSucceeded', 'ReconcileError', messageOf(error));
+export function reconciliation(error: Error | undefined): Verdict {
+  return error
+    ? no('ReconciliationSucceeded', 'ReconcileError', messageOf(error))
+    : yes('ReconciliationSucceeded');
 }
 
 /** Returns what `work` throws, so that the caller can report it in status before it fails. */
-export function failureOf(work: Promise<unknown>): Promise<unknown> {
+export function failureOf(work: Promise<unknown>): Promise<Error | undefined> {
   return work.then(
     () => undefined,
-    (error: unknown) => error,
+    (error: unknown) => (error instanceof Error ? error : new Error(messageOf(error))),
   );
 }

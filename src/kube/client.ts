@@ -15,6 +15,11 @@ interface WriteOptions extends CallOptions {
   subresource?: string | undefined;
 }
 
+interface DeleteOptions extends CallOptions {
+  uid?: string | undefined;
+  gracePeriodSeconds?: number;
+}
+
 export interface Selection {
   namespace?: string | undefined;
   labelSelector?: string | undefined;
@@ -161,11 +166,15 @@ export class Client {
   async delete(
     resource: Resource,
     ref: ObjectRef,
-    { uid, signal }: CallOptions & { uid?: string | undefined } = {},
+    { uid, gracePeriodSeconds, signal }: DeleteOptions = {},
   ): Promise<boolean> {
     const action = `delete ${wire.describe(resource, ref)}`;
     const path = wire.objectPath(resource, ref);
-    const body = { propagationPolicy: 'Background', preconditions: uid ? { uid } : undefined };
+    const body = {
+      propagationPolicy: 'Background',
+      gracePeriodSeconds,
+      preconditions: uid ? { uid } : undefined,
+    };
     try {
       await this.#transport.text({ action, method: 'DELETE', path, body, signal });
       return true;

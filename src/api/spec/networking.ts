@@ -13,7 +13,6 @@ import {
 import { port } from '../formats.ts';
 import { defaultClusterNetwork, defaultServiceNetwork, networkTypes } from '../values.ts';
 
-export { defaultClusterNetwork, defaultServiceNetwork };
 export const defaultAdvertiseAddress = '172.20.0.1';
 export const defaultHostPrefix = 24;
 

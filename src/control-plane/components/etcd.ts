@@ -1,6 +1,7 @@
 import type { PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { HostedControlPlaneSpec } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
+import { defaultEtcdSize } from '../../api/values.ts';
 import { fieldEnv, flags } from '../../kube/container.ts';
 import {
   configMaps,
@@ -26,7 +27,7 @@ function claimSpec(spec: HostedControlPlaneSpec): PersistentVolumeClaimSpec {
   return {
     accessModes: ['ReadWriteOnce'],
     ...(volume?.storageClassName && { storageClassName: volume.storageClassName }),
-    resources: { requests: { storage: volume?.size ?? '8Gi' } },
+    resources: { requests: { storage: volume?.size ?? defaultEtcdSize } },
   };
 }
 

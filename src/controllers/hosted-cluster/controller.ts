@@ -90,7 +90,7 @@ async function reconcile(
     if (available.status === 'True') events.record(cluster, 'Normal', 'Available', available.message);
     else events.record(cluster, 'Warning', 'Unavailable', available.message);
   }
-  if (error !== undefined) throw error;
+  if (error) throw error;
   return checks.some(({ reason }) => reason === 'Conflict')
     ? { requeueAfterMs: namespaceCheckMs }
     : undefined;

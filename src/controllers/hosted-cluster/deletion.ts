@@ -27,7 +27,10 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
   try {
     // Pools first: a provider may need what is in the namespace in order to end its machines.
     const left = (await removePools(context, cluster)) ?? (await removeNamespace(context, cluster));
-    if (left) return void (await report(left));
+    if (left) {
+      await report(left);
+      return;
+    }
     await removeSecrets(context, cluster);
   } catch (error) {
     await report(messageOf(error));

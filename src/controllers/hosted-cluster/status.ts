@@ -13,7 +13,7 @@ export interface Facts {
   checks: Verdict[];
   controlPlane: HostedControlPlane | undefined;
   hasKubeconfig: boolean;
-  error: unknown;
+  error: Error | undefined;
 }
 
 const copiedConditions = [
@@ -66,7 +66,7 @@ function failedCheck({ checks }: Facts): Verdict | undefined {
 /** Whether the control plane's status speaks of the HostedCluster's current spec. */
 function isCaughtUp(facts: Facts): boolean {
   const { controlPlane, error } = facts;
-  if (!controlPlane || error !== undefined || failedCheck(facts)) return false;
+  if (!controlPlane || error || failedCheck(facts)) return false;
   return findCondition(controlPlane, 'Progressing')?.observedGeneration === controlPlane.metadata.generation;
 }
 
@@ -81,7 +81,7 @@ function availability(facts: Facts): Verdict {
   if (below && (below.status !== 'True' || hasKubeconfig)) return below;
   const failed = failedCheck(facts);
   if (failed) return no('Available', failed.reason, failed.message);
-  if (error !== undefined) return no('Available', 'ReconcileError', messageOf(error));
+  if (error) return no('Available', 'ReconcileError', messageOf(error));
   if (below) return no('Available', 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
   return no(
     'Available',

@@ -47,7 +47,7 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
   const record = startingRecord(object, context.ownImage);
   const losses = await findLosses(context, object, record.state);
 
-  const report = async (error?: unknown): Promise<void> => {
+  const report = async (error?: Error): Promise<void> => {
     const status = controlPlaneReport({
       object,
       ...record,
@@ -70,6 +70,6 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
 
   const error = losses.length > 0 ? undefined : await failureOf(converge());
   await report(error);
-  if (error !== undefined) throw error;
+  if (error) throw error;
   return { requeueAfterMs: losses.length > 0 ? restoreCheckMs : renewalCheckMs };
 }

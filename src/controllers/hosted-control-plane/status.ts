@@ -18,7 +18,7 @@ export interface Facts extends Observation {
   state: ControlPlaneState;
   version?: VersionStatus;
   losses: string[];
-  error: unknown;
+  error: Error | undefined;
 }
 
 const componentConditions = {
@@ -85,8 +85,7 @@ function availability(facts: Facts): Verdict {
   }
   if (facts.losses.length > 0) return { ...dataIntact(facts), type: 'Available' };
   if (published.status !== 'True') return no('Available', 'WaitingOnInfrastructureReady', published.message);
-  if (facts.error !== undefined && down.length > 0)
-    return no('Available', 'ReconcileError', messageOf(facts.error));
+  if (facts.error && down.length > 0) return no('Available', 'ReconcileError', messageOf(facts.error));
   if (down.length > 0) return no('Available', 'ComponentsNotAvailable', describe(down));
   return reachable?.status === 'False'
     ? no('Available', reachable.reason, reachable.message)

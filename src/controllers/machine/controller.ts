@@ -4,7 +4,6 @@ import { controlPlaneNamespace, finalizer } from '../../api/names.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
 import { nodes, pods, type Node } from '../../kube/resources.ts';
-import { objectPath } from '../../kube/wire.ts';
 import type { Context } from '../context.ts';
 import type { Guest } from '../guest/guests.ts';
 import { isReady } from '../guest/trimming.ts';
@@ -89,11 +88,6 @@ async function finalize(context: Context, machine: Machine, guest: Guest | undef
 async function removeNode({ client }: Guest, name: string, signal: AbortSignal): Promise<void> {
   await client.delete(nodes, { name }, { signal });
   for (const { metadata } of await client.list(pods, { fieldSelector: `spec.nodeName=${name}`, signal })) {
-    await client.request({
-      method: 'DELETE',
-      path: objectPath(pods, metadata),
-      query: { gracePeriodSeconds: 0 },
-      signal,
-    });
+    await client.delete(pods, metadata, { uid: metadata.uid, gracePeriodSeconds: 0, signal });
   }
 }

@@ -62,7 +62,7 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
   const checks = checkPool(cached, cluster);
 
   let pool = cached;
-  let error: unknown;
+  let error: Error | undefined;
   if (pool.metadata.deletionTimestamp) {
     if (await removeAll(context, key, namespace)) return removeFinalizer(client, nodePools, pool, finalizer);
   } else {
@@ -82,7 +82,7 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
       poolReport({ pool, checks, nodes, error, machines: machinesOf(context, key, namespace) }),
     );
   }
-  if (error !== undefined) throw error;
+  if (error) throw error;
   return undefined;
 }
 

@@ -19,7 +19,7 @@ export interface Facts {
   machines: Machine[];
   /** Every node of the cluster, or undefined while its API server cannot be asked. */
   nodes: Node[] | undefined;
-  error: unknown;
+  error: Error | undefined;
 }
 
 const machinesToName = 3;

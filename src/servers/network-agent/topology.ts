@@ -31,6 +31,10 @@ function peerOf(node: Node, clusterCIDR: string): Peer | undefined {
     (entry) => entry.type === 'InternalIP' && isIPv4(entry.address),
   )?.address;
   const podCIDR = node.spec?.podCIDR ?? '';
-  const [, network = ''] = /^([\d.]+)\/\d{1,2}$/.exec(podCIDR) ?? [];
-  return address && isIPv4(network) && cidrContains(clusterCIDR, network) ? { address, podCIDR } : undefined;
+  const [, network = '', bits] = /^([\d.]+)\/(\d{1,2})$/.exec(podCIDR) ?? [];
+  const inside =
+    isIPv4(network) &&
+    cidrContains(clusterCIDR, network) &&
+    Number(bits) >= Number(clusterCIDR.split('/')[1]);
+  return address && inside ? { address, podCIDR } : undefined;
 }

@@ -1,0 +1,115 @@
+import { X509Certificate } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { sampleCluster } from '../../test/support/api-objects.ts';
+import { encodeData } from '../kube/secret-data.ts';
+import { toYamlDocuments } from '../kube/yaml.ts';
+import { certificates } from './certificates.ts';
+import { components } from './components.ts';
+import { controlPlaneOf } from './control-plane.ts';
+import { credentialSecrets, readCertificate } from './credentials.ts';
+import { generateKey, keyNames } from './keys.ts';
+import { renderComponent } from './render.ts';
+
+function controlPlane(spec = {}, state = {}) {
+  return controlPlaneOf({
+    metadata: {
+      name: 'example',
+      namespace: 'clusters-example',
+      annotations: { 'hypershift.openshift.io/cluster': 'clusters/example' },
+    },
+    spec: {
+      ...sampleCluster(spec).spec,
+      clusterID: '00000000-0000-4000-8000-000000000000',
+      infraID: 'example-abcde',
+    },
+    status: {
+      state: {
+        image: 'hypershift:test',
+        release: 'kubernetes:1.34.3',
+        nodePorts: { APIServer: 30001, Konnectivity: 30002, Ignition: 30003 },
+        ...state,
+      },
+    },
+  });
+}
+
+const finder = (secrets) => (name) => secrets.find(({ metadata }) => metadata.name === name);
+const blank = () => ({ data: {} });
+const keys = await Promise.all(
+  keyNames.map(async (name) => ({ metadata: { name }, data: encodeData(await generateKey(name)) })),
+);
+const templates = (input, find = blank) =>
+  Object.fromEntries(
+    components.map((each) => [each.name, renderComponent(each, input, find).workload.spec.template]),
+  );
+
+test.each(components)('$name renders as its golden file', async (component) => {
+  const { objects, workload } = renderComponent(component, controlPlane(), blank);
+  await expect(toYamlDocuments([...objects, workload])).toMatchFileSnapshot(`golden/${component.name}.yaml`);
+});
+
+test('every container has requests and all three probes', () => {
+  for (const container of Object.values(templates(controlPlane())).flatMap(({ spec }) => spec.containers)) {
+    expect(Object.keys(container)).toEqual(
+      expect.arrayContaining(['startupProbe', 'livenessProbe', 'readinessProbe']),
+    );
+    expect(Object.keys(container.resources.requests)).toEqual(['cpu', 'memory']);
+  }
+});
+
+test('only the Ignition server gets a token for the management cluster, and only the controller manager a signer', () => {
+  const having = (check) =>
+    Object.entries(templates(controlPlane())).flatMap(([name, { spec }]) => (check(spec) ? name : []));
+  expect(having((spec) => spec.automountServiceAccountToken)).toEqual(['ignition-server']);
+  const isSigner = ({ name }) => keyNames.includes(name) && name !== 'sa-signing-key';
+  expect(having((spec) => spec.volumes.some(isSigner))).toEqual(['kube-controller-manager']);
+});
+
+test('a changed Secret restarts only the pods that mount it', () => {
+  const before = templates(controlPlane());
+  const after = templates(controlPlane(), (name) => ({
+    data: name === 'etcd-client-tls' ? { 'tls.crt': 'new' } : {},
+  }));
+  expect(
+    Object.keys(after).filter((name) => JSON.stringify(after[name]) !== JSON.stringify(before[name])),
+  ).toEqual(['kube-apiserver']);
+});
+
+test("recording etcd's volume restarts nothing", () => {
+  expect(templates(controlPlane({}, { volumes: ['data-etcd-0'] }))).toEqual(templates(controlPlane()));
+});
+
+test("a user's text is not expanded in a command", () => {
+  const { command } = templates(controlPlane({ issuerURL: 'https://example.com/$(HOME)' }))['kube-apiserver']
+    .spec.containers[0];
+  expect(command).toContain('--service-account-issuer=https://example.com/$$(HOME)');
+});
+
+test('credentials are issued once, and again only where the names change', async () => {
+  const first = await credentialSecrets(controlPlane(), finder(keys));
+  const find = finder([...keys, ...first]);
+  expect(await credentialSecrets(controlPlane(), find)).toEqual(first);
+
+  const moved = await credentialSecrets(
+    controlPlane({ networking: { serviceNetwork: [{ cidr: '10.95.0.0/16' }] } }),
+    find,
+  );
+  const changed = moved.filter(
+    ({ metadata, data }) => JSON.stringify(data) !== JSON.stringify(find(metadata.name).data),
+  );
+  expect(changed.map(({ metadata }) => metadata.name)).toEqual(['kas-server-crt']);
+  const certificate = new X509Certificate(readCertificate(finder(moved), certificates.apiServer).cert);
+  expect([certificate.checkIP('10.95.0.1'), certificate.checkIP('172.31.0.1')]).toEqual([
+    '10.95.0.1',
+    undefined,
+  ]);
+});
+
+test('every trust follows the bundle, not only the active signer', async () => {
+  const next = await generateKey('root-ca');
+  const root = finder(keys)('root-ca');
+  const bundle = atob(root.data['ca-bundle.crt']) + next['ca.crt'];
+  const rotating = { ...root, data: { ...root.data, 'ca-bundle.crt': btoa(bundle) } };
+  const issued = await credentialSecrets(controlPlane(), finder([rotating, ...keys]));
+  expect(readCertificate(finder(issued), certificates.admin).ca).toBe(bundle);
+});

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { toYamlDocuments } from '../kube/yaml.ts';
+import { resolveRelease } from '../release/releases.ts';
+import { guestObjects } from './guest-objects.ts';
+
+const input = {
+  release: resolveRelease('kubernetes:1.34.3'),
+  ownImage: 'hypershift:test',
+  apiServer: { host: 'api.example.com', port: 30001 },
+  advertised: { host: '172.20.0.1', port: 6443 },
+  podCIDR: '10.132.0.0/14',
+  serviceCIDR: '172.31.0.0/16',
+  builtinNetwork: true,
+  sharedKernel: false,
+  bootstrapTokens: ['aaaaaa.bbbbbbbbbbbbbbbb'],
+  tunnel: {
+    host: 'api.example.com',
+    port: 30002,
+    serverName: 'konnectivity-server',
+    cert: 'CERT',
+    key: 'KEY',
+    ca: 'CA',
+  },
+};
+
+test('a hosted cluster is given these objects', async () => {
+  await expect(toYamlDocuments(guestObjects(input))).toMatchFileSnapshot('golden/guest.yaml');
+});
+
+test('another network type leaves the Builtin one out', () => {
+  expect(JSON.stringify(guestObjects({ ...input, builtinNetwork: false }))).not.toContain('network-agent');
+});
+
+test("a host name cannot add a line to HAProxy's configuration", () => {
+  expect(() => guestObjects({ ...input, apiServer: { host: 'a\nlisten evil', port: 1 } })).toThrow(
+    'is not a host name',
+  );
+});

@@ -1,0 +1,136 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import type { Condition } from '../../src/api/conditions.ts';
+import { hostedClusters, type HostedCluster } from '../../src/api/hosted-cluster.ts';
+import { machines, type Machine } from '../../src/api/machine.ts';
+import { controlPlaneNamespace } from '../../src/api/names.ts';
+import { Client } from '../../src/kube/client.ts';
+import { loadConnection } from '../../src/kube/kubeconfig.ts';
+import { namespaces, secrets, type KubeObject } from '../../src/kube/resources.ts';
+import { secretValue } from '../../src/kube/secret-data.ts';
+import { readMachineRecords } from '../../src/sandbox/machine-records.ts';
+import { untilCondition } from './conditions.ts';
+import { eventually } from './eventually.ts';
+import { mainSandbox, type Sandbox } from './sandbox.ts';
+
+export const slowMs = 180_000;
+
+/** A hosted cluster in a sandbox, driven as its user would. */
+export class Hosted {
+  readonly name: string;
+  readonly sandbox: Sandbox;
+  /** Its control-plane namespace. */
+  readonly namespace: string;
+  readonly kubeconfig: string;
+  #management: Promise<Client> | undefined;
+
+  constructor(name: string, sandbox: Sandbox = mainSandbox()) {
+    this.name = name;
+    this.sandbox = sandbox;
+    this.namespace = controlPlaneNamespace({ namespace: 'clusters', name });
+    this.kubeconfig = join(process.env.HYPERSHIFT_TEST_TMP ?? '', `${name}.kubeconfig`);
+  }
+
+  management(): Promise<Client> {
+    this.#management ??= loadConnection({ kubeconfig: this.sandbox.kubeconfig }).then(
+      (each) => new Client(each),
+    );
+    return this.#management;
+  }
+
+  /** Starts creating it, and does not wait. */
+  async begin(nodes: number, ...flags: string[]): Promise<void> {
+    await this.sandbox.hypershift([
+      'create',
+      'cluster',
+      'local',
+      `--name=${this.name}`,
+      `--node-pool-replicas=${nodes}`,
+      ...flags,
+    ]);
+  }
+
+  async create(nodes: number, ...flags: string[]): Promise<void> {
+    await this.begin(nodes, '--wait', '--timeout=4m', ...flags);
+    await this.saveKubeconfig();
+  }
+
+  async saveKubeconfig(): Promise<void> {
+    await writeFile(
+      this.kubeconfig,
+      await this.sandbox.hypershift(['create', 'kubeconfig', `--name=${this.name}`]),
+    );
+  }
+
+  async destroy(): Promise<void> {
+    await this.sandbox.hypershift(['destroy', 'cluster', `--name=${this.name}`]);
+  }
+
+  kubectl(args: string[], input?: string): Promise<string> {
+    return this.sandbox.kubectl(args, { kubeconfig: this.kubeconfig, input });
+  }
+
+  /** kubectl on the management cluster, in the control-plane namespace. */
+  controlPlaneKubectl(...args: string[]): Promise<string> {
+    return this.sandbox.kubectl([`--namespace=${this.namespace}`, ...args]);
+  }
+
+  /** Applies objects in the hosted cluster, and waits for the pods among them. */
+  async start(...objects: KubeObject[]): Promise<void> {
+    await this.sandbox.apply(objects, { kubeconfig: this.kubeconfig });
+    const pods = objects.filter(({ kind }) => kind === 'Pod').map(({ metadata }) => `pod/${metadata.name}`);
+    if (pods.length > 0) await this.kubectl(['wait', '--for=condition=Ready', '--timeout=150s', ...pods]);
+  }
+
+  async object(): Promise<HostedCluster | undefined> {
+    return (await this.management()).get(hostedClusters, { namespace: 'clusters', name: this.name });
+  }
+
+  condition(type: string, status: Condition['status'], text = ''): Promise<Condition> {
+    return untilCondition(() => this.object(), type, status, { text, timeoutMs: slowMs });
+  }
+
+  async machines(): Promise<Machine[]> {
+    return (await this.management()).list(machines, { namespace: this.namespace });
+  }
+
+  async nodeNames(): Promise<string[]> {
+    return (await this.kubectl(['get', 'nodes', '-o=jsonpath={.items[*].metadata.name}']))
+      .split(' ')
+      .filter(Boolean);
+  }
+
+  /** A value from the first Secret of the control-plane namespace whose name starts so. */
+  async secret(prefix: string, key: string): Promise<string> {
+    const all = await (await this.management()).list(secrets, { namespace: this.namespace });
+    const value = secretValue(
+      all.find(({ metadata }) => metadata.name.startsWith(prefix)),
+      key,
+    );
+    if (value === undefined) throw new Error(`no Secret ${prefix}* has the key ${key}`);
+    return value;
+  }
+
+  /** The body of an HTTP request that a pod makes, once it is answered. */
+  fetchFrom(pod: string, url: string): Promise<string> {
+    return eventually(
+      async () => (await this.kubectl(['exec', pod, '--', 'timeout', '5', 'wget', '-qO-', url])).trim(),
+      slowMs,
+    );
+  }
+
+  async expectNothingLeft(): Promise<void> {
+    expect(await this.object()).toBeUndefined();
+    expect(await (await this.management()).get(namespaces, { name: this.namespace })).toBeUndefined();
+    expect(
+      await this.sandbox.kubectl(['get', 'nodepools,secrets', '--namespace=clusters', '-o=name']),
+    ).not.toContain(`/${this.name}`);
+    await eventually(async () =>
+      expect(await this.sandbox.kubectl(['get', 'persistentvolumes'])).not.toContain(`${this.namespace}/`),
+    );
+    expect(
+      readMachineRecords(this.sandbox.home).filter(({ namespace }) => namespace === this.namespace),
+    ).toEqual([]);
+  }
+}
