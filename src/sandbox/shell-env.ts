@@ -4,7 +4,7 @@ import { replaceFile } from './linux/files.ts';
 import { requireState } from './state.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
-export function shellQuote(text: string): string {
+function shellQuote(text: string): string {
   return /^[\w/.:+@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 

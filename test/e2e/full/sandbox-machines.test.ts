@@ -82,8 +82,9 @@ test("another platform's Machine is left alone", async () => {
 
 test("a machine's files are its own, and those that it shares with the host are read-only", async () => {
   expect(existsSync('/opt/site')).toBe(false);
+  const mounts = await sandbox.exec(worker(one), ['busybox', 'cat', '/proc/mounts']);
   for (const folder of ['/usr', sandbox.state.cache]) {
-    await expect(sandbox.exec(worker(one), ['busybox', 'test', '-w', folder])).rejects.toThrow();
+    expect(mounts.split('\n').find((line) => line.includes(` ${folder} `))).toContain(' ro,');
   }
 });
 
