@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Client } from './client.ts';
+import { contentHash } from './content-hash.ts';
 import { keyOf } from './controller.ts';
 import type { Informer } from './informer.ts';
 import { isRecord } from './json.ts';
@@ -13,13 +13,6 @@ type Cache = Pick<
 
 function idOf({ apiVersion, kind, metadata }: KubeObject): string {
   return `${apiVersion} ${kind} ${keyOf(metadata)}`;
-}
-
-function digest(value: unknown): string {
-  const sorted = JSON.stringify(value, (_, part: unknown) =>
-    isRecord(part) ? Object.fromEntries(Object.entries(part).toSorted(([a], [b]) => (a < b ? -1 : 1))) : part,
-  );
-  return createHash('sha256').update(sorted).digest('hex').slice(0, 32);
 }
 
 /** Whether `live` has all that `desired` sets. The server adds defaults and drops empty collections. */
@@ -49,7 +42,7 @@ function fingerprint(live: KubeObject, desired: KubeObject): string {
     ownerReferences: desired.metadata.ownerReferences && ownerReferences,
     finalizers: desired.metadata.finalizers && finalizers,
   };
-  return digest({ ...live, metadata, status: undefined });
+  return contentHash({ ...live, metadata, status: undefined });
 }
 
 /** Makes the cluster match desired objects, and writes nothing when it already does. */
@@ -79,7 +72,7 @@ export class Applier {
   apply<T extends KubeObject>(object: T, signal?: AbortSignal): Promise<T>;
   async apply(object: KubeObject, signal?: AbortSignal): Promise<KubeObject> {
     const informer = this.#informerFor(object);
-    const hash = digest(object);
+    const hash = contentHash(object);
     const annotations = { ...object.metadata.annotations, [this.#hashAnnotation]: hash };
     const desired = { ...object, metadata: { ...object.metadata, annotations } };
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isRecord } from './json.ts';
 
 /** A short hash of JSON data that does not depend on the order of keys. */
 export function contentHash(value: unknown, length = 16): string {
@@ -6,6 +7,6 @@ export function contentHash(value: unknown, length = 16): string {
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }
