@@ -10,8 +10,13 @@ function shellQuote(text: string): string {
 
 /** A folder of only these two, so that the user's PATH gains no `ip`, `etcd` or `runc` of ours. */
 export function installCommands(home: string, subnet: string, tools: Toolbox, distFolder: string): void {
-  // No proxy can reach the sandbox's addresses.
-  const preamble = `#!/bin/sh\nexport NO_PROXY="${subnet},\${NO_PROXY:-$no_proxy}"`;
+  const preamble = [
+    '#!/bin/sh',
+    // No proxy can reach the sandbox's addresses.
+    `export NO_PROXY="${subnet},\${NO_PROXY:-$no_proxy}"`,
+    // Otherwise kubectl leaves a folder in ~/.kube for every cluster that it has talked to.
+    `export KUBECACHEDIR=${shellQuote(pathIn(home, 'run', 'kubectl-cache'))}`,
+  ].join('\n');
   const commands = {
     kubectl: [tools.path('kubectl')],
     hypershift: [process.execPath, join(distFolder, 'hypershift.mjs')],
