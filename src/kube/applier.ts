@@ -102,6 +102,11 @@ export class Applier {
     }
   }
 
+  /** Labels alone do not tell, because Kubernetes copies a Service's to its endpoints. */
+  hasApplied(live: KubeObject): boolean {
+    return live.metadata.annotations?.[this.#hashAnnotation] !== undefined;
+  }
+
   #hasDrifted(live: KubeObject, desired: KubeObject): boolean {
     const now = fingerprint(live, desired);
     const settled = this.#settled.get(idOf(desired));

@@ -130,7 +130,10 @@ async function applyObjects(
     });
   for (const object of desired)
     await attempt(`apply ${object.kind} ${keyOf(object.metadata)}`, applier.apply(object, signal));
-  await attempt('remove old objects', applier.prune(desired, { owns: () => true }, signal));
+  await attempt(
+    'remove old objects',
+    applier.prune(desired, { owns: (live) => applier.hasApplied(live) }, signal),
+  );
   if (failures.length === 0) return yes(type);
   return no(
     type,

@@ -44,19 +44,18 @@ export async function applyControlPlane(
   const controlPlane = controlPlaneOf(object);
   if (!controlPlane)
     throw new Error('the spec has an unknown release, or a service that is not published by NodePort');
-  const applyAll = (objects: KubeObject[]): Promise<unknown> =>
-    Promise.all(objects.map((each) => applier.apply(each, signal)));
   const findSecret = secretsIn(caches, controlPlane.namespace);
 
   const credentials = await credentialSecrets(controlPlane, findSecret);
-  await applyAll(credentials);
+  await Promise.all(credentials.map((secret) => applier.apply(secret, signal)));
   const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
 
   const rolledOut = new Set<Component>();
   for (const component of components) {
     const { objects, workload } = renderComponent(component, controlPlane, findSecret);
     desired.push(...objects, workload);
-    await applyAll(objects);
+    // In order, because a RoleBinding is refused until its Role exists.
+    for (const each of objects) await applier.apply(each, signal);
     if (!(component.needs ?? []).every((need) => rolledOut.has(need))) continue;
     const live = await applier.apply(workload, signal);
     // Nothing may write to etcd before its volume is on record.
