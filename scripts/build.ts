@@ -1,6 +1,6 @@
 // Bundles each program into a file of its own, so that a small server never loads the operator's imports.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build, type BuildOptions, type OutputFile } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };

@@ -60,7 +60,7 @@ export function coreDNS({ release, serviceCIDR }: AddonInput): KubeObject[] {
       name,
       config: corefile,
       pod: {
-        hostNetwork: false,
+        hostNetwork: undefined,
         serviceAccountName: name,
         securityContext: nonRoot,
         volumes: [{ name: 'config', configMap: { name } }],

@@ -19,7 +19,7 @@ export const operatorClusterRules: PolicyRule[] = [
     resources: ['namespaces', 'secrets', 'configmaps', 'services', 'serviceaccounts'],
     verbs: manage,
   },
-  { apiGroups: [''], resources: ['persistentvolumeclaims'], verbs: [...read, 'create'] },
+  { apiGroups: [''], resources: ['persistentvolumeclaims'], verbs: [...read, 'create', 'delete'] },
   { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] },
   { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
   { apiGroups: ['apps'], resources: ['deployments', 'statefulsets'], verbs: manage },

@@ -144,10 +144,10 @@ test('each identity has only its own permissions', async () => {
       () => false,
     );
 
-  for (const [secret, allowed] of [
-    ['kube-scheduler-kubeconfig', ['create', 'pods', '--subresource=binding']],
-    ['kube-controller-manager-kubeconfig', ['create', 'serviceaccounts']],
-  ]) {
+  for (const [secret, allowed] of Object.entries({
+    'kube-scheduler-kubeconfig': ['create', 'pods', '--subresource=binding'],
+    'kube-controller-manager-kubeconfig': ['create', 'serviceaccounts'],
+  })) {
     const folder = await folderWith({ kubeconfig: await cluster.secret(secret, 'kubeconfig') });
     const { host, port } = (await cluster.object()).status.controlPlaneEndpoint;
     const as = [`--kubeconfig=${folder}/kubeconfig`, `--server=https://${host}:${port}`];

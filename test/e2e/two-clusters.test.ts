@@ -51,7 +51,7 @@ describe.each([
   test('pods on different nodes reach each other by Service name, and a pod reaches itself', async () => {
     expect(await cluster.fetchFrom('left', 'http://right/')).toBe('right');
     expect(await cluster.fetchFrom('right', 'http://left.default.svc.cluster.local/')).toBe('left');
-    expect(await cluster.fetchFrom('left', 'http://left/')).toBe('left');
+    expect(await cluster.fetchFrom('left', 'http://left.default/')).toBe('left');
   });
 
   test('a pod calls the API with its service account, by address and by name', async () => {

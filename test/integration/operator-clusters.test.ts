@@ -113,20 +113,25 @@ describe('the pull secret', () => {
 
 describe('what we will not run', () => {
   test.for([
-    [
-      'overlap',
-      { networking: { serviceNetwork: [{ cidr: '10.132.0.0/16' }] } },
-      'ValidConfiguration',
-      'spec.networking',
-    ],
-    ['release', { release: { image: 'kubernetes:0.1.0' } }, 'ValidReleaseImage', 'Use kubernetes:1.34.3'],
-    [
-      'platform',
-      { platform: { type: 'Agent', agent: { agentNamespace: 'a' } } },
-      'SupportedHostedCluster',
-      'spec.platform.type',
-    ],
-  ])('a bad %s is a condition, and nothing is made', async ([name, spec, type, text]) => {
+    {
+      name: 'network',
+      spec: { networking: { serviceNetwork: [{ cidr: '10.132.0.0/16' }] } },
+      type: 'ValidConfiguration',
+      text: 'spec.networking',
+    },
+    {
+      name: 'release',
+      spec: { release: { image: 'kubernetes:0.1.0' } },
+      type: 'ValidReleaseImage',
+      text: 'Use kubernetes:1.34.3',
+    },
+    {
+      name: 'platform',
+      spec: { platform: { type: 'Agent', agent: { agentNamespace: 'a' } } },
+      type: 'SupportedHostedCluster',
+      text: 'spec.platform.type',
+    },
+  ])('a bad $name is a condition, and nothing is made', async ({ name, spec, type, text }) => {
     await management.createCluster(name, spec);
     await management.condition(name, type, 'False', text);
     await management.condition(name, 'Available', 'False', text);

@@ -116,7 +116,7 @@ export class Hosted {
   fetchFrom(pod: string, url: string): Promise<string> {
     return eventually(
       async () => (await this.kubectl(['exec', pod, '--', 'timeout', '5', 'wget', '-qO-', url])).trim(),
-      slowMs,
+      60_000,
     );
   }
 

@@ -52,8 +52,10 @@ async function removePools(
 
 function poolBlocker(pool: NodePool): string {
   const { name, finalizers = [] } = pool.metadata;
-  const machines = finalizers.includes(finalizer) && findCondition(pool, 'AllMachinesReady')?.message;
-  return `Waiting for NodePool ${name}: ${machines || `it has the finalizers ${finalizers.join(', ')}`}.`;
+  const cause = finalizers.includes(finalizer)
+    ? findCondition(pool, 'AllMachinesReady')?.message || 'removing its machines'
+    : `it has the finalizers ${finalizers.join(', ')}`;
+  return `Waiting for NodePool ${name}: ${cause}.`;
 }
 
 async function removeNamespace(
@@ -63,8 +65,16 @@ async function removeNamespace(
   const ref = { name: controlPlaneNamespace(cluster.metadata) };
   const namespace = caches.namespaces.get(ref) ?? (await client.get(namespaces, ref, { signal }));
   if (!namespace || !isOwnedBy(clusterOwner(cluster), namespace)) return undefined;
-  if (!namespace.metadata.deletionTimestamp)
+  if (namespace.metadata.deletionTimestamp) {
+    // Kubernetes first sweeps a namespace after 5 s, and if it finds pods or claims, not again for 16 more.
+    for (const cache of [caches.deployments, caches.statefulSets, caches.claims]) {
+      for (const { metadata } of cache.list(ref.name)) {
+        if (!metadata.deletionTimestamp) await client.delete(cache.resource, metadata, { signal });
+      }
+    }
+  } else {
     await client.delete(namespaces, ref, { uid: namespace.metadata.uid, signal });
+  }
   return namespaceBlocker(namespace);
 }
 

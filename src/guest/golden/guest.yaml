@@ -345,7 +345,6 @@ spec:
       annotations:
         component.hypershift.openshift.io/config-hash: 0f79effae1c3ccd8
     spec:
-      hostNetwork: false
       dnsPolicy: Default
       priorityClassName: system-node-critical
       nodeSelector:

@@ -15,7 +15,7 @@ function gatewayOf({ podCIDR }: Peer): string {
 }
 
 // Derived, so that nodes need no channel to tell each other.
-export function macOf(peer: Peer): string {
+function macOf(peer: Peer): string {
   const octets = gatewayOf(peer).split('.');
   return ['02', '68', ...octets.map((octet) => Number(octet).toString(16).padStart(2, '0'))].join(':');
 }
