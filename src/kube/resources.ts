@@ -127,3 +127,13 @@ export const endpointSlices = resource<Stored<discovery.EndpointSlice>>(
   'EndpointSlice',
   'endpointslices',
 );
+
+export interface Crd extends KubeObject {
+  status?: { conditions?: { type: string; status: string; message?: string }[] | null };
+}
+export const crds = resource<Crd>(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'customresourcedefinitions',
+  'Cluster',
+);

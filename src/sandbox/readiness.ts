@@ -3,7 +3,8 @@ import { apiServiceAddress, dnsAddress } from '../api/addresses.ts';
 import { systemNamespace } from '../guest/node-daemon.ts';
 import type { Client } from '../kube/client.ts';
 import { messageOf } from '../kube/errors.ts';
-import { daemonSets, nodes, type DaemonSet, type Node } from '../kube/resources.ts';
+import { isReady } from '../kube/readiness.ts';
+import { daemonSets, nodes, type DaemonSet } from '../kube/resources.ts';
 import { run } from './linux/run.ts';
 import { inNetworkOf, runningPid } from './namespaces.ts';
 import { addressPlan, serviceCIDR } from './network/address-plan.ts';
@@ -27,10 +28,6 @@ export function registryObstacle(registry: string): Obstacle {
   );
 }
 
-export function isReady(node: Node | undefined): boolean {
-  return node?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
-}
-
 export async function clusterObstacle(client: Client, state: State, addons: string[]): Obstacle {
   const registered = await client.list(nodes);
   const waiting = managementNodes(addressPlan(state.subnet), state.nodes).find(
@@ -39,12 +36,12 @@ export async function clusterObstacle(client: Client, state: State, addons: stri
   if (waiting) return `${waiting.name} is not Ready`;
   const daemons = await client.list(daemonSets, { namespace: systemNamespace });
   const rolling = daemons.find(
-    (each) => addons.includes(each.metadata.name) && !isRolledOut(each, state.nodes),
+    (each) => addons.includes(each.metadata.name) && !runsOnAll(each, state.nodes),
   );
   return rolling && `DaemonSet ${systemNamespace}/${rolling.metadata.name} is not ready on every node`;
 }
 
-function isRolledOut({ metadata, status }: DaemonSet, nodeCount: number): boolean {
+function runsOnAll({ metadata, status }: DaemonSet, nodeCount: number): boolean {
   if (!status || status.observedGeneration !== metadata.generation) return false;
   return Math.min(status.updatedNumberScheduled ?? 0, status.numberReady) >= nodeCount;
 }

@@ -1,12 +1,9 @@
 import { join } from 'node:path';
 import { pathIn } from './layout.ts';
 import { replaceFile } from './linux/files.ts';
+import { shellQuote } from './linux/shell-quote.ts';
 import { requireState } from './state.ts';
 import type { Toolbox } from './tools/toolbox.ts';
-
-function shellQuote(text: string): string {
-  return /^[\w/.:+@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** A folder of only these two, so that the user's PATH gains no `ip`, `etcd` or `runc` of ours. */
 export function installCommands(home: string, subnet: string, tools: Toolbox, distFolder: string): void {

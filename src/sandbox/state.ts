@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../kube/json.ts';
 import { pathIn } from './layout.ts';
 import { sandboxCgroupPrefix } from './linux/caller-cgroup.ts';
 import { readIfPresent, replaceFile } from './linux/files.ts';
@@ -51,12 +52,4 @@ export function requireState(home: string): State {
 
 export function writeState(home: string, state: State): void {
   replaceFile(pathIn(home, 'state'), `${JSON.stringify(state, undefined, 2)}\n`, 0o644);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

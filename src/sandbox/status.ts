@@ -1,16 +1,16 @@
+import { isReady } from '../kube/readiness.ts';
 import { nodes, type Node } from '../kube/resources.ts';
 import { pathIn } from './layout.ts';
 import { machineFolder, readMachineRecords } from './machine-records.ts';
 import { runningPid } from './namespaces.ts';
 import { addressPlan, apiServerPort } from './network/address-plan.ts';
 import { requireRoot } from './prerequisites.ts';
-import { isReady } from './readiness.ts';
 import { registryURL, requireReachable, withClient } from './running.ts';
 import { requireState } from './state.ts';
 import { managementNodes } from './topology.ts';
 
-/** Describes a running sandbox. Throws, saying what to do, for any other. */
-export async function sandboxStatus(home: string): Promise<string> {
+/** Describes a running sandbox, as tables of rows. Throws, saying what to do, for any other. */
+export async function sandboxStatus(home: string): Promise<string[][][]> {
   const state = requireState(home);
   requireRoot();
   requireReachable(home, state);
@@ -41,20 +41,8 @@ export async function sandboxStatus(home: string): Promise<string> {
     machineFolder(home, uid),
   ]);
   return [
-    columns(summary),
-    columns([['NODE', 'STATUS', 'ZONE', 'ADDRESS', 'PID', 'FOLDER'], ...nodeRows]),
-    ...(machineRows.length > 0 ? [columns([['MACHINE', 'ADDRESS', 'PID', 'FOLDER'], ...machineRows])] : []),
-  ].join('\n\n');
-}
-
-function columns(rows: string[][]): string {
-  const width = (index: number): number => Math.max(...rows.map((row) => row[index]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, index) => cell.padEnd(width(index)))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+    summary,
+    [['NODE', 'STATUS', 'ZONE', 'ADDRESS', 'PID', 'FOLDER'], ...nodeRows],
+    ...(machineRows.length > 0 ? [[['MACHINE', 'ADDRESS', 'PID', 'FOLDER'], ...machineRows]] : []),
+  ];
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { create as tar } from 'tar';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
 import { eventually } from '../support/eventually.ts';
 import { keepEvidenceOfFailures } from '../support/sandbox-evidence.ts';
 import { Workloads } from '../support/sandbox-workloads.ts';
@@ -27,7 +28,7 @@ function savedImage(greeting: string): string {
     .digest('hex');
   const files = {
     'config.json': {
-      architecture: process.arch === 'x64' ? 'amd64' : process.arch,
+      architecture: hostArchitecture,
       os: 'linux',
       config: { Cmd: ['/echo', greeting] },
       rootfs: { type: 'layers', diff_ids: [`sha256:${digest}`] },

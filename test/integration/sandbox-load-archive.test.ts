@@ -9,7 +9,7 @@ import { beforeAll, beforeEach, expect, it } from 'vitest';
 import { mediaTypes } from '../../src/oci/image.ts';
 import { buildLayer, type Files } from '../../src/oci/layer.ts';
 import { loadArchive } from '../../src/sandbox/images/load-archive.ts';
-import { hostArchitecture } from '../../src/sandbox/tools/sources.ts';
+import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
 import { freePort } from '../support/daemon.ts';
 import { sandboxTools, startRegistry, type Registry } from '../support/registry.ts';
 
@@ -38,7 +38,7 @@ const configFor = (architecture: string): Buffer =>
     config: {},
     rootfs: { diff_ids: Array(2).fill(`sha256:${hex(layer)}`) },
   });
-const config = configFor(hostArchitecture());
+const config = configFor(hostArchitecture);
 
 function dockerArchive(RepoTags: string[] | null, changes: Files = {}): Promise<Buffer> {
   return tar({
@@ -66,7 +66,7 @@ function ociArchive(name: string, changes: Files = {}): Promise<Buffer> {
   );
   const manifests = [
     { ...manifest, digest: `sha256:${'0'.repeat(64)}`, platform: { os: 'linux', architecture: 's390x' } },
-    { ...manifest, platform: { os: 'linux', architecture: hostArchitecture() } },
+    { ...manifest, platform: { os: 'linux', architecture: hostArchitecture } },
   ];
   const index = add('application/vnd.oci.image.index.v1+json', json({ manifests }));
   const top = { manifests: [{ ...index, annotations: { 'org.opencontainers.image.ref.name': name } }] };

@@ -9,6 +9,7 @@ import {
   upgradeTypes,
 } from '../../api/values.ts';
 import { defaultRelease } from '../../release/releases.ts';
+import { hostArchitecture } from '../../sandbox/host-architecture.ts';
 import { collect, collectList, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
 import type { ClusterFlags, KubeconfigFlags, PoolFlags } from './options.ts';
 
@@ -16,7 +17,7 @@ const platforms = [
   {
     type: 'Local',
     machines: 'whose machines run in the sandbox (see "hypershift dev up")',
-    arch: process.arch === 'arm64' ? 'arm64' : 'amd64',
+    arch: hostArchitecture,
     firstPoolUpgradeType: 'Replace',
   },
   {

@@ -1,4 +1,5 @@
 import { isIPv4 } from 'node:net';
+import { isReady } from '../../kube/readiness.ts';
 import { nodes } from '../../kube/resources.ts';
 import { type Management, tolerating } from '../management-cluster.ts';
 
@@ -6,9 +7,7 @@ import { type Management, tolerating } from '../management-cluster.ts';
 export async function managementNodeAddress({ client, signal }: Management): Promise<string> {
   const all = await tolerating(403, client.list(nodes, { signal }));
   const addresses = (all ?? [])
-    .filter((node) =>
-      node.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
-    )
+    .filter(isReady)
     // A cordoned node is probably on its way out, and the address cannot be changed later.
     .toSorted((a, b) => Number(a.spec?.unschedulable ?? false) - Number(b.spec?.unschedulable ?? false))
     .flatMap((node) => node.status?.addresses ?? [])

@@ -4,6 +4,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { cacheFolder, homeFolder } from '../../sandbox/tools/folders.ts';
 import { maxNodes } from '../../sandbox/topology.ts';
 import { interruptSignal } from '../interrupt.ts';
+import { columns } from '../terminal.ts';
 
 export function registerDev(program: Command): void {
   const dev = program
@@ -56,7 +57,8 @@ async function down(): Promise<void> {
 
 async function status(): Promise<void> {
   const { sandboxStatus } = await import('../../sandbox/status.ts');
-  console.log(await sandboxStatus(homeFolder()));
+  const tables = await sandboxStatus(homeFolder());
+  console.log(tables.map((rows) => columns(rows, '  ').join('\n')).join('\n\n'));
 }
 
 async function env(): Promise<void> {

@@ -1,12 +1,12 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
 import { operatorObjects, operatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { deployments, isKind, type KubeObject, namespaces, pods } from '../../kube/resources.ts';
+import { crds, deployments, isKind, type KubeObject, namespaces, pods } from '../../kube/resources.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import type { InstallFlags } from './options.ts';
-import { crds, isOurs, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { isOurs, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
 

@@ -5,10 +5,11 @@ import { group, labels, managedBy } from '../../api/names.ts';
 import {
   clusterRoleBindings,
   clusterRoles,
+  type Crd,
+  crds,
   deployments,
   type KubeObject,
   namespaces,
-  resource,
   type Resource,
   roleBindings,
   roles,
@@ -17,17 +18,6 @@ import {
 import type { Duration } from '../flags.ts';
 import { type Management, tolerating } from '../management-cluster.ts';
 import { waitFor } from '../waiter.ts';
-
-export interface Crd extends KubeObject {
-  status?: { conditions?: { type: string; status: string; message?: string }[] | null };
-}
-
-export const crds = resource<Crd>(
-  'apiextensions.k8s.io/v1',
-  'CustomResourceDefinition',
-  'customresourcedefinitions',
-  'Cluster',
-);
 
 /** The kinds of the operator's objects, in the order in which to delete them. */
 export const operatorResources: readonly Resource[] = [

@@ -1,6 +1,6 @@
-import type { Deployment, Pod } from '../../kube/resources.ts';
+import { isRolledOut } from '../../kube/readiness.ts';
+import type { Crd, Deployment, Pod } from '../../kube/resources.ts';
 import type { Step } from '../progress.ts';
-import type { Crd } from './installed.ts';
 
 export function crdStep(name: string, crd: Crd | undefined): Step {
   const conditions = crd?.status?.conditions ?? [];
@@ -17,13 +17,6 @@ export function operatorStep(deployment: Deployment | undefined, pods: Pod[]): S
   const message =
     refusal ?? pods.map(podObstacle).find(Boolean) ?? (pods.length > 0 ? 'starting' : 'no pod yet');
   return { name, done: false, message };
-}
-
-function isRolledOut({ metadata, spec, status = {} }: Deployment): boolean {
-  const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
-  return (
-    status.observedGeneration === metadata.generation && counts.every((count) => count === spec?.replicas)
-  );
 }
 
 function podObstacle({ status }: Pod): string | undefined {

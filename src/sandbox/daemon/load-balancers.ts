@@ -1,17 +1,11 @@
 // A load balancer is an address that the router sends to a node, where kube-proxy does the balancing.
-import type { EndpointSlice } from 'kubernetes-types/discovery/v1.d.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { Informer } from '../../kube/informer.ts';
-import { resource, services, type Service, type Stored } from '../../kube/resources.ts';
+import { endpointSlices, services, type Service } from '../../kube/resources.ts';
 import { nextFreeAddress } from '../network/address-plan.ts';
 import { managementNodes, maxNodes } from '../topology.ts';
 import type { Daemon } from './context.ts';
 
-const endpointSlices = resource<Stored<EndpointSlice>>(
-  'discovery.k8s.io/v1',
-  'EndpointSlice',
-  'endpointslices',
-);
 const serviceLabel = 'kubernetes.io/service-name';
 
 function addressOf(service: Service): string | undefined {

@@ -7,6 +7,7 @@ import { secrets } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { abortController } from '../../kube/waiting.ts';
 import { resolveRelease } from '../../release/releases.ts';
+import { hostArchitecture } from '../host-architecture.ts';
 import { provisionedMarker, userDataFile } from '../init/boot-plan.ts';
 import { keepRunning, rootOf, switchOff } from '../instance/instance.ts';
 import { installImage, refreshImage } from '../instance/os-image.ts';
@@ -21,7 +22,6 @@ import { nextFreeAddress } from '../network/address-plan.ts';
 import type { Daemon } from './context.ts';
 
 const condition = 'Provisioned';
-const hostArchitecture = process.arch === 'x64' ? 'amd64' : process.arch;
 
 /** The Local platform's machines, as disks and processes. */
 export class MachineFleet {

@@ -1,31 +1,18 @@
 // Fulfils the Machines of the Local platform.
 import { isDeepStrictEqual } from 'node:util';
-import {
-  findCondition,
-  isTrue,
-  stampConditions,
-  type Condition,
-  type Verdict,
-} from '../../api/conditions.ts';
+import { findCondition, stampConditions, type Verdict } from '../../api/conditions.ts';
 import { machines, type Machine } from '../../api/machine.ts';
 import { group, labels } from '../../api/names.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
-import { resource, type KubeObject } from '../../kube/resources.ts';
+import { crds } from '../../kube/resources.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
 import type { MachineRecord } from '../machine-records.ts';
 import type { Daemon } from './context.ts';
 import { MachineFleet } from './machine-fleet.ts';
 
 const finalizer = `${group}/local-machine`;
-
-const definitions = resource<KubeObject & { status?: { conditions?: Condition[] } }>(
-  'apiextensions.k8s.io/v1',
-  'CustomResourceDefinition',
-  'customresourcedefinitions',
-  'Cluster',
-);
 
 export function provideMachines(daemon: Daemon): Promise<void> {
   const { client, log, signal } = daemon;
@@ -62,7 +49,7 @@ export function provideMachines(daemon: Daemon): Promise<void> {
 
   // Machines can be watched only while HyperShift is installed. Without their kind, none can exist.
   const name = `${machines.plural}.${group}`;
-  const definition = new Informer(client, definitions, {
+  const definition = new Informer(client, crds, {
     log,
     signal,
     fieldSelector: `metadata.name=${name}`,
@@ -73,7 +60,10 @@ export function provideMachines(daemon: Daemon): Promise<void> {
       watch?.stop.abort();
       watch = undefined;
       reconsiderAll();
-    } else if (!watch && isTrue(current, 'Established')) {
+    } else if (
+      !watch &&
+      current.status?.conditions?.some(({ type, status }) => type === 'Established' && status === 'True')
+    ) {
       const stop = abortController();
       watch = { stop, informer: new Informer(client, machines, { log, signal: stop.signal }) };
       watch.informer.onChange(({ metadata }) => controller.enqueue(keyOf(metadata)));

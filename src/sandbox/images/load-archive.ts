@@ -6,7 +6,7 @@ import { ArchiveFiles } from '../../oci/archive-files.ts';
 import { archivedImages, type ArchivedImage } from '../../oci/archive.ts';
 import { RegistryPusher } from '../../oci/push.ts';
 import { formatReference, parseReference, type Reference } from '../../oci/reference.ts';
-import { hostArchitecture } from '../tools/sources.ts';
+import { hostArchitecture } from '../host-architecture.ts';
 
 interface Options {
   file: string;
@@ -21,7 +21,7 @@ export async function loadArchive({ file, name, registry, signal }: Options): Pr
   if (name !== undefined) taggedReference(name);
   const scratch = await mkdtemp(join(tmpdir(), 'hypershift-image-'));
   try {
-    const images = await archivedImages(await ArchiveFiles.spool(file, scratch, signal), hostArchitecture());
+    const images = await archivedImages(await ArchiveFiles.spool(file, scratch, signal), hostArchitecture);
     const pushes = named(images, name).flatMap(({ names, image }) =>
       names.map((each) => ({ reference: taggedReference(each), image })),
     );

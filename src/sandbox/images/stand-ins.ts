@@ -6,7 +6,7 @@ import { defaultOwnImage, programFolder } from '../../release/own-image.ts';
 import { releases } from '../../release/releases.ts';
 import type { KubernetesProgram } from '../tools/catalog.ts';
 import { outputOf } from '../tools/host-programs.ts';
-import { hostArchitecture } from '../tools/sources.ts';
+import { hostArchitecture } from '../host-architecture.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { prepareLayers } from './layers.ts';
 
@@ -22,7 +22,7 @@ export async function buildImages(
 ): Promise<Map<string, Image>> {
   const layers = await prepareLayers(cache, signal);
   const image = async (parts: Promise<Content>[], config: RunConfig = {}): Promise<Image> =>
-    buildImage(hostArchitecture(), [layers.base, ...(await Promise.all(parts))], {
+    buildImage(hostArchitecture, [layers.base, ...(await Promise.all(parts))], {
       Env: [searchPath],
       ...config,
     });

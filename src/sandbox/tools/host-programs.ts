@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { run } from '../linux/run.ts';
 
 /** The first executable file of that name on the PATH, or else in one of `moreFolders`. */
 export function findProgram(
@@ -23,19 +23,12 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** Runs a program to its end and returns its output. A failure quotes the program's last words. */
+/** For a program that may take long, and whose untranslated output is read. */
 export function outputOf(
   program: string,
   args: string[],
   options: { env: NodeJS.ProcessEnv; signal: AbortSignal; cwd?: string },
 ): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const settings = { ...options, env: { ...options.env, LC_ALL: 'C' }, maxBuffer: 64 << 20 };
-    execFile(program, args, settings, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      if (options.signal.aborted) return reject(options.signal.reason);
-      const lastWords = (stderr.trim() || stdout.trim() || error.message).split('\n').slice(-8).join('\n');
-      reject(new Error(`${basename(program)} failed: ${lastWords}`, { cause: error }));
-    });
-  });
+  const env = { ...options.env, LC_ALL: 'C' };
+  return run([program, ...args], { ...options, env, timeoutMs: 0, title: `${basename(program)} failed` });
 }

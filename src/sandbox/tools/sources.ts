@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Architecture } from '../../release/releases.ts';
+import { hostArchitecture } from '../host-architecture.ts';
 import { installFromConda } from './conda.ts';
 import type { DebianArchive } from './debian-archive.ts';
 import { installFromDebian } from './debian.ts';
@@ -16,9 +16,8 @@ export interface Source {
   install(job: Job, archive: DebianArchive): Promise<void>;
 }
 
-export function hostArchitecture(): Architecture {
-  if (process.platform === 'linux' && process.arch === 'x64') return 'amd64';
-  if (process.platform === 'linux' && process.arch === 'arm64') return 'arm64';
+function requireSupportedHost(): void {
+  if (process.platform === 'linux' && ['x64', 'arm64'].includes(process.arch)) return;
   throw new Error(
     `the tools need Linux on amd64 or arm64, and this is ${process.platform} on ${process.arch}. Use a Linux virtual machine.`,
   );
@@ -27,11 +26,11 @@ export function hostArchitecture(): Architecture {
 /** The source that is installed already, or else the best that this machine can use. */
 export function chooseSource(tool: Tool, parent: string, env: NodeJS.ProcessEnv): Source | undefined {
   const { conda, debian } = tool;
-  const architecture = hostArchitecture();
-  const release = tool.download?.(architecture);
+  requireSupportedHost();
+  const release = tool.download?.(hostArchitecture);
   const has = (program: string): boolean => findProgram(program, env) !== undefined;
   const folderFor = (pin: unknown): string =>
-    join(parent, recipeName(tool.name, [architecture, tool.programs, pin]));
+    join(parent, recipeName(tool.name, [hostArchitecture, tool.programs, pin]));
 
   const sources: Source[] = [];
   if (conda) {

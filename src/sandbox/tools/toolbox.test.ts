@@ -15,7 +15,7 @@ import { releases } from '../../release/releases.ts';
 import { toolSets } from './catalog.ts';
 import { upstreamVersion } from './debian.ts';
 import { cacheFolder, homeFolder } from './folders.ts';
-import { hostArchitecture } from './sources.ts';
+import { hostArchitecture } from '../host-architecture.ts';
 import type { ReleaseFile, Tool } from './tool.ts';
 import { ensureTools, type Toolbox } from './toolbox.ts';
 
@@ -129,7 +129,7 @@ describe("a maker's download", () => {
     const archive = await tarball(
       tools.flatMap(({ programs }) => programs).map((name) => `kubernetes/server/bin/${name}`),
     );
-    const path = `/dl.k8s.io/v1.34.3/kubernetes-server-linux-${hostArchitecture()}.tar.gz`;
+    const path = `/dl.k8s.io/v1.34.3/kubernetes-server-linux-${hostArchitecture}.tar.gz`;
     routes = { [path]: archive, [`${path}.sha512`]: sumOf(archive, 'sha512') };
     expect(output((await ensure(tools)).kubernetes('1.34.3', 'kubelet'))).toBe(
       'kubernetes/server/bin/kubelet',

@@ -3,6 +3,7 @@ import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../kube/errors.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import { shellQuote } from '../linux/shell-quote.ts';
 import { cniPlugins, toolSets, type KubernetesProgram } from './catalog.ts';
 import { DebianArchive } from './debian-archive.ts';
 import { installOnce, recipeName, withScratchFolder } from './install-once.ts';
@@ -122,14 +123,10 @@ async function installAll(
 async function linkPrograms(executables: Map<string, Executable>, folder: string): Promise<void> {
   for (const [name, { file, libraryFolder }] of executables) {
     if (libraryFolder) {
-      const script = `#!/bin/sh\nLD_LIBRARY_PATH=${quoted(libraryFolder)} exec ${quoted(file)} "$@"\n`;
+      const script = `#!/bin/sh\nLD_LIBRARY_PATH=${shellQuote(libraryFolder)} exec ${shellQuote(file)} "$@"\n`;
       await writeFile(join(folder, name), script, { mode: 0o755 });
     } else {
       await symlink(file, join(folder, name));
     }
   }
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -7,6 +7,7 @@ import { customResourceDefinitions } from '../../../src/api/crds.ts';
 import { machines } from '../../../src/api/machine.ts';
 import { labels } from '../../../src/api/names.ts';
 import { manifest, secrets, type KubeObject } from '../../../src/kube/resources.ts';
+import { hostArchitecture } from '../../../src/sandbox/host-architecture.ts';
 import { destroyCgroup } from '../../../src/sandbox/linux/cgroup.ts';
 import { eventually } from '../../support/eventually.ts';
 import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
@@ -30,7 +31,7 @@ function machine(name: string, platform = 'Local'): KubeObject {
     nodePoolName: 'pool',
     revision: '1',
     version: '1.34.3',
-    arch: process.arch === 'x64' ? 'amd64' : process.arch,
+    arch: hostArchitecture,
     userDataSecret: { name },
     platform: { type: platform },
   };
