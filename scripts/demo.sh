@@ -12,7 +12,7 @@ step 'Starting a management cluster on this machine'
 "$cli" dev up
 settings="$("$cli" dev env)"
 eval "$settings"
-hosted_kubeconfig="$(dirname "$KUBECONFIG")/kubeconfigs/demo"
+hosted_kubeconfig="$HYPERSHIFT_HOME/kubeconfigs/demo"
 
 step 'Installing the operator'
 hypershift install --wait-until-available
@@ -65,9 +65,13 @@ MANIFEST
 hosted wait job hello --for condition=Complete --timeout 5m
 
 step 'What next'
+home_setting=''
+if [ "$HYPERSHIFT_HOME" != "${HOME:-}/.local/state/hypershift" ]; then
+  home_setting="HYPERSHIFT_HOME=$(printf %q "$HYPERSHIFT_HOME") "
+fi
 cat << NEXT
 Use it, as root:
-  eval "\$($(printf %q "$cli") dev env)"
+  eval "\$($home_setting$(printf %q "$cli") dev env)"
   hypershift status --name demo
   kubectl get pods --namespace clusters-demo    # its control plane
   kubectl --kubeconfig $(printf %q "$hosted_kubeconfig") get nodes

@@ -27,7 +27,13 @@ export function installCommands(home: string, subnet: string, tools: Toolbox, di
   }
 }
 
+/** With the home and the cache, so that `hypershift dev` in that shell acts on this sandbox and no other. */
 export function shellEnv(home: string): string {
-  requireState(home);
-  return `export KUBECONFIG=${shellQuote(pathIn(home, 'kubeconfig'))} PATH=${shellQuote(pathIn(home, 'bin'))}:"$PATH"`;
+  const { cache } = requireState(home);
+  return [
+    `export KUBECONFIG=${shellQuote(pathIn(home, 'kubeconfig'))}`,
+    `PATH=${shellQuote(pathIn(home, 'bin'))}:"$PATH"`,
+    `HYPERSHIFT_HOME=${shellQuote(home)}`,
+    `HYPERSHIFT_CACHE=${shellQuote(cache)}`,
+  ].join(' ');
 }

@@ -43,3 +43,9 @@ test('a shell reads the settings of any home as they are', async () => {
   const script = `PATH=/old; ${shellEnv(home)}; printf '%s\\n' "$KUBECONFIG" "$PATH"`;
   expect(await run(['sh', '-c', script])).toBe(`${home}/kubeconfig\n${home}/bin:/old\n`);
 });
+
+test('a command started from that shell finds the same home and cache', async () => {
+  writeState(home, state);
+  const script = `${shellEnv(home)}; printenv HYPERSHIFT_HOME HYPERSHIFT_CACHE`;
+  expect(await run(['sh', '-c', script], { env: { PATH: process.env.PATH } })).toBe(`${home}\n/cache\n`);
+});

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, type Command } from 'commander';
+import { shellQuote } from '../../sandbox/linux/shell-quote.ts';
 import { cacheFolder, homeFolder } from '../../sandbox/tools/folders.ts';
 import { maxNodes } from '../../sandbox/topology.ts';
 import { interruptSignal } from '../interrupt.ts';
@@ -47,7 +48,8 @@ async function up(options: { nodes?: number; internet?: boolean }): Promise<void
     report: (line) => console.error(line),
     signal: interruptSignal(),
   });
-  console.log('The sandbox is ready. To use it: eval "$(hypershift dev env)"');
+  const home = process.env.HYPERSHIFT_HOME ? `HYPERSHIFT_HOME=${shellQuote(homeFolder())} ` : '';
+  console.log(`The sandbox is ready. To use it: eval "$(${home}hypershift dev env)"`);
 }
 
 async function down(): Promise<void> {
