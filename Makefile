@@ -2,19 +2,22 @@
 TSX := node --import tsx
 BIN := node_modules/.bin
 INSTALLED := node_modules/.installed
+# Starts a command that writes to the checkout, and may be run with sudo.
+WRITING := trap 'sh scripts/restore-owner.sh' EXIT; trap 'exit 1' INT TERM;
+WITH_SUDO := sudo env "PATH=$$PATH" make $(MAKECMDGOALS)
 
-.PHONY: demo test e2e e2e-full verify build generate format set-up node-version
+.PHONY: demo test e2e e2e-full verify build generate format set-up node-version root
 .NOTPARALLEL:
 .DEFAULT_GOAL := build
 
-demo: build
+demo: root build
 	bash scripts/demo.sh
 
 test: build
-	$(TSX) test/run.ts unit integration -- $(ARGS)
+	@$(WRITING) $(TSX) test/run.ts unit integration -- $(ARGS)
 
 e2e e2e-full: build
-	$(TSX) test/run.ts $@ -- $(ARGS)
+	@$(WRITING) $(TSX) test/run.ts $@ -- $(ARGS)
 
 verify: set-up
 	$(TSX) scripts/check-lock-file.ts
@@ -26,7 +29,7 @@ verify: set-up
 	$(TSX) scripts/generate.ts --check
 
 build: set-up
-	$(TSX) scripts/build.ts
+	@$(WRITING) $(TSX) scripts/build.ts
 
 generate: set-up
 	$(TSX) scripts/generate.ts
@@ -36,11 +39,15 @@ format: set-up
 
 # Compares content rather than dates, which every checkout changes.
 set-up: node-version
-	@cat package.json package-lock.json | cmp -s - $(INSTALLED) || \
+	@$(WRITING) cat package.json package-lock.json | cmp -s - $(INSTALLED) || \
 		{ echo npm ci && npm ci && cat package.json package-lock.json > $(INSTALLED); }
+
+root:
+	@[ "$$(id -u)" = 0 ] || { echo 'error: the sandbox needs root. Run: $(WITH_SUDO)' >&2; exit 1; }
 
 node-version:
 	@command -v node > /dev/null && command -v npm > /dev/null || \
-		{ echo 'error: node and npm are not both on the PATH. Install Node.js 20.19 or newer, with npm.' >&2; exit 1; }
+		{ echo 'error: node and npm are not both on the PATH. Install Node.js 20.19 or newer, with npm.' >&2; \
+		echo 'If sudo hides the one that you have, run: $(WITH_SUDO)' >&2; exit 1; }
 	@node -e 'var v = process.versions.node.split("."); process.exit(v[0] * 1000 + +v[1] >= 20019 ? 0 : 1)' || \
 		{ echo "error: Node.js $$(node --version) is too old. Install 20.19 or newer." >&2; exit 1; }

@@ -17,7 +17,8 @@ export function requireRoot(): void {
   }
   if (process.getuid?.() !== 0) {
     throw new Error(
-      'the sandbox needs root, to make namespaces and cgroups. Run the command again with sudo.',
+      'the sandbox needs root, to make namespaces and cgroups. Run the command again with sudo, ' +
+        'keeping the PATH that has node, as in: sudo env "PATH=$PATH" make demo',
     );
   }
 }
