@@ -2,6 +2,7 @@
 TSX := node --import tsx
 BIN := node_modules/.bin
 INSTALLED := node_modules/.installed
+NODE_VERSIONS := 20 (from 20.19), or 22.12 or newer
 # Starts a command that writes to the checkout, and may be run with sudo.
 WRITING := trap 'sh scripts/restore-owner.sh' EXIT; trap 'exit 1' INT TERM;
 WITH_SUDO := sudo env "PATH=$$PATH" make $(MAKECMDGOALS)
@@ -40,14 +41,14 @@ format: set-up
 # Compares content rather than dates, which every checkout changes.
 set-up: node-version
 	@$(WRITING) cat package.json package-lock.json | cmp -s - $(INSTALLED) || \
-		{ echo npm ci && npm ci && cat package.json package-lock.json > $(INSTALLED); }
+		{ echo npm ci && npm ci --include=dev && cat package.json package-lock.json > $(INSTALLED); }
 
 root:
 	@[ "$$(id -u)" = 0 ] || { echo 'error: the sandbox needs root. Run: $(WITH_SUDO)' >&2; exit 1; }
 
 node-version:
 	@command -v node > /dev/null && command -v npm > /dev/null || \
-		{ echo 'error: node and npm are not both on the PATH. Install Node.js 20.19 or newer, with npm.' >&2; \
+		{ echo 'error: node and npm are not both on the PATH. Install Node.js $(NODE_VERSIONS), with npm.' >&2; \
 		echo 'If sudo hides the one that you have, run: $(WITH_SUDO)' >&2; exit 1; }
-	@node -e 'var v = process.versions.node.split("."); process.exit(v[0] * 1000 + +v[1] >= 20019 ? 0 : 1)' || \
-		{ echo "error: Node.js $$(node --version) is too old. Install 20.19 or newer." >&2; exit 1; }
+	@node -e 'var v = process.versions.node.split("."); v = v[0] * 1000 + +v[1]; process.exit(v >= 22012 || v >= 20019 && v < 21000 ? 0 : 1)' || \
+		{ echo "error: Node.js $$(node --version) is not supported. Install $(NODE_VERSIONS)." >&2; exit 1; }

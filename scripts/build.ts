@@ -1,7 +1,7 @@
 // Bundles each program into a file of its own, so that a small server never loads the operator's imports.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { build, type BuildOptions, type OutputFile } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -49,8 +49,8 @@ const define = {
   HYPERSHIFT_BUILD: JSON.stringify(`${manifest.version}-${digest.digest('hex').slice(0, 12)}`),
 };
 
-await bundle({ entryPoints: entryPoints('src/sandbox', 'sandbox-'), outdir: 'dist', define });
-await bundle({
+const sandbox = await bundle({ entryPoints: entryPoints('src/sandbox', 'sandbox-'), outdir: 'dist', define });
+const cli = await bundle({
   entryPoints: { hypershift: 'src/cli/main.ts' },
   outdir: 'dist',
   splitting: true,
@@ -58,3 +58,10 @@ await bundle({
   define,
 });
 replaceFile('bin/hypershift', "#!/usr/bin/env node\nimport '../dist/hypershift.mjs';\n", 0o755);
+
+// Our image takes all of dist/image, so a program that was removed from the source must go from there too.
+const written = new Set([...programs, ...sandbox, ...cli].map(({ path }) => path));
+for (const name of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
+  const path = resolve('dist', name);
+  if (name.endsWith('.mjs') && !written.has(path)) rmSync(path, { force: true });
+}

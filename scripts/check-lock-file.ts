@@ -1,4 +1,4 @@
-// Fails when package-lock.json does not match package.json, or would send others to this machine's registry.
+// Fails when package-lock.json does not match package.json, or ties its packages to one registry's addresses.
 import { spawnSync } from 'node:child_process';
 import { isDeepStrictEqual } from 'node:util';
 import lock from '../package-lock.json' with { type: 'json' };
