@@ -164,6 +164,15 @@ describe('create cluster', () => {
   });
 });
 
+test.for([
+  ['cluster', '--external-api-server-address', '192.0.2.1'],
+  ['nodepool', '--release-image', 'kubernetes:1.34.3'],
+] as const)('create %s --render without a cluster asks for %s', async ([kind, flag, value]) => {
+  const args = ['create', kind, 'local', '--name=a', '--render'];
+  expect(await runCli(args)).toMatchObject(refusal(`With ${flag}, --render needs no`));
+  expect(await runCli([...args, flag, value])).toMatchObject({ code: 0, stderr: '' });
+});
+
 describe('waiting', () => {
   test('shows each component, and ends once the current spec is Available and the nodes are ready', async () => {
     const cli = start('create cluster local --name slow --node-pool-replicas 2 --wait');

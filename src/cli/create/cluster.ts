@@ -14,7 +14,7 @@ import { isLeftOver, refuseTakenNames } from './conflicts.ts';
 import { managementNodeAddress } from './node-address.ts';
 import { poolFlags } from './pool-object.ts';
 import { readPullSecret } from './pull-secret-file.ts';
-import { blamingFlags } from './refusal.ts';
+import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
 
@@ -29,8 +29,7 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
   const draft = objectsFor(given ?? 'address.invalid');
   warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
   if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
-  if (flags.render)
-    return render(objectsFor(given ?? (await withManagement(flags, managementNodeAddress))), flags);
+  if (flags.render) return render(objectsFor(given ?? (await addressToRender(flags))), flags);
 
   return withManagement(flags, async (management) => {
     await requireInstalled(management);
@@ -43,6 +42,12 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
     if (!flags.wait) return print(`Follow it with: hypershift status ${clusterFlags(cluster)}`);
     await waitUntilReady(management, { cluster, pool: objects.pool?.metadata, timeout: flags.timeout });
     return print(`It is ready. For its kubeconfig: hypershift create kubeconfig ${clusterFlags(cluster)}`);
+  });
+}
+
+function addressToRender(flags: ClusterFlags): Promise<string> {
+  return withManagement(flags, managementNodeAddress).catch((error: unknown) => {
+    throw suggestingFlag(error, '--external-api-server-address');
   });
 }
 

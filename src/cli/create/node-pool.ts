@@ -11,7 +11,7 @@ import { print } from '../terminal.ts';
 import type { PoolFlags } from './options.ts';
 import { cannotCreate } from './conflicts.ts';
 import { poolFlags, poolObject } from './pool-object.ts';
-import { blamingFlags } from './refusal.ts';
+import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
 
@@ -50,6 +50,8 @@ export async function createNodePool(platform: string, flags: PoolFlags): Promis
     print(`Created the node pool ${keyOf(pool.metadata)}.`);
     if (flags.wait)
       await waitUntilReady(management, { cluster: cluster.metadata, pool: pool.metadata, timeout });
+  }).catch((error: unknown) => {
+    throw flags.render ? suggestingFlag(error, '--release-image') : error;
   });
 }
 

@@ -1,7 +1,7 @@
 // The schemas and the API server speak of fields, but the user typed flags.
 import type { z } from 'zod';
 import type { Problem } from '../../api/validation.ts';
-import { isApiError } from '../../kube/errors.ts';
+import { isApiError, messageOf } from '../../kube/errors.ts';
 import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
 
 /** The flag that sets each field, by the start of the field's path. */
@@ -37,4 +37,11 @@ export function blamingFlags(error: unknown, flags: FlagsByPath): unknown {
     error.message.includes(path) ? [flag] : [],
   );
   return blamed.length > 0 ? new Error(`${blamed.join(', ')}: ${error.message}`, { cause: error }) : error;
+}
+
+/** For a failure to learn from the management cluster what `flag` could have said. */
+export function suggestingFlag(error: unknown, flag: string): unknown {
+  const message = messageOf(error);
+  if (message.includes(flag)) return error;
+  return new Error(`${message}\nWith ${flag}, --render needs no management cluster.`, { cause: error });
 }
