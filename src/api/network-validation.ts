@@ -17,8 +17,14 @@ const unroutable = new Map([
   ['broadcast', 'broadcast'],
 ]);
 
-/** The kubelet and kube-proxy listen on these on every address of a node, the advertised one included. */
-const portsTakenOnNodes = [10250, 10256];
+/** The API server's port is opened in its pod, and on every node at the advertised address. */
+const takenPorts = new Map([
+  [8091, 'the tunnel server, beside the API server'],
+  [8092, 'the tunnel server, beside the API server'],
+  [9444, 'the API proxy on every node'],
+  [10250, 'the kubelet on every node'],
+  [10256, 'kube-proxy on every node'],
+]);
 
 interface Range {
   network: (typeof networkNames)[number];
@@ -119,7 +125,7 @@ function apiServerProblems(
   inside: Range[],
 ): Problem[] {
   const path = 'spec.networking.apiServer';
-  const { advertiseAddress, port = 0, allowedCIDRBlocks = [] } = apiServer;
+  const { advertiseAddress, port, allowedCIDRBlocks = [] } = apiServer;
   const holder = !advertiseAddress && inside.find(({ cidr }) => cidrContains(cidr, defaultAdvertiseAddress));
   return [
     ...(holder
@@ -135,11 +141,17 @@ function apiServerProblems(
           ? addressProblem(advertiseAddress, inside)
           : `${JSON.stringify(advertiseAddress)} is not an IPv4 address`),
     ),
-    ...problemsAt(`${path}.port`, portsTakenOnNodes.includes(port) && `${port} is taken on every node`),
+    ...problemsAt(`${path}.port`, port ? portProblem(port) : undefined),
     ...allowedCIDRBlocks.flatMap((cidr, index) =>
       problemsAt(`${path}.allowedCIDRBlocks[${index}]`, cidrProblem(cidr)),
     ),
   ];
+}
+
+function portProblem(port: number): string | undefined {
+  if (port < 1024 && port !== 443) return `${port} is a privileged port; use 443, or one from 1024 up`;
+  const user = takenPorts.get(port);
+  return user && `${port} is taken by ${user}; choose another`;
 }
 
 function nodePortProblems({ services }: HostedClusterSpec, insideCluster: Range[]): Problem[] {
@@ -162,6 +174,7 @@ function nodePortProblems({ services }: HostedClusterSpec, insideCluster: Range[
 
 function hostProblem(host: string, insideCluster: Range[]): string | undefined {
   if (isIP(host) && !host.includes('%')) return addressProblem(host, insideCluster);
+  if (/(^|\.)localhost\.?$/i.test(host)) return `${host} is loopback, so pods and nodes cannot connect to it`;
   // A name that ends in a number is a mistyped address.
   if (dnsSubdomainProblem(host.toLowerCase()) || /(^|\.)\d+$/.test(host)) {
     return `${JSON.stringify(host)} must be a host name or an IP address, without scheme, port or brackets`;

@@ -19,6 +19,8 @@ test.each([
   ['{"quay.io":{"auth":"hunter2"}}', 'no "auths"'],
   ['{"auths":{"hunter2":"hunter2"}}', 'not an object'],
   ['{"auths":{"quay.io":{"auth":"user:hunter2"}}}', 'USER:PASSWORD in base64'],
+  ['{"auths":{"quay.io":{"username":"hunter2"}}}', 'no "password"'],
+  ['{"auths":{"quay.io":{"password":"hunter2"}}}', 'no "username"'],
   ['{"auths":{"quay.io":{}},"credsStore":"hunter2"}', 'credential helper'],
 ])('%j is refused without being quoted', (text, cause) => {
   expect(pullSecretProblem(text)).toContain(cause);

@@ -41,7 +41,9 @@ function entryProblem(entry: unknown): string | undefined {
     const isPair = isBase64 && Buffer.from(data.auth, 'base64').includes(':');
     return isPair ? undefined : 'whose "auth" is not USER:PASSWORD in base64';
   }
-  if (data.username || data.password || data.identitytoken || data.registrytoken) return undefined;
+  if ((data.username && data.password) || data.identitytoken || data.registrytoken) return undefined;
+  if (data.username) return 'with a "username" but no "password"';
+  if (data.password) return 'with a "password" but no "username"';
   return 'without credentials; nodes cannot use a credential helper, so give it an "auth" or remove it';
 }
 

@@ -13,6 +13,8 @@ const ranges = (...cidrs: string[]): object[] => cidrs.map((cidr) => ({ cidr }))
 
 test.each([
   {},
+  { apiServer: { port: 443 } },
+  { apiServer: { port: 1024 } },
   { serviceNetwork: ranges('10.95.0.0/16'), machineNetwork: ranges('192.168.0.0/24') },
   { serviceNetwork: ranges('172.31.0.0/16', 'fd02::/112') },
   { serviceNetwork: ranges('172.20.0.0/16'), apiServer: { advertiseAddress: '172.21.0.1' } },
@@ -38,7 +40,11 @@ test.each([
   [{ clusterNetwork: [{ cidr: '10.0.0.0/16', hostPrefix: 32 }] }, /at most 30/],
   [{ apiServer: { advertiseAddress: '172.31.0.5' } }, /advertiseAddress: .* the range for Services/],
   [{ apiServer: { advertiseAddress: 'api' } }, /not an IPv4 address/],
+  [{ apiServer: { port: 8091 } }, /port: 8091 is taken/],
+  [{ apiServer: { port: 8092 } }, /port: 8092 is taken/],
+  [{ apiServer: { port: 9444 } }, /port: 9444 is taken/],
   [{ apiServer: { port: 10250 } }, /port: 10250 is taken/],
+  [{ apiServer: { port: 80 } }, /port: 80 is a privileged port/],
   [{ apiServer: { allowedCIDRBlocks: ['0.0.0.0/0', 'all'] } }, /allowedCIDRBlocks\[1]/],
 ])('the networks %j have one problem', (networking, problem) => {
   expect(problems({ networking })).toEqual([expect.stringMatching(problem)]);
@@ -56,10 +62,18 @@ test.each([
   '10.0.0.256',
   '0.0.0.0',
   '127.0.0.1',
+  'localhost',
+  'api.LocalHost',
   '10.132.0.1',
 ])('%s is not an address for node ports', (address) => {
   const services = [nodePortService('APIServer', { address })];
   expect(problems({ services })).toEqual([expect.stringContaining('nodePort.address')]);
+});
+
+test('the issuer of tokens must be an https URL', () => {
+  expect(problems({ issuerURL: 'http://example.com' })).toEqual([
+    expect.stringMatching(/^spec.issuerURL: .*https/),
+  ]);
 });
 
 test('two services cannot ask for one node port', () => {

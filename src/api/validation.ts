@@ -18,7 +18,10 @@ export function validateHostedCluster({ metadata, spec }: HostedCluster): Proble
       'spec.etcd.managed.storage.persistentVolume.storageClassName',
       storageClass && dnsSubdomainProblem(storageClass),
     ),
-    ...problemsAt('spec.issuerURL', !URL.canParse(spec.issuerURL) && 'must be an absolute URL'),
+    ...problemsAt(
+      'spec.issuerURL',
+      !isHttpsURL(spec.issuerURL) && 'must be an https URL, or the API server will not start',
+    ),
     ...labelProblems('spec.labels', spec.labels),
     ...labelProblems('spec.nodeSelector', spec.nodeSelector),
   ];
@@ -33,6 +36,10 @@ export function validateNodePool({ metadata, spec }: NodePool): Problem[] {
       problemsAt(`spec.taints[${index}]`, labelProblem(key, value)),
     ),
   ];
+}
+
+function isHttpsURL(text: string): boolean {
+  return /^https:\/\//i.test(text) && URL.canParse(text);
 }
 
 function identityProblems({ name, namespace, labels }: Metadata): Problem[] {

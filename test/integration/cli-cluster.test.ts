@@ -13,6 +13,7 @@ import { parseInlineKubeconfig, renderKubeconfig } from '../../src/kube/kubeconf
 import { manifest, namespaces, nodes, type ObjectRef, secrets } from '../../src/kube/resources.ts';
 import { encodeData, secretValue } from '../../src/kube/secret-data.ts';
 import { parseYaml, parseYamlDocuments } from '../../src/kube/yaml.ts';
+import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
 import { sampleCluster, samplePool } from '../support/api-objects.ts';
 import { type ApiServer, startApiServer } from '../support/api-server.ts';
 import { type Outcome, runCli, type RunningCli, startCli } from '../support/cli.ts';
@@ -171,6 +172,22 @@ test.for([
   const args = ['create', kind, 'local', '--name=a', '--render'];
   expect(await runCli(args)).toMatchObject(refusal(`With ${flag}, --render needs no`));
   expect(await runCli([...args, flag, value])).toMatchObject({ code: 0, stderr: '' });
+});
+
+test.for(['cluster', 'nodepool'])('a local %s of another architecture is only rendered', async (kind) => {
+  const other = hostArchitecture === 'amd64' ? 'arm64' : 'amd64';
+  const line = `create ${kind} local --name a --release-image kubernetes:1.34.3 --arch ${other}`;
+  expect(await hypershift(line)).toMatchObject(refusal('error: --arch: '));
+  expect(await hypershift(`${line} --render`)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('warning: --arch: '),
+  });
+});
+
+test('a cluster of your own machines gets a warning unless it has their range', async () => {
+  const line = 'create cluster none --name a --render';
+  expect((await hypershift(line)).stderr).toMatch(/^warning: without --machine-cidr, .* logs and exec fail/);
+  expect(await hypershift(`${line} --machine-cidr 192.168.0.0/24`)).toMatchObject({ code: 0, stderr: '' });
 });
 
 describe('waiting', () => {

@@ -174,3 +174,9 @@ test('a namespace that the user made outlives the installation', async () => {
   expect(await hypershift('uninstall')).toMatchObject({ code: 0 });
   expect((await client.get(namespaces, { name: 'mine' }))?.status?.phase).toBe('Active');
 });
+
+test.each(['example.com/Upper:1', 'image:', 'image@sha256:1'])('the image %s is refused', async (image) => {
+  expect(await runCli(['install', 'render', '--hypershift-image', image])).toMatchObject(
+    refusal(`--hypershift-image: "${image}" is not an image name`),
+  );
+});

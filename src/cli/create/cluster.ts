@@ -11,12 +11,13 @@ import { print, warn } from '../terminal.ts';
 import { clusterFlagsByPath, type ClusterObjects, clusterObjects } from './cluster-objects.ts';
 import type { ClusterFlags } from './options.ts';
 import { isLeftOver, refuseTakenNames } from './conflicts.ts';
+import { checkLocalArchitecture } from './local-architecture.ts';
 import { managementNodeAddress } from './node-address.ts';
 import { poolFlags } from './pool-object.ts';
 import { readPullSecret } from './pull-secret-file.ts';
 import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
-import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
+import { warnOfMissingOperator, warnOfNoMachineNetwork, warnOfUnapplied } from './warnings.ts';
 
 export async function createCluster(platform: string, flags: ClusterFlags): Promise<void> {
   if (flags.renderSensitive && !flags.render) throw new Error('--render-sensitive needs --render');
@@ -27,6 +28,8 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
 
   // With a stand-in for the address, bad flags are refused without a word to any server.
   const draft = objectsFor(given ?? 'address.invalid');
+  if (draft.pool) checkLocalArchitecture(draft.pool, flags);
+  warnOfNoMachineNetwork(draft.cluster);
   warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
   if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
   if (flags.render) return render(objectsFor(given ?? (await addressToRender(flags))), flags);

@@ -10,6 +10,7 @@ import { requireCluster, requireInstalled, withManagement } from '../management-
 import { print } from '../terminal.ts';
 import type { PoolFlags } from './options.ts';
 import { cannotCreate } from './conflicts.ts';
+import { checkLocalArchitecture } from './local-architecture.ts';
 import { poolFlags, poolObject } from './pool-object.ts';
 import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
@@ -26,6 +27,7 @@ export async function createNodePool(platform: string, flags: PoolFlags): Promis
 
   // With a stand-in for the cluster's release, bad flags are refused without a word to any server.
   const draft = poolFor(defaultRelease);
+  checkLocalArchitecture(draft, flags);
   warnOfUnapplied(unappliedPoolSettings(draft), poolFlags);
   if (flags.render && flags.releaseImage) return render(draft);
 

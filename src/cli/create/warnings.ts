@@ -1,3 +1,4 @@
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { findOperator, type Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
@@ -8,6 +9,14 @@ export function warnOfUnapplied(paths: string[], flags: FlagsByPath): void {
     const flag = flagFor(path, flags);
     warn(`${flag ? `${flag} (${path})` : path} is stored, but this version does not act on it`);
   }
+}
+
+export function warnOfNoMachineNetwork({ spec }: HostedCluster): void {
+  if (spec.platform.type !== 'None' || spec.networking.machineNetwork?.length) return;
+  warn(
+    'without --machine-cidr, kubelets get no serving certificates, so kubectl logs and exec fail ' +
+      'until spec.networking.machineNetwork is set',
+  );
 }
 
 /** Only a warning, because the operator may be running outside the cluster. */

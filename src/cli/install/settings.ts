@@ -1,11 +1,14 @@
 import { cidrProblem } from '../../api/network-validation.ts';
 import type { OperatorSettings } from '../../install/operator.ts';
+import { messageOf } from '../../kube/errors.ts';
+import { parseReference } from '../../oci/reference.ts';
 import type { InstallFlags } from './options.ts';
 
 export function operatorSettings(flags: InstallFlags): OperatorSettings {
-  if (!/^[a-zA-Z0-9[][\w.:/@[\]-]*$/.test(flags.hypershiftImage) || flags.hypershiftImage.includes('://')) {
-    const given = JSON.stringify(flags.hypershiftImage);
-    throw new Error(`--hypershift-image: ${given} is not an image name, such as example.com/hypershift:1.0`);
+  try {
+    parseReference(flags.hypershiftImage);
+  } catch (error) {
+    throw new Error(`--hypershift-image: ${messageOf(error)}`, { cause: error });
   }
   return {
     namespace: flags.namespace,
