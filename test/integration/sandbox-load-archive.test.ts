@@ -106,6 +106,8 @@ it.each<[string, Buffer | string | Promise<Buffer>, string]>([
   ['has no name', dockerArchive(null), 'give it one with --name'],
   ['has only a tag', ociArchive('latest'), 'give it one with --name'],
   ['has a bad name', dockerArchive(['bad', '../v2']), 'is not an image name'],
+  ["has a stand-in's name", dockerArchive(['bad', 'busybox']), 'would replace busybox'],
+  ["has a stand-in's path", dockerArchive(['bad', 'a.test/kube-proxy:v1.34.3']), 'would replace'],
   ['has broken JSON', dockerArchive([], { '/manifest.json': file('[{') }), 'manifest.json is malformed'],
   ['has a changed layer', dockerArchive(['bad'], { '/a/layer.tar': file('x') }), 'a/layer.tar is damaged'],
   [

@@ -7,6 +7,7 @@ import { archivedImages, type ArchivedImage } from '../../oci/archive.ts';
 import { RegistryPusher } from '../../oci/push.ts';
 import { formatReference, parseReference, type Reference } from '../../oci/reference.ts';
 import { hostArchitecture } from '../host-architecture.ts';
+import { servedImageNames } from './stand-ins.ts';
 
 interface Options {
   file: string;
@@ -53,6 +54,16 @@ function named(images: ArchivedImage[], name: string | undefined): ArchivedImage
 function taggedReference(name: string): Reference & { tag: string } {
   const { tag, digest, ...rest } = parseReference(name);
   if (digest || !tag) throw new Error(`${name} names a digest. An image is loaded under a tag`);
+  // The registry mirrors every host, so only the path and the tag tell images apart.
+  const taken = servedImageNames().find((served) => {
+    const other = parseReference(served);
+    return other.repository === rest.repository && other.tag === tag;
+  });
+  if (taken) {
+    throw new Error(
+      `every \`dev up\` would replace ${name} with the sandbox's own ${taken}. Give it another tag with --name`,
+    );
+  }
   return { ...rest, tag };
 }
 

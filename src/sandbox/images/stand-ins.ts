@@ -11,6 +11,12 @@ import type { Toolbox } from '../tools/toolbox.ts';
 import { prepareLayers } from './layers.ts';
 
 const searchPath = 'PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+const busyboxImage = 'docker.io/library/busybox:latest';
+
+/** The names of what `buildImages` makes, without making it. */
+export function servedImageNames(): string[] {
+  return [defaultOwnImage, busyboxImage, ...releases.flatMap(({ images }) => Object.values(images))];
+}
 
 /**
  * Every image that the sandbox serves, by name. The stand-ins for official images keep their program
@@ -46,7 +52,7 @@ export async function buildImages(
 
   const pending = new Map([
     [defaultOwnImage, image([nft, node, ownPrograms(distFolder)])],
-    ['docker.io/library/busybox:latest', image([tool('/bin/busybox', 'busybox', applets)], { Cmd: ['sh'] })],
+    [busyboxImage, image([tool('/bin/busybox', 'busybox', applets)], { Cmd: ['sh'] })],
   ]);
   for (const { version, images } of releases) {
     const kubernetes = (name: KubernetesProgram): Promise<Content> =>
