@@ -476,7 +476,7 @@ spec:
                             description: An address range, such as 10.0.0.0/16.
                         required:
                           - cidr
-                      description: The ranges that nodes have their addresses in, one per IP family. Immutable.
+                      description: The ranges that nodes have their addresses in, one per IP family. Immutable once set.
                     networkType:
                       default: Builtin
                       type: string
@@ -2370,8 +2370,8 @@ spec:
                 - rule: "has(oldSelf.networking) && has(oldSelf.networking.serviceNetwork) && size(oldSelf.networking.serviceNetwork) > 0 ? has(self.networking) && has(self.networking.serviceNetwork) && size(self.networking.serviceNetwork) > 0 && self.networking.serviceNetwork == oldSelf.networking.serviceNetwork : !(has(self.networking) && has(self.networking.serviceNetwork) && size(self.networking.serviceNetwork) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .networking.serviceNetwork
-                - rule: "has(oldSelf.networking) && has(oldSelf.networking.machineNetwork) && size(oldSelf.networking.machineNetwork) > 0 ? has(self.networking) && has(self.networking.machineNetwork) && size(self.networking.machineNetwork) > 0 && self.networking.machineNetwork == oldSelf.networking.machineNetwork : !(has(self.networking) && has(self.networking.machineNetwork) && size(self.networking.machineNetwork) > 0)"
-                  message: "is immutable: it cannot be changed, added or removed"
+                - rule: "!(has(oldSelf.networking) && has(oldSelf.networking.machineNetwork) && size(oldSelf.networking.machineNetwork) > 0) || has(self.networking) && has(self.networking.machineNetwork) && size(self.networking.machineNetwork) > 0 && self.networking.machineNetwork == oldSelf.networking.machineNetwork"
+                  message: "is immutable once set: it cannot be changed or removed"
                   fieldPath: .networking.machineNetwork
                 - rule: "has(oldSelf.networking) && has(oldSelf.networking.apiServer) && has(oldSelf.networking.apiServer.advertiseAddress) && size(oldSelf.networking.apiServer.advertiseAddress) > 0 ? has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.advertiseAddress) && size(self.networking.apiServer.advertiseAddress) > 0 && self.networking.apiServer.advertiseAddress == oldSelf.networking.apiServer.advertiseAddress : !(has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.advertiseAddress) && size(self.networking.apiServer.advertiseAddress) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
@@ -2762,10 +2762,10 @@ spec:
                       type: string
                       description: The release that is being run.
                     keys:
-                      type: array
-                      items:
+                      type: object
+                      additionalProperties:
                         type: string
-                      description: The Secrets with keys that were made. A lost one is reported, never made again.
+                      description: A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.
                     volumes:
                       type: array
                       items:

@@ -2674,10 +2674,10 @@ spec:
                       type: string
                       description: The release that is being run.
                     keys:
-                      type: array
-                      items:
+                      type: object
+                      additionalProperties:
                         type: string
-                      description: The Secrets with keys that were made. A lost one is reported, never made again.
+                      description: A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.
                     volumes:
                       type: array
                       items:

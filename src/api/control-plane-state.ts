@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { integer, options, text, texts } from './fields.ts';
+import { integer, options, text, textMap, texts } from './fields.ts';
 
 export const controlPlaneState = options(
   'What the operator has decided and made so far. With the spec, it determines what runs.',
@@ -7,7 +7,9 @@ export const controlPlaneState = options(
     image: text('The HyperShift image that this cluster is pinned to.'),
     imageGeneration: integer('The generation of the spec at which the image was pinned.', 0),
     release: text('The release that is being run.'),
-    keys: texts('The Secrets with keys that were made. A lost one is reported, never made again.'),
+    keys: textMap(
+      'A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.',
+    ),
     volumes: texts('The etcd volume claims that were made. A lost one is reported, never made again.'),
     nodePorts: z.record(z.string(), z.int()).describe('The node port that each service was given.'),
   },

@@ -12,6 +12,8 @@ export interface ControlPlane extends Required<Owner> {
   spec: HostedControlPlaneSpec;
   state: ControlPlaneState;
   release: Release;
+  /** The last release to have run in full. What runs on nodes must not be newer than the API server. */
+  nodeRelease: Release;
   ownImage: string;
   endpoints: Endpoints;
   network: Network;
@@ -23,13 +25,14 @@ interface Network {
   serviceCIDR: string;
   builtin: boolean;
   allocateNodeCIDRs: boolean;
-  /** What stands behind the `kubernetes` Service. The API server's pod listens on this port. */
+  /** What stands behind the `kubernetes` Service. */
   advertised: Endpoint;
+  /** Where the API server's pod listens. */
+  podPort: number;
 }
 
 export const pullSecretName = 'pull-secret';
 export const pullSecretKey = '.dockerconfigjson';
-export const tunnelHealthPort = 8092;
 
 export function ownerOf({ metadata, spec }: HostedControlPlane): Required<Owner> {
   return {
@@ -51,6 +54,7 @@ export function controlPlaneOf(object: HostedControlPlane): ControlPlane | undef
     spec,
     state,
     release,
+    nodeRelease: findRelease(object.status?.releaseImage ?? '') ?? release,
     ownImage: state.image,
     endpoints,
     network: networkOf(spec),
@@ -59,6 +63,7 @@ export function controlPlaneOf(object: HostedControlPlane): ControlPlane | undef
 
 function networkOf({ networking }: HostedControlPlaneSpec): Network {
   const [pods] = networking.clusterNetwork;
+  const port = networking.apiServer?.port || publishedServices.APIServer.port;
   const builtin = networking.networkType === 'Builtin';
   return {
     podCIDR: pods?.cidr ?? defaultClusterNetwork,
@@ -68,14 +73,9 @@ function networkOf({ networking }: HostedControlPlaneSpec): Network {
     allocateNodeCIDRs: builtin || networking.allocateNodeCIDRs === 'Enabled',
     advertised: {
       host: networking.apiServer?.advertiseAddress || defaultAdvertiseAddress,
-      port: listeningPort(networking.apiServer?.port),
+      port,
     },
+    // Without privilege the pod cannot listen on 443.
+    podPort: port < 1024 ? publishedServices.APIServer.port : port,
   };
-}
-
-// Without privilege the pod cannot listen below 1024, and the tunnel beside it has two ports of its own.
-function listeningPort(wanted = 0): number {
-  const free =
-    wanted >= 1024 && wanted !== publishedServices.Konnectivity.port && wanted !== tunnelHealthPort;
-  return free ? wanted : publishedServices.APIServer.port;
 }

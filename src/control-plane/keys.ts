@@ -1,9 +1,9 @@
 // The keys that are made once per cluster. Everything else in its PKI is issued from these, and can be made again.
-import { createPublicKey } from 'node:crypto';
+import { contentHash } from '../kube/content-hash.ts';
 import type { Secret } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
 import { createServiceAccountKey, createSigner, type KeyPair } from '../pki/certificates.ts';
-import { isKeyPair } from '../pki/inspection.ts';
+import { isKeyPair, publicKeyOf } from '../pki/inspection.ts';
 
 /** One signer per trust, so that a credential for one door opens no other. */
 export const signers = {
@@ -44,20 +44,17 @@ export async function generateKey(name: KeyName): Promise<Record<string, string>
   return { [signerFields.cert]: cert, [signerFields.key]: key, [signerFields.bundle]: cert };
 }
 
-export function isWholeKey(name: KeyName, secret: Secret): boolean {
+/** Identifies the active key by its public half. Undefined if the key is damaged, or missing from its own bundle. */
+export function keyFingerprint(name: KeyName, secret: Secret): string | undefined {
   const read = (field: string): string => secretValue(secret, field) ?? '';
-  if (name !== serviceAccountKey) {
-    const cert = read(signerFields.cert);
-    return (
-      isKeyPair({ cert, key: read(signerFields.key) }) && read(signerFields.bundle).includes(cert.trim())
-    );
-  }
-  try {
-    const publicKey = createPublicKey(read(serviceAccountFields.key)).export({ type: 'spki', format: 'pem' });
-    return read(serviceAccountFields.bundle).includes(publicKey.toString().trim());
-  } catch {
-    return false;
-  }
+  const fields = name === serviceAccountKey ? serviceAccountFields : signerFields;
+  const key = read(fields.key);
+  const publicKey = publicKeyOf(key);
+  const trusted = name === serviceAccountKey ? publicKey : read(signerFields.cert);
+  if (!publicKey || !trusted || !read(fields.bundle).includes(trusted.trim())) return undefined;
+  return name === serviceAccountKey || isKeyPair({ cert: trusted, key })
+    ? contentHash(publicKey, 32)
+    : undefined;
 }
 
 export function requireValue(find: FindSecret, name: string, field: string): string {

@@ -3,6 +3,7 @@ import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-cont
 import { machines, type Machine } from '../api/machine.ts';
 import { labels, managedBy } from '../api/names.ts';
 import { nodePools, type NodePool } from '../api/node-pool.ts';
+import type { Cache } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import { Informer } from '../kube/informer.ts';
 import type { Logger } from '../kube/log.ts';
@@ -56,4 +57,20 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     // Pods are read only to say why one is not ready.
     pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),
   };
+}
+
+/** The kinds that we apply and prune. Claims and Machines are not among them, so no pruning can delete one. */
+export function appliedCaches(caches: Caches): Cache[] {
+  return [
+    caches.namespaces,
+    caches.controlPlanes,
+    caches.secrets,
+    caches.configMaps,
+    caches.services,
+    caches.serviceAccounts,
+    caches.roles,
+    caches.roleBindings,
+    caches.deployments,
+    caches.statefulSets,
+  ];
 }

@@ -1,6 +1,6 @@
 import { Applier } from '../kube/applier.ts';
 import { EventRecorder } from '../kube/events.ts';
-import { startCaches } from './caches.ts';
+import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
 import { servingCertificateController } from './guest/approval-controller.ts';
 import { guestConfigController } from './guest/config-controller.ts';
@@ -27,34 +27,11 @@ export async function runOperator(settings: Settings, signal: AbortSignal): Prom
   const caches = startCaches(client, log, signal);
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
-  const {
-    namespaces,
-    controlPlanes,
-    secrets,
-    configMaps,
-    services,
-    serviceAccounts,
-    roles,
-    roleBindings,
-    deployments,
-    statefulSets,
-  } = caches;
   const context: Context = {
     ...settings,
     signal,
     caches,
-    applier: new Applier(client, [
-      namespaces,
-      controlPlanes,
-      secrets,
-      configMaps,
-      services,
-      serviceAccounts,
-      roles,
-      roleBindings,
-      deployments,
-      statefulSets,
-    ]),
+    applier: new Applier(client, appliedCaches(caches)),
     events: new EventRecorder(client, 'hypershift-operator', log),
     guests: new Guests(log, signal),
   };

@@ -62,7 +62,7 @@ function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObje
  */
 export function apiProxy(input: ApiProxyInput): KubeObject[] {
   const config = haproxyConfig(input);
-  const { host } = input.advertised;
+  const { host, port } = input.advertised;
   return [
     ...serviceEndpoints(input.advertised),
     manifest(configMaps, { metadata: { name, namespace: systemNamespace }, data: { 'haproxy.cfg': config } }),
@@ -85,7 +85,11 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
         command: ['/usr/local/sbin/haproxy', '-db', '-f', '/etc/haproxy/haproxy.cfg'],
         volumeMounts: [{ name: 'config', mountPath: '/etc/haproxy', readOnly: true }],
         resources: { requests: { cpu: '10m', memory: '16Mi' } },
-        securityContext: { ...unprivileged(), ...nonRoot },
+        // Kubernetes gives an added capability only to root.
+        securityContext:
+          port < 1024
+            ? { ...unprivileged('NET_BIND_SERVICE'), runAsUser: 0 }
+            : { ...unprivileged(), ...nonRoot },
         ...probes({ host, port: healthPort, live: '/healthz', ready: '/healthz' }),
       },
     }),

@@ -6,7 +6,8 @@ import { isRecord } from './json.ts';
 import type { KubeObject } from './resources.ts';
 import { withDeadline } from './waiting.ts';
 
-type Cache = Pick<
+/** An informer of any kind. */
+export type Cache = Pick<
   Informer,
   'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onChange' | 'waitForSync'
 >;

@@ -99,3 +99,21 @@ test('stopping waits for what is running and starts nothing more', async () => {
 test('keys and references convert both ways', () => {
   for (const ref of [{ namespace: 'a', name: 'b' }, { name: 'b' }]) expect(refOf(keyOf(ref))).toEqual(ref);
 });
+
+test('a key that is resting is not run again, and holds no worker', async () => {
+  const runs: string[] = [];
+  const reconcile = async (key) => void runs.push(key);
+  const controller = new Controller({
+    name: 'test',
+    log: capturedLog().log,
+    workers: 1,
+    restMs: 60_000,
+    reconcile,
+  });
+  void controller.run(testController().signal);
+  for (const key of ['noisy', 'noisy', 'a', 'noisy', 'b']) {
+    controller.enqueue(key);
+    await eventually(() => expect(runs).toContain(key));
+  }
+  expect(runs).toEqual(['noisy', 'a', 'b']);
+});

@@ -13,6 +13,8 @@ interface ControllerOptions {
   workers?: number;
   /** After this long, a reconciliation's signal aborts. */
   timeoutMs?: number;
+  /** The least pause between two runs of one key, for keys whose events someone untrusted can cause. */
+  restMs?: number;
   reconcile: (key: string, signal: AbortSignal) => Promise<Result>;
 }
 
@@ -51,10 +53,16 @@ export class Controller {
     for (let key; (key = await this.#queue.take()) !== undefined;) {
       const againInMs = await this.#reconcile(key, signal);
       if (againInMs !== undefined) this.#queue.addAfter(key, againInMs);
-      this.#queue.done(key);
+      this.#release(key);
       // Reconcilers that only read caches would otherwise starve sockets and timers.
       await nextTurn();
     }
+  }
+
+  #release(key: string): void {
+    const { restMs } = this.#options;
+    if (restMs) setTimeout(() => this.#queue.done(key), restMs).unref();
+    else this.#queue.done(key);
   }
 
   async #reconcile(key: string, signal: AbortSignal): Promise<number | undefined> {

@@ -78,7 +78,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     return () => this.#changeHandlers.delete(handler);
   }
 
-  /** Calls the handler after each successful list, an empty one included. */
+  /** Calls the handler after each successful list, an empty one included, and when a failed watch resumes. */
   onSync(handler: () => void): void {
     this.#syncHandlers.add(handler);
   }
@@ -135,7 +135,9 @@ export class Informer<T extends KubeObject = KubeObject> {
         resourceVersion: this.#store.resourceVersion,
         onOpen: () => {
           opened = true;
+          if (this.#lastError === undefined) return;
           this.#lastError = undefined;
+          this.#each(this.#syncHandlers, []);
         },
         onEvent: (event) => this.#receive(event),
       });

@@ -10,7 +10,8 @@ interface LockOptions {
 }
 
 // A Lease's times must have exactly six fractional digits.
-function microTime(): string {
+/** Now, with the six fractional digits that a Lease requires. */
+export function microTime(): string {
   return new Date().toISOString().replace('Z', '000Z');
 }
 

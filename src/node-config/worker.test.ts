@@ -33,7 +33,7 @@ test('a worker is given these files and units', async () => {
 
 test("a node config is for real hosts: it has none of the sandbox's workarounds, and writes nothing under /usr", () => {
   expect(text).not.toMatch(
-    /cgroupfs|KubeletInUserNamespace|failSwapOn|oomScoreAdj|restrict_oom|resolvConf|evictionHard|disable_|http:/,
+    /cgroupfs|KubeletInUserNamespace|failSwapOn|oomScoreAdj|restrict_oom|resolvConf: ""|evictionHard|disable_|http:/,
   );
   expect(files.filter(({ path }) => !/^\/(etc|opt|var)\//.test(path))).toEqual([]);
 });

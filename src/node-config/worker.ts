@@ -5,6 +5,7 @@ import { containerRuntime } from './container-runtime.ts';
 import { downloads } from './downloads.ts';
 import type { NodeConfig } from './ignition.ts';
 import { kubelet, kubeletFiles, type KubeletInput } from './kubelet.ts';
+import { resolver } from './resolver.ts';
 
 export interface WorkerInput extends KubeletInput {
   arch: Architecture;
@@ -25,7 +26,12 @@ export function revisionOf({ release, arch, dnsAddress, nodePoolName }: WorkerIn
 }
 
 export function workerConfig(input: WorkerInput, join: JoinInput): NodeConfig {
-  const parts = [containerRuntime(input.release), downloads(input.release, input.arch), kubelet(input)];
+  const parts = [
+    containerRuntime(input.release),
+    downloads(input.release, input.arch),
+    resolver(),
+    kubelet(input),
+  ];
   const bootstrap = {
     name: 'bootstrap',
     server: join.apiServerURL,

@@ -1,4 +1,4 @@
-import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { createPrivateKey, createPublicKey, X509Certificate } from 'node:crypto';
 import type { KeyPair } from './certificates.ts';
 
 /** Whether both parts parse, and belong together. */
@@ -19,4 +19,13 @@ export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Dat
   return (
     certificate.verify(new X509Certificate(signerCert).publicKey) && now.getTime() < to - (to - from) / 3
   );
+}
+
+/** The public half of a private key, as PEM, or undefined if it does not parse. */
+export function publicKeyOf(key: string): string | undefined {
+  try {
+    return createPublicKey(createPrivateKey(key)).export({ type: 'spki', format: 'pem' }).toString();
+  } catch {
+    return undefined;
+  }
 }

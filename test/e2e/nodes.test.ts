@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { nodePools } from '../../src/api/node-pool.ts';
+import { canI } from '../support/can-i.ts';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
 import { folderWith } from '../support/loopback.ts';
@@ -138,23 +139,20 @@ describe('serving certificates', () => {
 });
 
 test('each identity has only its own permissions', async () => {
-  const can = (as, ...action) =>
-    cluster.kubectl([...as, 'auth', 'can-i', ...action]).then(
-      () => true,
-      () => false,
-    );
+  const can = (as, resource, rest) =>
+    canI((...call) => cluster.kubectl(...call), as, 'create', resource, rest);
 
   for (const [secret, allowed] of Object.entries({
-    'kube-scheduler-kubeconfig': ['create', 'pods', '--subresource=binding'],
-    'kube-controller-manager-kubeconfig': ['create', 'serviceaccounts'],
+    'kube-scheduler-kubeconfig': { resource: 'pods', subresource: 'binding' },
+    'kube-controller-manager-kubeconfig': { resource: 'serviceaccounts' },
   })) {
     const folder = await folderWith({ kubeconfig: await cluster.secret(secret, 'kubeconfig') });
     const { host, port } = (await cluster.object()).status.controlPlaneEndpoint;
     const as = [`--kubeconfig=${folder}/kubeconfig`, `--server=https://${host}:${port}`];
     expect([
-      await can(as, ...allowed),
-      await can(as, 'create', 'clusterrolebindings'),
-      await can(as, 'create', 'deployments'),
+      await can(as, allowed.resource, allowed),
+      await can(as, 'clusterrolebindings', { group: 'rbac.authorization.k8s.io' }),
+      await can(as, 'deployments', { group: 'apps' }),
     ]).toEqual([true, false, false]);
   }
 });

@@ -9,7 +9,7 @@ const { sandbox } = cluster;
 
 scenario([cluster]);
 
-async function killOperator() {
+async function killOperator(whileDead = async () => undefined) {
   const running = async () => {
     const [{ spec, status }] = JSON.parse(
       await sandbox.kubectl(['get', 'pods', '--namespace=hypershift', '-o=json']),
@@ -20,6 +20,7 @@ async function killOperator() {
   };
   const { node, id } = await eventually(running, slowMs);
   await sandbox.exec({ node }, ['ctr', '--namespace=k8s.io', 'tasks', 'kill', '--signal=SIGKILL', id]);
+  await whileDead();
   await eventually(async () => expect((await running()).id).not.toBe(id), slowMs);
 }
 
@@ -51,6 +52,6 @@ test('killing the operator in the middle of a create changes no outcome', async 
 test('killing it in the middle of a delete leaves nothing behind', async () => {
   await sandbox.kubectl(['delete', 'hostedcluster', '--namespace=clusters', 'crash', '--wait=false']);
   await cluster.condition('HostedClusterDestroyed', 'False');
-  await killOperator();
+  await killOperator(async () => expect(await cluster.object()).toBeDefined());
   await eventually(() => cluster.expectNothingLeft(), slowMs);
 });

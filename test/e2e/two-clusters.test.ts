@@ -113,6 +113,45 @@ describe('the Builtin network', () => {
     ).toBe('3000000\n');
   });
 
+  test('takes VXLAN from its own nodes, and from neither their pods nor another cluster', async () => {
+    const [first, second] = await plain.nodeNames();
+    const target = await plain.kubectl(['get', 'pod', 'right', '-o=jsonpath={.status.hostIP}']);
+    const inside = (...command) => sandbox.exec({ machine: second }, command);
+    // Runs after our own filter. The length tells these packets from real overlay traffic.
+    await inside(
+      'nft',
+      'table ip watch { chain in { type filter hook input priority 10; udp dport 4789 udp length 9 counter; }; }',
+    );
+    onTestFinished(() => inside('nft', 'delete table ip watch'));
+    const arrived = async () => Number(/packets (\d+)/.exec(await inside('nft', 'list table ip watch'))[1]);
+
+    const send = `require('node:dgram').createSocket('udp4').send('x', 4789, '${target}', () => process.exit(0))`;
+    const sendFrom = (cluster, node) => {
+      const agent = [
+        'get',
+        'pods',
+        '--namespace=kube-system',
+        '--selector=k8s-app=konnectivity-agent',
+        `--field-selector=spec.nodeName=${node}`,
+        '-o=name',
+      ];
+      return cluster
+        .kubectl(agent)
+        .then((pod) =>
+          cluster.kubectl(['exec', '--namespace=kube-system', pod.trim(), '--', 'node', '-e', send]),
+        );
+    };
+    await sendFrom(odd, (await odd.nodeNames())[0]);
+    await sandbox.apply(
+      [await nodePod(plain, 'sender', send, { nodeName: first, restartPolicy: 'Never' })],
+      plain,
+    );
+    await plain.kubectl(['wait', '--for=jsonpath={.status.phase}=Succeeded', '--timeout=60s', 'pod/sender']);
+    expect(await arrived()).toBe(0);
+    await sendFrom(plain, first);
+    await eventually(async () => expect(await arrived()).toBe(1));
+  });
+
   test("resolves an outside name, and reaches it from the node's address", async () => {
     const { router } = sandbox.addresses;
     const echo = `require('node:http').createServer((request, reply) => reply.end(request.socket.remoteAddress)).listen(8099, '${router}')`;

@@ -147,7 +147,11 @@ describe('immutable fields', () => {
   test.each([
     ['platform.type', {}, { platform: { type: 'Local' } }],
     ['networking.serviceNetwork', {}, { networking: { serviceNetwork: [{ cidr: '10.95.0.0/16' }] } }],
-    ['networking.machineNetwork', {}, { networking: { machineNetwork: [{ cidr: '10.0.0.0/16' }] } }],
+    [
+      'networking.machineNetwork',
+      { networking: { machineNetwork: [{ cidr: '10.0.0.0/16' }] } },
+      { networking: null },
+    ],
     ['networking.apiServer.port', {}, { networking: { apiServer: { port: 443 } } }],
     ['networking.apiServer.port', { networking: { apiServer: { port: 443 } } }, { networking: null }],
     ['dns.baseDomain', { dns: { baseDomain: 'example.com' } }, { dns: null }],
@@ -168,6 +172,7 @@ describe('immutable fields', () => {
       { clusterID, infraID: 'filled-in' },
     ],
     [{}, { fips: false, networking: { machineNetwork: [], apiServer: { advertiseAddress: '' } } }],
+    [{}, { networking: { machineNetwork: [{ cidr: '10.0.0.0/16' }] } }],
     [{}, { release: { image: 'kubernetes:1.33.4' } }],
     [{}, { services: [nodePortService('OAuthServer'), ...minimalClusterSpec.services] }],
   ])('%j can be patched with %j', async (before, patch) => {

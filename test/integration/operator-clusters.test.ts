@@ -189,10 +189,12 @@ test('drift is repaired, and what is no longer rendered is pruned', async () => 
 });
 
 test('a HostedControlPlane that someone makes in their own namespace is not run', async () => {
-  const { metadata, spec } = await management.get(hostedControlPlanes, 'clusters-plain', 'plain');
+  await management.startedCluster('genuine');
+  await management.createNamespace('forger');
+  const { metadata, spec } = await management.get(hostedControlPlanes, 'clusters-genuine', 'genuine');
   const forged = {
-    name: 'plain',
-    namespace: 'tenant',
+    name: 'genuine',
+    namespace: 'forger',
     labels: metadata.labels,
     annotations: metadata.annotations,
   };
@@ -201,7 +203,7 @@ test('a HostedControlPlane that someone makes in their own namespace is not run'
     manifest(hostedControlPlanes, { metadata: forged, spec }),
   );
   await management.startedCluster('after-forgery');
-  expect(await management.client.list(secrets, { namespace: 'tenant' })).toEqual([]);
+  expect(await management.client.list(secrets, { namespace: 'forger' })).toEqual([]);
 });
 
 test("a new operator changes nothing until the cluster's own next change", async () => {

@@ -4,7 +4,7 @@ import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { labels } from '../../src/api/names.ts';
 import { nodePools } from '../../src/api/node-pool.ts';
-import { keyNames } from '../../src/control-plane/keys.ts';
+import { generateKey, keyNames } from '../../src/control-plane/keys.ts';
 import {
   configMaps,
   deployments,
@@ -15,9 +15,10 @@ import {
   secrets,
   statefulSets,
 } from '../../src/kube/resources.ts';
-import { secretValue } from '../../src/kube/secret-data.ts';
+import { encodeData, secretValue } from '../../src/kube/secret-data.ts';
 import { samplePool } from '../support/api-objects.ts';
 import { BareManagement, pullSecretText } from '../support/bare-management.ts';
+import { canI } from '../support/can-i.ts';
 import { runCli } from '../support/cli.ts';
 import { untilCondition } from '../support/conditions.ts';
 import { eventually } from '../support/eventually.ts';
@@ -39,8 +40,8 @@ async function readyEtcd(name) {
 }
 
 describe.concurrent('keys and volumes', () => {
-  test('a lost key is a condition and is not made again; restoring it clears the condition', async () => {
-    await management.startedCluster('key');
+  test('a lost key is a condition and is not made again; only restoring that very key clears the condition', async () => {
+    await management.startedCluster('key', { release: { image: 'kubernetes:1.33.4' } });
     const { data } = await management.get(secrets, 'clusters-key', 'root-ca');
     const where = { namespace: 'clusters-key', name: 'root-ca' };
     await management.client.delete(secrets, where);
@@ -48,7 +49,17 @@ describe.concurrent('keys and volumes', () => {
     await management.condition('key', 'Degraded', 'True', 'root-ca');
     expect(await management.client.get(secrets, where)).toBeUndefined();
 
-    await management.client.create(secrets, manifest(secrets, { metadata: where, data }));
+    const another = encodeData(await generateKey('root-ca'));
+    await management.client.create(secrets, manifest(secrets, { metadata: where, data: another }));
+    await management.client.patch(hostedClusters, ref('key'), {
+      spec: { release: { image: 'kubernetes:1.34.3' } },
+    });
+    await management.condition('key', 'DataIntact', 'False', "holds another key than this cluster's");
+    expect((await management.get(hostedClusters, 'clusters', 'key')).status.state.release).toBe(
+      'kubernetes:1.33.4',
+    );
+
+    await management.client.patch(secrets, where, { data });
     await management.condition('key', 'DataIntact', 'True');
     expect((await management.get(secrets, 'clusters-key', 'root-ca')).data).toEqual(data);
   });
@@ -111,7 +122,14 @@ describe.concurrent('keys and volumes', () => {
 
   test('deleting the namespace does not turn the cluster into a new, empty one', async () => {
     await management.startedCluster('wiped');
+    const stuck = { namespace: 'clusters-wiped', name: 'stuck' };
+    await management.client.create(
+      configMaps,
+      manifest(configMaps, { metadata: { ...stuck, finalizers: ['example.com/stuck'] } }),
+    );
     await management.client.delete(namespaces, { name: 'clusters-wiped' });
+    await management.condition('wiped', 'Available', 'False', 'example.com/stuck');
+    await management.client.patch(configMaps, stuck, { metadata: { finalizers: [] } });
     await management.condition('wiped', 'DataIntact', 'False', 'root-ca is gone');
     expect(
       (await management.client.list(secrets, { namespace: 'clusters-wiped' })).map(
@@ -248,10 +266,8 @@ describe('node pools', () => {
   });
 
   test('no credential reaches a log, a status or a ConfigMap', async () => {
-    await management.client.create(
-      nodePools,
-      samplePool({ clusterName: 'pooled', release: { image: 'kubernetes:1.33.4' } }, { name: 'quiet' }),
-    );
+    await management.startedCluster('quiet');
+    await management.client.create(nodePools, samplePool({ clusterName: 'quiet' }, { name: 'quiet' }));
     await eventually(async () => expect(await poolObjects('quiet')).toHaveLength(3));
     const [token] = await poolObjects('quiet');
     const credentials = [
@@ -271,15 +287,12 @@ describe('node pools', () => {
   });
 
   test("the Ignition server's account can read no Secret, and nothing outside its namespace", async () => {
-    const can = (...args) =>
-      management.server
-        .kubectl(['auth', 'can-i', '--as=system:serviceaccount:clusters-pooled:ignition-server', ...args])
-        .then(
-          () => true,
-          () => false,
-        );
-    expect(await can('list', 'configmaps', '--namespace=clusters-pooled')).toBe(true);
-    expect(await can('get', 'secrets', '--namespace=clusters-pooled')).toBe(false);
-    expect(await can('list', 'configmaps', '--namespace=clusters')).toBe(false);
+    await management.startedCluster('narrow');
+    const as = ['--as=system:serviceaccount:clusters-narrow:ignition-server'];
+    const can = (verb, resource, namespace) =>
+      canI((...call) => management.server.kubectl(...call), as, verb, resource, { namespace });
+    expect(await can('list', 'configmaps', 'clusters-narrow')).toBe(true);
+    expect(await can('get', 'secrets', 'clusters-narrow')).toBe(false);
+    expect(await can('list', 'configmaps', 'clusters')).toBe(false);
   });
 });

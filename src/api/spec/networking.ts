@@ -7,6 +7,7 @@ import {
   object,
   optionalChoice,
   options,
+  setOnce,
   text,
   withRules,
 } from '../fields.ts';
@@ -35,7 +36,7 @@ export const networking = withRules(
         .min(1)
         .default([{ cidr: defaultServiceNetwork }]),
     ),
-    machineNetwork: immutable(
+    machineNetwork: setOnce(
       list('The ranges that nodes have their addresses in, one per IP family.', z.object({ cidr }), 2),
     ).optional(),
     networkType: choice(

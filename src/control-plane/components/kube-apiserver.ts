@@ -18,7 +18,7 @@ export const kubeApiserver: Component = {
   needs: [etcd],
   render: (controlPlane) => {
     const { release, network, spec } = controlPlane;
-    const { host, port } = network.advertised;
+    const port = network.podPort;
     return {
       objects: [egress.config],
       containers: [
@@ -28,7 +28,7 @@ export const kubeApiserver: Component = {
           command: [
             '/usr/local/bin/kube-apiserver',
             ...flags({
-              'advertise-address': host,
+              'advertise-address': network.advertised.host,
               'secure-port': port,
               // Every replica advertises the same address, and would withdraw it for all when it stops.
               'endpoint-reconciler-type': 'none',

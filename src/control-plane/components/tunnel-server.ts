@@ -4,10 +4,11 @@ import { toYaml } from '../../kube/yaml.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
 import type { ContainerSpec } from '../component.ts';
-import { tunnelHealthPort, type ControlPlane } from '../control-plane.ts';
+import type { ControlPlane } from '../control-plane.ts';
 import { certificateMount, configMount, scratchMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 
+const tunnelHealthPort = 8092;
 const tls = certificateMount(certificates.tunnelServer);
 const socketFolder = scratchMount('konnectivity');
 const socket = `${socketFolder.path}/server.sock`;

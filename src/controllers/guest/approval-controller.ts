@@ -6,7 +6,7 @@ import { controlPlaneIn } from '../lookup.ts';
 import { judgeServingRequest } from './serving-request.ts';
 
 // A tenant can make requests without end, and parsing them takes the one thread that all clusters share.
-const requestsPerTurn = 50;
+const requestsPerTurn = 20;
 
 /** Approves or denies kubelets' serving certificates. Its key is the control-plane namespace. */
 export function servingCertificateController(context: Context): Controller {
@@ -14,6 +14,7 @@ export function servingCertificateController(context: Context): Controller {
     name: 'serving-certificates',
     log: context.log,
     workers: 256,
+    restMs: 500,
     reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
   });
   context.guests.on('servingRequests', (namespace) => controller.enqueue(namespace));
@@ -28,8 +29,10 @@ async function reconcile({ caches, guests, log, signal }: Context, namespace: st
   if (!controlPlane || !guest) return undefined;
   const machineNetwork = (controlPlane.spec.networking.machineNetwork ?? []).map(({ cidr }) => cidr);
 
-  let decided = 0;
-  for (const { metadata, spec } of guest.servingRequests.list().filter((each) => each.spec.request)) {
+  // Each decision is a change, and so brings another turn. The newest go first,
+  // so that requests which can never be decided do not stand in the way for ever.
+  const pending = guest.servingRequests.list().filter((each) => each.spec.request);
+  for (const { metadata, spec } of pending.slice(-requestsPerTurn)) {
     const request = await readSigningRequest(Buffer.from(spec.request, 'base64').toString());
     const judgement = judgeServingRequest(spec, request, {
       machines: caches.machines.list(namespace),
@@ -56,7 +59,6 @@ async function reconcile({ caches, guests, log, signal }: Context, namespace: st
       { guest: namespace, request: metadata.name, user: spec.username, ...judgement },
       'serving certificate',
     );
-    if (++decided === requestsPerTurn) return { requeueAfterMs: 0 };
   }
   return undefined;
 }

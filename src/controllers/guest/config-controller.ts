@@ -31,6 +31,7 @@ export function guestConfigController(context: Context): Controller {
     log,
     // A worker is only a pending request, and clusters that answer slowly must not take them all.
     workers: 256,
+    restMs: 100,
     reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
   });
   const enqueue = ({ metadata }: KubeObject): void => controller.enqueue(metadata.namespace ?? metadata.name);
@@ -92,10 +93,10 @@ function serviceConnection(caches: Caches, namespace: string): Connection | unde
 
 function desiredObjects(
   caches: Caches,
-  { namespace, spec, release, ownImage, endpoints, network }: ControlPlane,
+  { namespace, spec, nodeRelease, ownImage, endpoints, network }: ControlPlane,
 ): KubeObject[] {
   const objects = guestObjects({
-    release,
+    release: nodeRelease,
     ownImage,
     apiServer: endpoints.APIServer,
     advertised: network.advertised,

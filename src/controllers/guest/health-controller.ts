@@ -1,17 +1,21 @@
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
+import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
+import { isApiError } from '../../kube/errors.ts';
+import { microTime } from '../../kube/lease-lock.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
-import { serviceAccounts } from '../../kube/resources.ts';
+import { isReady } from '../../kube/readiness.ts';
+import { leases, manifest, serviceAccounts, type Lease } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
+import { failureOf } from '../verdicts.ts';
 import { briefly, guestConditions } from './conditions.ts';
 import { guestRequestLimits, type Guest } from './guests.ts';
-import { isReady } from './trimming.ts';
 
 // No watch tells whether a network path works, so these two are probed.
 const healthyIntervalMs = 30_000;
@@ -25,6 +29,7 @@ export function guestHealthController(context: Context): Controller {
     name: 'guest-health',
     log,
     workers: 256,
+    restMs: firstRetryMs,
     reconcile: async (namespace, signal) => {
       const object = controlPlaneIn(caches, namespace);
       return object && reconcile({ ...context, signal }, object, namespace);
@@ -89,17 +94,33 @@ async function probeEndpoint({ caches, dialler, signal }: Context, namespace: st
   try {
     // Until the controller manager has made this account, a user's first pod would be refused.
     const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' }, { signal });
-    return account ? yes(type) : no(type, 'WaitingForAvailable', 'Waiting for the default service account');
+    if (!account) return no(type, 'WaitingForAvailable', 'Waiting for the default service account');
+    // A real write, because an etcd that is out of space still reads, and passes its own probes.
+    await client.apply(leases, probeLease(), { signal });
+    return yes(type);
   } catch (error) {
-    const fix = 'The address in spec.services must lead to a management node, from the operator too.';
-    return no(
-      type,
-      'EndpointUnreachable',
-      `Cannot use the API server at ${connection.server} (${briefly(error)}). ${fix}`,
-    );
+    const failure = `Cannot use the API server at ${connection.server} (${briefly(error)}).`;
+    return isApiError(error)
+      ? no(
+          type,
+          'RequestRefused',
+          `${failure} It answers, so see its log: etcd may be full, or a webhook failing.`,
+        )
+      : no(
+          type,
+          'EndpointUnreachable',
+          `${failure} The address in spec.services must lead to a management node, from the operator too.`,
+        );
   } finally {
     client.close();
   }
+}
+
+function probeLease(): Lease {
+  return manifest(leases, {
+    metadata: { name: 'hypershift-probe', namespace: systemNamespace },
+    spec: { renewTime: microTime() },
+  });
 }
 
 async function probeTunnel(
@@ -116,13 +137,7 @@ async function probeTunnel(
   if (candidates.length === 0) return unknown(type, 'NoWorkerNodesAvailable', 'No node is Ready');
   for (const { metadata } of candidates) {
     const path = `/api/v1/nodes/${encodeURIComponent(metadata.name)}/proxy/healthz`;
-    if (
-      await guest.client.request({ path, signal }).then(
-        () => true,
-        () => false,
-      )
-    )
-      return yes(type);
+    if (!(await failureOf(guest.client.request({ path, signal })))) return yes(type);
   }
   const fix =
     'Check the konnectivity-agent pods in kube-system, and that the kubelets have serving certificates.';

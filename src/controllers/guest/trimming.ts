@@ -1,5 +1,6 @@
 // A hosted cluster's administrator decides how large its objects are, so we cache only a bounded part of each.
 import { labels } from '../../api/names.ts';
+import { isReady } from '../../kube/readiness.ts';
 import type { CertificateSigningRequest, KubeObject, Node } from '../../kube/resources.ts';
 
 const maxObjectLength = 16 * 1024;
@@ -10,8 +11,8 @@ function identityOf({ apiVersion, kind, metadata }: KubeObject): KubeObject {
   return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
 }
 
-function isOversized(object: unknown): boolean {
-  return JSON.stringify(object).length > maxObjectLength;
+function isOversized(object: unknown, maxLength = maxObjectLength): boolean {
+  return JSON.stringify(object).length > maxLength;
 }
 
 /** None of our objects is this large. One that has grown so reads as drifted. */
@@ -29,13 +30,10 @@ export function trimNode(node: Node): Node {
       addresses: node.status?.addresses
         ?.slice(0, maxAddresses)
         .filter(({ address }) => address.length <= 253),
+      ...(!isOversized(node.status?.nodeInfo ?? {}, 1024) && { nodeInfo: node.status?.nodeInfo }),
       conditions: [{ type: 'Ready', status: isReady(node) ? 'True' : 'False' }],
     },
   };
-}
-
-export function isReady(node: Node | undefined): boolean {
-  return node?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
 }
 
 /** A request that is already decided, or too large to be a kubelet's, is left with nothing to judge. */

@@ -81,6 +81,7 @@ async function reconcile(
   const report = clusterReport({
     cluster,
     checks,
+    namespace: surroundings.namespace,
     hasKubeconfig,
     error,
     controlPlane: controlPlaneFor(caches, cluster),

@@ -78,7 +78,7 @@ async function removeNamespace(
   return namespaceBlocker(namespace);
 }
 
-function namespaceBlocker({ metadata, status }: Namespace): string {
+export function namespaceBlocker({ metadata, status }: Namespace): string {
   const causes = (status?.conditions ?? [])
     .filter((each) => each.status === 'True')
     .map(({ message }) => `${message}.`);

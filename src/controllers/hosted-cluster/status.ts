@@ -4,14 +4,18 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
 import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
+import type { Namespace } from '../../kube/resources.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied } from '../verdicts.ts';
+import { namespaceBlocker } from './deletion.ts';
 
 export interface Facts {
   cluster: HostedCluster;
   checks: Verdict[];
   controlPlane: HostedControlPlane | undefined;
+  /** What exists under the name of its control-plane namespace. */
+  namespace: Namespace | undefined;
   hasKubeconfig: boolean;
   error: Error | undefined;
 }
@@ -59,14 +63,21 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
   };
 }
 
-function failedCheck({ checks }: Facts): Verdict | undefined {
-  return checks.find(({ status }) => status !== 'True');
+/** What keeps the spec from being handed down. */
+function obstacle({ checks, namespace }: Facts): Verdict | undefined {
+  const failed = checks.find(({ status }) => status !== 'True');
+  if (failed || !namespace?.metadata.deletionTimestamp) return failed;
+  return no(
+    'Available',
+    'NamespaceDeleted',
+    `The control plane's namespace was deleted. ${namespaceBlocker(namespace)}`,
+  );
 }
 
 /** Whether the control plane's status speaks of the HostedCluster's current spec. */
 function isCaughtUp(facts: Facts): boolean {
   const { controlPlane, error } = facts;
-  if (!controlPlane || error || failedCheck(facts)) return false;
+  if (!controlPlane || error || obstacle(facts)) return false;
   return findCondition(controlPlane, 'Progressing')?.observedGeneration === controlPlane.metadata.generation;
 }
 
@@ -79,7 +90,7 @@ function availability(facts: Facts): Verdict {
   const { cluster, controlPlane, hasKubeconfig, error } = facts;
   const below = findCondition(controlPlane, 'Available');
   if (below && (below.status !== 'True' || hasKubeconfig)) return below;
-  const failed = failedCheck(facts);
+  const failed = obstacle(facts);
   if (failed) return no('Available', failed.reason, failed.message);
   if (error) return no('Available', 'ReconcileError', messageOf(error));
   if (below) return no('Available', 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
@@ -91,7 +102,7 @@ function availability(facts: Facts): Verdict {
 }
 
 function progress(facts: Facts): Verdict {
-  const failed = failedCheck(facts);
+  const failed = obstacle(facts);
   if (failed) return no('Progressing', 'Blocked', failed.message);
   const below = isCaughtUp(facts) ? findCondition(facts.controlPlane, 'Progressing') : undefined;
   return below ?? yes('Progressing', 'RollingOut', 'Handing the spec to the control plane');

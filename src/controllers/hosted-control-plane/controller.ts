@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
-import type { Informer } from '../../kube/informer.ts';
+import { appliedCaches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
-import { ensureDurable, findLosses, recordVolume } from './durable.ts';
+import { ensureClaim, ensureKeys, findLosses, recordVolume } from './durable.ts';
 import { observe } from './observation.ts';
 import { applyControlPlane, publish } from './rollout.ts';
-import { startingRecord } from './state.ts';
-import { controlPlaneReport } from './status.ts';
+import { followSpec, storedRecord } from './state.ts';
+import { controlPlaneReport, type Facts } from './status.ts';
 
 // Certificates fall due with no event to say so.
 const renewalCheckMs = 6 * 60 * 60 * 1000;
@@ -28,48 +28,45 @@ export function hostedControlPlaneController(context: Context): Controller {
       return object && reconcile({ ...context, signal }, object);
     },
   });
-  const {
-    clusters: _clusters,
-    pools: _pools,
-    machines: _machines,
-    namespaces,
-    ...inNamespace
-  } = context.caches;
-  namespaces.onChange(({ metadata }) => controller.enqueue(metadata.name));
-  for (const cache of Object.values<Pick<Informer, 'onChange'>>(inNamespace)) {
-    cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? ''));
+  const { caches } = context;
+  for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
+    cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
   }
   return controller;
 }
 
 async function reconcile(context: Context, initial: HostedControlPlane): Promise<Result> {
   let object = initial;
-  const record = startingRecord(object, context.ownImage);
-  const losses = await findLosses(context, object, record.state);
+  const stored = storedRecord(object);
+  let state = stored.state ?? {};
+  const losses = await findLosses(context, object, state);
 
-  const report = async (error?: Error): Promise<void> => {
+  const report = async (outcome: Pick<Facts, 'applied' | 'error'>): Promise<void> => {
+    const observed = observe(context.caches, object.metadata.namespace, state.release);
     const status = controlPlaneReport({
       object,
-      ...record,
+      state,
+      version: stored.version,
       losses,
-      error,
-      ...observe(context.caches, object),
+      ...outcome,
+      ...observed,
     });
     object = await writeStatus(context, context.caches.controlPlanes, object, status);
   };
 
   const converge = async (): Promise<void> => {
-    const keys = await ensureDurable(context, object, record.state);
-    record.state = { ...record.state, keys };
-    record.state = { ...record.state, nodePorts: await publish(context, object, record.state) };
-    record.state = recordVolume(context.caches, object, record.state);
+    state = followSpec(state, object, context.ownImage);
+    state = { ...state, keys: await ensureKeys(context, object, state) };
+    state = { ...state, nodePorts: await publish(context, object, state) };
+    await ensureClaim(context, object, state);
+    state = recordVolume(context.caches, object, state);
     // Nothing is used before it is on record.
-    if (!isDeepStrictEqual(record.state, initial.status?.state)) await report();
+    if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied: false, error: undefined });
     await applyControlPlane(context, object);
   };
 
   const error = losses.length > 0 ? undefined : await failureOf(converge());
-  await report(error);
+  await report({ applied: losses.length === 0 && !error, error });
   if (error) throw error;
   return { requeueAfterMs: losses.length > 0 ? restoreCheckMs : renewalCheckMs };
 }

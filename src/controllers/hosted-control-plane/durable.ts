@@ -4,7 +4,7 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels, managedBy } from '../../api/names.ts';
 import { etcd, etcdClaim } from '../../control-plane/components/etcd.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
-import { generateKey, isWholeKey, keyNames } from '../../control-plane/keys.ts';
+import { generateKey, keyFingerprint, keyNames } from '../../control-plane/keys.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import type { Informer } from '../../kube/informer.ts';
 import { manifest, secrets, type KubeObject, type ObjectRef } from '../../kube/resources.ts';
@@ -30,10 +30,14 @@ export async function findLosses(
   const owner = ownerOf(object);
   const { namespace } = owner;
   const losses: string[] = [];
-  for (const name of keyNames.filter((each) => state.keys?.includes(each))) {
+  for (const name of keyNames.filter((each) => state.keys?.[each])) {
     const secret = await find(context, context.caches.secrets, { namespace, name });
-    if (!secret || !isWholeKey(name, secret))
-      losses.push(`Secret ${namespace}/${name} is ${secret ? 'damaged' : 'gone'}.`);
+    const fingerprint = secret && keyFingerprint(name, secret);
+    const what = `Secret ${namespace}/${name}`;
+    if (!secret) losses.push(`${what} is gone.`);
+    else if (!fingerprint) losses.push(`${what} is damaged.`);
+    else if (fingerprint !== state.keys?.[name])
+      losses.push(`${what} holds another key than this cluster's.`);
   }
   for (const name of state.volumes ?? []) {
     const claim = await find(context, context.caches.claims, { namespace, name });
@@ -49,33 +53,46 @@ export async function findLosses(
   return losses;
 }
 
-/** Makes what has never been made, and returns the names of the keys. Call it only when nothing is lost. */
-export async function ensureDurable(
+/** Makes the keys that have never been made, and returns every key's fingerprint. Call it only when nothing is lost. */
+export async function ensureKeys(
+  { client, caches, signal }: Context,
+  object: HostedControlPlane,
+  state: ControlPlaneState,
+): Promise<Record<string, string>> {
+  const owner = ownerOf(object);
+  const fingerprints = { ...state.keys };
+  for (const name of keyNames) {
+    const marked = ownedBy(owner, manifest(secrets, { metadata: { name } }));
+    const { metadata } = marked;
+    let secret = caches.secrets.get(metadata);
+    if (!secret && fingerprints[name]) {
+      // It has been restored without our marks, and its fingerprint shows that it is ours.
+      secret = caches.secrets.observe(await client.patch(secrets, metadata, { metadata }, { signal }));
+    }
+    // A create, never an apply: it fails rather than replace a key that the cache has not seen yet.
+    secret ??= caches.secrets.observe(
+      await client.create(secrets, { ...marked, data: encodeData(await generateKey(name)) }, { signal }),
+    );
+
+    const fingerprint = fingerprints[name] ?? (isOwnedBy(owner, secret) && keyFingerprint(name, secret));
+    if (!fingerprint)
+      throw new Error(
+        `Secret ${owner.namespace}/${name} is damaged or not this cluster's. It is unused, so delete it.`,
+      );
+    fingerprints[name] = fingerprint;
+  }
+  return fingerprints;
+}
+
+export async function ensureClaim(
   context: Context,
   object: HostedControlPlane,
   state: ControlPlaneState,
-): Promise<string[]> {
+): Promise<void> {
   const { client, caches, signal } = context;
-  const owner = ownerOf(object);
-
-  for (const name of keyNames) {
-    const ref = { namespace: owner.namespace, name };
-    if (caches.secrets.get(ref)) continue;
-    if (await client.get(secrets, ref, { signal })) {
-      const { metadata } = ownedBy(owner, manifest(secrets, { metadata: { name } }));
-      caches.secrets.observe(await client.patch(secrets, ref, { metadata }, { signal }));
-    } else if (!state.keys?.includes(name)) {
-      // A create, never an apply: it fails rather than replace a key that the cache has not seen yet.
-      const secret = manifest(secrets, { metadata: { name }, data: encodeData(await generateKey(name)) });
-      caches.secrets.observe(await client.create(secrets, ownedBy(owner, secret), { signal }));
-    }
-  }
-
-  const claim = ownedBy(owner, etcdClaim(object.spec));
-  if (!state.volumes?.length && !(await find(context, caches.claims, claim.metadata))) {
-    caches.claims.observe(await client.create(caches.claims.resource, claim, { signal }));
-  }
-  return [...new Set([...(state.keys ?? []), ...keyNames])];
+  const claim = ownedBy(ownerOf(object), etcdClaim(object.spec));
+  if (state.volumes?.length || (await find(context, caches.claims, claim.metadata))) return;
+  caches.claims.observe(await client.create(caches.claims.resource, claim, { signal }));
 }
 
 /** A volume goes on record once etcd has run on it, which is before the API server first starts. */

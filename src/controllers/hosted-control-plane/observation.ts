@@ -1,9 +1,9 @@
 // What the caches show of a control plane's workloads.
-import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
 import { components } from '../../control-plane/components.ts';
 import { publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import type { Workload } from '../../control-plane/render.ts';
+import { isRolledOut } from '../../kube/readiness.ts';
 import type { Pod } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 
@@ -22,16 +22,11 @@ export interface Observation {
   missingServices: string[];
 }
 
-export function isRolledOut({ metadata, spec, status }: Workload): boolean {
-  const wanted = spec?.replicas ?? 1;
-  return (
-    status?.observedGeneration === metadata.generation &&
-    [status?.replicas, status?.updatedReplicas, status?.readyReplicas].every((count) => count === wanted)
-  );
-}
-
-export function observe(caches: Caches, object: HostedControlPlane): Observation {
-  const { namespace } = object.metadata;
+export function observe(
+  caches: Caches,
+  namespace: string | undefined,
+  release: string | undefined,
+): Observation {
   const health: ComponentHealth[] = [];
   for (const { name, needs = [] } of components) {
     const workload =
@@ -39,8 +34,7 @@ export function observe(caches: Caches, object: HostedControlPlane): Observation
     const pods = caches.pods
       .list(namespace)
       .filter(({ metadata }) => metadata.labels?.[labels.component] === name);
-    const onRelease =
-      workload?.spec?.template.metadata?.annotations?.[annotations.releaseImage] === object.spec.releaseImage;
+    const onRelease = workload?.spec?.template.metadata?.annotations?.[annotations.releaseImage] === release;
     const blocker = health.find((each) => !each.rolledOut && needs.some((need) => need.name === each.name));
     health.push({
       name,

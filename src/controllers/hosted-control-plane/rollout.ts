@@ -9,10 +9,10 @@ import { credentialSecrets } from '../../control-plane/credentials.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { publishedService, publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import { renderComponent } from '../../control-plane/render.ts';
+import { isRolledOut } from '../../kube/readiness.ts';
 import type { KubeObject, Service } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
-import { isRolledOut } from './observation.ts';
 
 function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {
   return serviceNames.map((name) =>

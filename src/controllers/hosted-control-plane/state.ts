@@ -11,22 +11,19 @@ const inheritance = z.object({ state: controlPlaneState.optional(), version: ver
 /** What a HostedCluster hands to a HostedControlPlane that replaces a deleted one. */
 export type Inheritance = z.output<typeof inheritance>;
 
-function storedRecord({ metadata, status }: HostedControlPlane): Inheritance {
+export function storedRecord({ metadata, status }: HostedControlPlane): Inheritance {
   if (status?.state) return { state: status.state, version: status.versionStatus };
   return inheritance.parse(JSON.parse(metadata.annotations?.[annotations.inheritedState] ?? '{}'));
 }
 
-/** The stored record, moved on to the current spec. A cluster takes a new image of ours only with a change of its own. */
-export function startingRecord(
+/** Moves the record on to the current spec. A cluster takes a new image of ours only with a change of its own. */
+export function followSpec(
+  state: ControlPlaneState,
   object: HostedControlPlane,
   operatorImage: string,
-): { state: ControlPlaneState; version?: VersionStatus } {
-  const { state, version } = storedRecord(object);
+): ControlPlaneState {
   const { generation } = object.metadata;
-  const changed = object.status?.state !== undefined && state?.imageGeneration !== generation;
-  const image = changed ? operatorImage : (state?.image ?? operatorImage);
-  return {
-    version,
-    state: { ...state, image, imageGeneration: generation, release: object.spec.releaseImage },
-  };
+  const changed = object.status?.state !== undefined && state.imageGeneration !== generation;
+  const image = changed ? operatorImage : (state.image ?? operatorImage);
+  return { ...state, image, imageGeneration: generation, release: object.spec.releaseImage };
 }

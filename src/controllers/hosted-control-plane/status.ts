@@ -18,6 +18,8 @@ export interface Facts extends Observation {
   state: ControlPlaneState;
   version?: VersionStatus;
   losses: string[];
+  /** Whether the workloads have been brought in line with the state, so that what they show speaks of it. */
+  applied: boolean;
   error: Error | undefined;
 }
 
@@ -34,8 +36,11 @@ export function controlPlaneReport(facts: Facts): Report<HostedControlPlane> {
   const initialized = ready || object.status?.initialized === true;
   const pending = components.filter(({ rolledOut }) => !rolledOut);
 
-  const release = findRelease(object.spec.releaseImage);
-  const progress = { complete: ready && pending.length === 0, generation: object.metadata.generation ?? 0 };
+  const release = findRelease(state.release ?? '');
+  const progress = {
+    complete: ready && facts.applied && pending.length === 0,
+    generation: object.metadata.generation ?? 0,
+  };
   const versionStatus = release && nextVersionStatus(facts.version, { release, ...progress });
   const completed = versionStatus?.history?.find((entry) => entry.state === 'Completed');
   const endpoints = endpointsOf(object.spec, state.nodePorts);
@@ -93,12 +98,13 @@ function availability(facts: Facts): Verdict {
 }
 
 function progressing(
-  { losses }: Facts,
+  { losses, applied, error }: Facts,
   pending: ComponentHealth[],
   firstStart: Verdict | undefined,
 ): Verdict {
   if (losses.length > 0) return no('Progressing', 'Blocked', 'Nothing is changed while DataIntact is False');
   if (pending.length > 0) return yes('Progressing', 'RollingOut', describe(pending));
+  if (!applied) return yes('Progressing', 'RollingOut', error ? messageOf(error) : 'Applying the spec');
   return firstStart
     ? yes('Progressing', 'WaitingForAvailable', firstStart.message)
     : no('Progressing', 'AsExpected');

@@ -11,7 +11,8 @@ import { validity } from '../verdicts.ts';
 export function checkPool(pool: NodePool, cluster: HostedCluster | undefined): Verdict[] {
   const { spec, metadata } = pool;
   const release = findRelease(spec.release.image);
-  const running = findRelease(cluster?.status?.state?.release ?? '');
+  const completed = cluster?.status?.version?.history?.find(({ state }) => state === 'Completed');
+  const running = findRelease(completed?.image ?? cluster?.status?.state?.release ?? '');
   const platform = cluster?.spec.platform.type ?? spec.platform.type;
   return [
     validity('ValidConfiguration', 'InvalidConfiguration', [

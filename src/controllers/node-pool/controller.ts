@@ -6,10 +6,12 @@ import { nodePools, type NodePool } from '../../api/node-pool.ts';
 import { controlPlaneOf, pullSecretName } from '../../control-plane/control-plane.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
+import { isReady } from '../../kube/readiness.ts';
 import { manifest, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor, poolsOf } from '../lookup.ts';
+import { hostnameOf } from '../machine/node-match.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkPool } from './checks.ts';
@@ -87,7 +89,7 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
 }
 
 async function converge(context: Context, pool: NodePool, object: HostedControlPlane): Promise<void> {
-  const { caches, client, events, signal } = context;
+  const { caches, client, events, guests, signal } = context;
   const controlPlane = controlPlaneOf(object);
   if (!controlPlane || !isTrue(object, 'DataIntact')) return;
   const key = keyOf(pool.metadata);
@@ -98,10 +100,16 @@ async function converge(context: Context, pool: NodePool, object: HostedControlP
     ...current.map(({ spec }) => spec.revision),
   ]);
   // Without the API server we cannot tell which machines are of use, and a new one could not join.
-  if (!findPlatform(pool.spec.platform.type)?.hasMachines || !isTrue(object, 'KubeAPIServerAvailable'))
-    return;
+  const nodes = guests.withNodes(controlPlane.namespace)?.nodes;
+  if (!nodes || !findPlatform(pool.spec.platform.type)?.hasMachines) return;
 
-  const plan = planScaling(wantedReplicas(pool.spec, current.filter(isLive).length), current, revision.id);
+  const serves = (machine: Machine): boolean => isReady(nodes.get({ name: hostnameOf(machine) ?? '' }));
+  const plan = planScaling(
+    wantedReplicas(pool.spec, current.filter(isLive).length),
+    current,
+    revision.id,
+    serves,
+  );
   for (const machine of plan.remove) await deleteMachine(context, machine);
   for (let made = 0; made < plan.create; made++) {
     const { clusterName, arch, platform } = pool.spec;

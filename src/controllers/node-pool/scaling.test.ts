@@ -26,13 +26,15 @@ const machines = fc
     })),
   );
 
+const serves = (machine) => isTrue(machine, 'Ready');
+
 function forAllPools(check) {
   fc.assert(fc.property(fc.nat(40), machines, check), { seed: 1 });
 }
 
 test('a plan leaves exactly the wanted number of machines, and never both adds and removes', () => {
   forAllPools((wanted, current) => {
-    const { create, remove } = planScaling(wanted, current, 'new');
+    const { create, remove } = planScaling(wanted, current, 'new', serves);
     expect(current.filter(isLive).length + create - remove.length).toBe(wanted);
     expect(create * remove.length).toBe(0);
     expect(remove.every(isLive)).toBe(true);
@@ -41,7 +43,7 @@ test('a plan leaves exactly the wanted number of machines, and never both adds a
 
 test('a ready machine is never removed while an unready one stays', () => {
   forAllPools((wanted, current) => {
-    const { remove } = planScaling(wanted, current, 'new');
+    const { remove } = planScaling(wanted, current, 'new', serves);
     const kept = current.filter((machine) => isLive(machine) && !remove.includes(machine));
     const wrong = remove.some((each) => isTrue(each, 'Ready')) && kept.some((each) => !isTrue(each, 'Ready'));
     expect(wrong).toBe(false);
@@ -50,14 +52,16 @@ test('a ready machine is never removed while an unready one stays', () => {
 
 test('the order of the cache does not change which machines go', () => {
   forAllPools((wanted, current) => {
-    expect(planScaling(wanted, current.toReversed(), 'new')).toEqual(planScaling(wanted, current, 'new'));
+    expect(planScaling(wanted, current.toReversed(), 'new', serves)).toEqual(
+      planScaling(wanted, current, 'new', serves),
+    );
   });
 });
 
 test('a mistyped replica count orders only a bounded number of machines until some join', () => {
   const starting = Array.from({ length: 100 }, (_, index) => ({ metadata: { name: `m${index}` }, spec: {} }));
-  expect(planScaling(1e9, [], 'new').create).toBe(100);
-  expect(planScaling(1e9, starting, 'new').create).toBe(0);
+  expect(planScaling(1e9, [], 'new', serves).create).toBe(100);
+  expect(planScaling(1e9, starting, 'new', serves).create).toBe(0);
 });
 
 test('a pool that turns to autoscaling keeps its size within the bounds', () => {

@@ -1,4 +1,3 @@
-import { isTrue } from '../../api/conditions.ts';
 import type { Machine } from '../../api/machine.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 
@@ -20,12 +19,17 @@ export function wantedReplicas({ replicas, autoScaling }: NodePool['spec'], curr
 }
 
 /** Surplus machines go in this order: those that serve nothing, those of an old revision, the youngest. */
-export function planScaling(wanted: number, machines: Machine[], revision: string): Plan {
+export function planScaling(
+  wanted: number,
+  machines: Machine[],
+  revision: string,
+  serves: (machine: Machine) => boolean,
+): Plan {
   const live = machines.filter(isLive);
   const starting = live.filter(({ status }) => !status?.nodeName).length;
   const leastUsefulFirst = live.toSorted(
     (a, b) =>
-      Number(isTrue(a, 'Ready')) - Number(isTrue(b, 'Ready')) ||
+      Number(serves(a)) - Number(serves(b)) ||
       Number(a.spec.revision === revision) - Number(b.spec.revision === revision) ||
       (b.metadata.creationTimestamp ?? '').localeCompare(a.metadata.creationTimestamp ?? '') ||
       a.metadata.name.localeCompare(b.metadata.name),

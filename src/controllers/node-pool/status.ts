@@ -4,10 +4,10 @@ import { labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { isReady } from '../../kube/readiness.ts';
 import type { Node } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import { findRelease } from '../../release/releases.ts';
-import { isReady } from '../guest/trimming.ts';
 import { hostnameOf } from '../machine/node-match.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied } from '../verdicts.ts';
@@ -30,8 +30,13 @@ export function poolReport(facts: Facts): Report<NodePool> {
   const ready = readiness(facts, nodes);
   const version = findRelease(pool.spec.release.image)?.version;
   // A new release reaches new machines only.
-  const outdated =
-    version !== undefined && machines.some((each) => isLive(each) && each.spec.version !== version);
+  const running = [
+    ...machines.filter(isLive).map(({ spec }) => spec.version),
+    ...(nodes ?? []).flatMap(
+      ({ status }) => /^v([\d.]+)/.exec(status?.nodeInfo?.kubeletVersion ?? '')?.[1] ?? [],
+    ),
+  ];
+  const outdated = version !== undefined && running.some((each) => each !== version);
   const unready = nodes?.filter((node) => !isReady(node)).length ?? 0;
   const trouble = machineTrouble(machines);
 

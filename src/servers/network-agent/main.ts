@@ -12,10 +12,11 @@ import { topologyOf } from './topology.ts';
 const repairIntervalMs = 60_000;
 
 function networkFields({ apiVersion, kind, metadata, spec, status }: Node): Node {
+  const { name, uid, resourceVersion, creationTimestamp } = metadata;
   return {
     apiVersion,
     kind,
-    metadata: { name: metadata.name, uid: metadata.uid, resourceVersion: metadata.resourceVersion },
+    metadata: { name, uid, resourceVersion, creationTimestamp },
     spec: { podCIDR: spec?.podCIDR },
     status: { addresses: status?.addresses },
   };

@@ -59,6 +59,10 @@ table ip hypershift-network {
     type filter hook input priority filter
     udp dport ${port} ${strangers}drop comment "VXLAN has no authentication, so only nodes may send it"
   }
+  chain forward {
+    type filter hook forward priority filter
+    ip saddr ${clusterCIDR} ip daddr != ${clusterCIDR} udp dport ${port} drop comment "masquerading would pass a pod off as its node"
+  }
   chain postrouting {
     type nat hook postrouting priority srcnat
     ip saddr ${clusterCIDR} ip daddr != ${clusterCIDR} masquerade fully-random
@@ -75,6 +79,8 @@ export function cniConfig(self: Peer, mtu: number): string {
       mtu,
       isDefaultGateway: true,
       hairpinMode: true,
+      // A node that registers again gets another range.
+      forceAddress: true,
       // Under /run, so that a reboot frees the addresses of the pods that it ended.
       ipam: { type: 'host-local', ranges: [[{ subnet: self.podCIDR }]], dataDir: '/run/hypershift/ipam' },
     },

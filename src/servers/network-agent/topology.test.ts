@@ -20,6 +20,9 @@ test("a node cannot put a command, or a route outside the pods' range, on other 
     node('b', '192.0.2.3', '10.132.2.0/24\nlink delete eth0'),
     node('c', '192.0.2.4', '0.0.0.0/0'),
     node('d', '192.0.2.5', '10.132.0.0/1'),
+    node('f', '192.0.2.7', '10.132.4.5/24'),
+    node('g', '192.0.2.8', '10.132.0.0/14'),
+    node('h', '192.0.2.9', '10.132.0.0/24'),
     node('e', '192.0.2.6', '10.132.3.0/24'),
   );
   expect(others).toEqual([{ address: '192.0.2.6', podCIDR: '10.132.3.0/24' }]);
@@ -36,4 +39,12 @@ test("a departed node's route is removed, and the others' are not", () => {
     'route flush via 10.132.2.0 dev hs-vxlan',
     'neighbour flush to 10.132.2.0 dev hs-vxlan nud all',
   ]);
+});
+
+test('of two nodes with one range, the older keeps it', () => {
+  const [young, old] = ['2026', '2025'].map((creationTimestamp, index) => ({
+    ...node('', `192.0.2.${index + 2}`, '10.132.1.0/24'),
+    metadata: { name: `n${index}`, creationTimestamp },
+  }));
+  expect(topology(young, old).others).toEqual([{ address: '192.0.2.3', podCIDR: '10.132.1.0/24' }]);
 });

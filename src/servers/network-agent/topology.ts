@@ -1,4 +1,5 @@
 import { isIPv4 } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { cidrContains } from '../../api/addresses.ts';
 import type { Node } from '../../kube/resources.ts';
 
@@ -15,26 +16,37 @@ export interface Topology {
 
 /** Undefined until this node has an address and a pod range. */
 export function topologyOf(nodes: Node[], selfName: string, clusterCIDR: string): Topology | undefined {
-  let self: Peer | undefined;
-  const others: Peer[] = [];
-  for (const node of nodes) {
+  const own = nodes.find(({ metadata }) => metadata.name === selfName);
+  const self = own && peerOf(own, clusterCIDR);
+  if (!self) return undefined;
+
+  // A node may register with a range of its own choosing. All that are allocated have one size, so ranges of
+  // that size overlap only by being equal, and then the older node keeps its range.
+  const byRange = new Map([[self.podCIDR, self]]);
+  for (const node of nodes.toSorted((a, b) => age(a).localeCompare(age(b)))) {
     const peer = peerOf(node, clusterCIDR);
-    if (node.metadata.name === selfName) self = peer;
-    else if (peer) others.push(peer);
+    if (peer && prefixLength(peer.podCIDR) === prefixLength(self.podCIDR) && !byRange.has(peer.podCIDR))
+      byRange.set(peer.podCIDR, peer);
   }
-  return self && { self, others: others.toSorted((a, b) => a.podCIDR.localeCompare(b.podCIDR)) };
+  return { self, others: [...byRange.values()].filter((peer) => peer !== self) };
 }
 
-// These values go into `ip` and `nft` scripts, and nodes write them, so only plain addresses pass.
+function age({ metadata }: Node): string {
+  return `${metadata.creationTimestamp} ${metadata.name}`;
+}
+
+function prefixLength(cidr: string): string | undefined {
+  return cidr.split('/')[1];
+}
+
+// These values go into `ip` and `nft` scripts, where one bad line stops the rest, so only plain, exact ones pass.
 function peerOf(node: Node, clusterCIDR: string): Peer | undefined {
   const address = node.status?.addresses?.find(
     (entry) => entry.type === 'InternalIP' && isIPv4(entry.address),
   )?.address;
   const podCIDR = node.spec?.podCIDR ?? '';
-  const [, network = '', bits] = /^([\d.]+)\/(\d{1,2})$/.exec(podCIDR) ?? [];
-  const inside =
-    isIPv4(network) &&
-    cidrContains(clusterCIDR, network) &&
-    Number(bits) >= Number(clusterCIDR.split('/')[1]);
-  return address && inside ? { address, podCIDR } : undefined;
+  if (!address || !ipaddr.IPv4.isValidCIDR(podCIDR)) return undefined;
+  const network = ipaddr.IPv4.networkAddressFromCIDR(podCIDR).toString();
+  const exact = podCIDR === `${network}/${Number(prefixLength(podCIDR))}`;
+  return exact && cidrContains(clusterCIDR, network) ? { address, podCIDR } : undefined;
 }

@@ -29,6 +29,17 @@ test('a cluster published at an address that leads nowhere is not Available, and
   await unreachable.destroy();
 });
 
+test('the operator does not dial a published address in a range that install denies', async () => {
+  const { host } = (await cluster.object()).status.controlPlaneEndpoint;
+  await sandbox.hypershift(['install', '--wait-until-available', `--deny-cidr=${host}/32`]);
+  try {
+    await cluster.condition('Available', 'False', 'denied');
+  } finally {
+    await sandbox.hypershift(['install', '--wait-until-available']);
+  }
+  await cluster.condition('Available', 'True');
+});
+
 test('a new release is Partial in the history until all of it runs, and the data stays', async () => {
   const history = async () =>
     (await cluster.object()).status.version.history.map(({ version, state }) => `${version} ${state}`);
@@ -53,6 +64,77 @@ test('a new release is Partial in the history until all of it runs, and the data
     'v1.34.3',
   );
   expect(await kept()).toBe('value');
+});
+
+test('an etcd that is out of space makes the cluster unavailable, although its pods stay ready', async () => {
+  const tls = {
+    cert: await cluster.secret('etcd-client-tls', 'tls.crt'),
+    key: await cluster.secret('etcd-client-tls', 'tls.key'),
+    ca: await cluster.secret('etcd-client-tls', 'ca.crt'),
+  };
+  const alarm = (action) => {
+    const options = JSON.stringify({
+      host: 'etcd-client',
+      port: 2379,
+      method: 'POST',
+      path: '/v3/maintenance/alarm',
+      ...tls,
+    });
+    const input = `require('node:https').request(${options}, (reply) => reply.pipe(process.stdout)).end('{"action":"${action}","alarm":"NOSPACE","memberID":"1"}')`;
+    return sandbox.kubectl(
+      ['exec', '-i', `--namespace=${cluster.namespace}`, 'deployment/ignition-server', '--', 'node'],
+      { input },
+    );
+  };
+  expect(await alarm('ACTIVATE')).toContain('NOSPACE');
+  await cluster.condition('KubeAPIServerReachable', 'False', 'etcd may be full');
+  await cluster.condition('Available', 'False');
+  await cluster.condition('EtcdAvailable', 'True');
+  await alarm('DEACTIVATE');
+  await cluster.condition('Available', 'True');
+});
+
+test("a tenant's refusal of our objects is Degraded, and its words stay out of status", async () => {
+  const apiVersion = 'admissionregistration.k8s.io/v1';
+  const metadata = { name: 'refuse' };
+  const resourceRules = [
+    {
+      apiGroups: [''],
+      apiVersions: ['v1'],
+      operations: ['CREATE'],
+      resources: ['configmaps'],
+      resourceNames: ['kube-dns'],
+    },
+  ];
+  await cluster.start(
+    {
+      apiVersion,
+      kind: 'ValidatingAdmissionPolicy',
+      metadata,
+      spec: {
+        matchConstraints: { resourceRules },
+        validations: [{ expression: 'false', message: 'words of the tenant' }],
+      },
+    },
+    {
+      apiVersion,
+      kind: 'ValidatingAdmissionPolicyBinding',
+      metadata,
+      spec: { policyName: 'refuse', validationActions: ['Deny'] },
+    },
+  );
+  await eventually(() =>
+    expect(cluster.kubectl(['create', 'configmap', 'kube-dns', '--dry-run=server'])).rejects.toThrow(
+      'words of the tenant',
+    ),
+  );
+  await cluster.kubectl(['delete', 'configmap', '--namespace=kube-system', 'kube-dns']);
+  await cluster.condition('Degraded', 'True', 'apply ConfigMap kube-system/kube-dns (HTTP 422)');
+  await cluster.condition('Available', 'True');
+  expect(JSON.stringify(await cluster.object())).not.toContain('words of the tenant');
+
+  await cluster.kubectl(['delete', 'validatingadmissionpolicybinding', 'refuse']);
+  await cluster.condition('Degraded', 'False');
 });
 
 test('a dead tunnel shows, and clears', async () => {
