@@ -8,7 +8,7 @@ import { cacheFolder } from '../src/sandbox/tools/folders.ts';
 import { ensureTools, MissingProgramsError } from '../src/sandbox/tools/toolbox.ts';
 import { isolationCommand } from './runner/isolation.ts';
 import { stopSignal } from './runner/stop-signal.ts';
-import { parseArguments, type Suite } from './runner/suites.ts';
+import { canRun, parseArguments, type Suite } from './runner/suites.ts';
 
 const signal = stopSignal();
 const tools = { cache: cacheFolder(), signal, report: console.log };
@@ -25,7 +25,7 @@ async function fetchTools(suites: Suite[]): Promise<void> {
 }
 
 async function run(args: string[]): Promise<number> {
-  await fetchTools(parseArguments(args).suites);
+  await fetchTools(parseArguments(args).suites.filter(canRun));
   const isolation = await isolationCommand(tools);
   if (!isolation)
     console.log("This user cannot make a network namespace, so tests use the machine's loopback.");

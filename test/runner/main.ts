@@ -1,7 +1,7 @@
 // The half of test/run.ts that runs inside the network namespace, where sandboxes must also be removed.
 import { runSuite } from './run-suite.ts';
 import { stopSignal } from './stop-signal.ts';
-import { parseArguments } from './suites.ts';
+import { canRun, parseArguments } from './suites.ts';
 import type { Tally } from './tally.ts';
 
 const signal = stopSignal();
@@ -11,7 +11,7 @@ const total: Tally = { passed: 0, failed: 0, skipped: [] };
 
 for (const suite of plan.suites) {
   if (signal.aborted) break;
-  if (suite.needsRoot && !isRoot) {
+  if (!canRun(suite)) {
     total.skipped.push({ name: `the whole ${suite.name} suite`, reason: 'a sandbox needs root' });
     continue;
   }
@@ -28,7 +28,10 @@ if (total.skipped.some(({ reason }) => reason === undefined)) {
     console.log("HYPERSHIFT_TEST_DATA is not set, which the tests of upstream's manifests need.");
   }
 }
-const foundNothing = total.passed + total.failed + total.skipped.length === 0;
-if (foundNothing) console.error('error: no test was run');
+const allSuitesSkipped = !plan.suites.some(canRun);
+const ranNothing = allSuitesSkipped || total.passed + total.failed + total.skipped.length === 0;
+if (ranNothing) console.error('error: no test was run');
+if (allSuitesSkipped)
+  console.error(`Run: sudo env "PATH=$PATH" make ${plan.suites.map(({ name }) => name).join(' ')}`);
 console.log(`${total.passed} passed, ${total.failed} failed, ${total.skipped.length} skipped`);
-process.exitCode = total.failed > 0 || foundNothing || signal.aborted ? 1 : 0;
+process.exitCode = total.failed > 0 || ranNothing || signal.aborted ? 1 : 0;

@@ -1,48 +1,8 @@
-import { spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { spawnSync } from 'node:child_process';
+import { expect, it } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { livingProcesses } from './offspring.ts';
-
-interface Run {
-  runner: ChildProcess;
-  /** Resolves once every process that shares the runner's output has gone. */
-  ended: Promise<{ code: number | null; output: string }>;
-  report(): Promise<string>;
-  folders(): Promise<string[]>;
-}
-
-async function startRunner(fixture: string, env: NodeJS.ProcessEnv = {}): Promise<Run> {
-  const folder = await mkdtemp(join(tmpdir(), 'runner-'));
-  const report = join(folder, 'report');
-  const args = ['test/run.ts', 'unit', '--', '--config=test/runner/fixture/vitest.config.ts', fixture];
-  const runner = spawn(process.execPath, ['--import', 'tsx', ...args], {
-    env: {
-      ...process.env,
-      TMPDIR: folder,
-      FIXTURE_REPORT: report,
-      HYPERSHIFT_TEST_GRACE_SECONDS: '0.3',
-      ...env,
-    },
-  });
-  let output = '';
-  for (const stream of [runner.stdout, runner.stderr]) stream.on('data', (chunk) => (output += chunk));
-  const ended = once(runner, 'close').then(() => ({ code: runner.exitCode, output }));
-  onTestFinished(async () => {
-    runner.kill();
-    await ended;
-    await rm(folder, { recursive: true });
-  });
-  return {
-    runner,
-    ended,
-    report: () => readFile(report, 'utf8'),
-    folders: async () => (await readdir(folder)).filter((name) => name.startsWith('hypershift-test-')),
-  };
-}
+import { startRunner } from './start-runner.ts';
 
 function living(pids: string): number[] {
   return livingProcesses().flatMap(({ pid }) => (pids.split(',').includes(String(pid)) ? [pid] : []));
@@ -74,12 +34,29 @@ it.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)(
   },
 );
 
-it('ends a suite at its time limit in the same way', async () => {
-  const run = await startRunner('hangs', { HYPERSHIFT_TEST_LIMIT_SECONDS: '4' });
-  const { code, output } = await run.ended;
-  expect(code).toBe(1);
-  expect(output).toMatch(/the unit suite: timed out after 4 s\n0 passed, 1 failed, 0 skipped\n$/);
-  // On a slow machine the limit may come before the fixture has started anything.
-  expect(living(await run.report().catch(() => ''))).toEqual([]);
-  expect(await run.folders()).toEqual([]);
+it('ends a suite at its time limit in the same way', { timeout: 90_000 }, async () => {
+  // On a busy machine a short limit comes before the fixture has started anything, which proves nothing.
+  let pids = '';
+  for (const limit of ['4', '12', '36']) {
+    const run = await startRunner('hangs', { HYPERSHIFT_TEST_LIMIT_SECONDS: limit });
+    const { code, output } = await run.ended;
+    expect(code).toBe(1);
+    expect(output).toContain(`the unit suite: timed out after ${limit} s\n0 passed, 1 failed, 0 skipped\n`);
+    expect(await run.folders()).toEqual([]);
+    pids = await run.report().catch(() => '');
+    if (pids) break;
+  }
+  expect(pids.split(',')).toHaveLength(6);
+  expect(living(pids)).toEqual([]);
+});
+
+it('fails when it had to skip every suite that was asked for', ({ skip }) => {
+  const asUser = process.getuid?.() === 0 ? ['unshare', '--map-user=12345', '--map-group=12345'] : [];
+  skip(spawnSync('env', [...asUser, 'true']).status !== 0, 'root cannot become another user here');
+  const command = [...asUser, process.execPath, '--import', 'tsx', 'test/run.ts', 'e2e'];
+  expect(spawnSync('env', command, { encoding: 'utf8', timeout: 25_000 })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Skipped the whole e2e suite: a sandbox needs root'),
+    stderr: expect.stringContaining('no test was run'),
+  });
 });

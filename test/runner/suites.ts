@@ -13,6 +13,10 @@ const known: Suite[] = [
   { name: 'e2e-full', limitSeconds: 90 * 60, needsTools: true, needsRoot: true },
 ];
 
+export function canRun(suite: Suite): boolean {
+  return !suite.needsRoot || process.getuid?.() === 0;
+}
+
 export interface Plan {
   suites: Suite[];
   vitestArgs: string[];
