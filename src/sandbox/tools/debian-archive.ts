@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../../kube/errors.ts';
 import { outputOf } from './host-programs.ts';
 import type { DebianPin } from './tool.ts';
 
 const defaultMirror = 'http://deb.debian.org/debian';
 const keyringPackage = 'debian-archive-keyring';
 const keyringPath = `/usr/share/keyrings/${keyringPackage}.gpg`;
+const keysSuite = 'bookworm';
+/** How apt says, through gpgv or sqv, that it lacks the key for an index. */
+const unverified = /NO_PUBKEY|EXPKEYSIG|Missing key|is not signed/;
 
 type Suite = DebianPin['suite'];
 
@@ -15,22 +19,39 @@ export class DebianArchive {
   readonly #scratch: string;
   readonly #context: { env: NodeJS.ProcessEnv; signal: AbortSignal };
   readonly #suites = new Map<Suite, Promise<string[]>>();
-  #keyring: Promise<string> | undefined;
+  readonly #installedKeyring: string;
+  #firstKeys: Promise<string> | undefined;
+  #currentKeys: Promise<string> | undefined;
 
-  constructor(scratch: string, context: { env: NodeJS.ProcessEnv; signal: AbortSignal }) {
+  constructor(
+    scratch: string,
+    context: { env: NodeJS.ProcessEnv; signal: AbortSignal },
+    installedKeyring = keyringPath,
+  ) {
     this.#scratch = scratch;
     this.#context = context;
+    this.#installedKeyring = installedKeyring;
   }
 
   /** Unpacks packages under `root` and returns the version of each. */
   async unpack(suite: Suite, packages: string[], root: string): Promise<Map<string, string>> {
     let options = this.#suites.get(suite);
     if (!options) {
-      this.#keyring ??= this.#findKeyring();
-      options = this.#keyring.then((keyring) => this.#update(suite, keyring));
+      options = this.#open(suite);
       this.#suites.set(suite, options);
     }
     return this.#download(await options, packages, root);
+  }
+
+  /** The first keys may predate the suite, as Ubuntu 22.04's do. The older suite then has the current ones. */
+  async #open(suite: Suite): Promise<string[]> {
+    const first = await (this.#firstKeys ??= this.#findFirstKeys());
+    try {
+      return await this.#update(suite, first);
+    } catch (error) {
+      if (suite === keysSuite || !unverified.test(messageOf(error))) throw error;
+      return this.#update(suite, await (this.#currentKeys ??= this.#fetchCurrentKeys()));
+    }
   }
 
   async #download(options: string[], packages: string[], root: string): Promise<Map<string, string>> {
@@ -95,14 +116,10 @@ export class DebianArchive {
     return /^Debian (\S+)$/m.exec(targets)?.[1] ?? defaultMirror;
   }
 
-  /**
-   * Ubuntu does not install Debian's keys, but its own signed archive has them. They may predate the
-   * newer suite, so they are used only to fetch the current keys from the older one.
-   */
-  async #findKeyring(): Promise<string> {
-    if (existsSync(keyringPath)) return keyringPath;
+  /** Ubuntu does not install Debian's keys, but its own signed archive has them. */
+  async #findFirstKeys(): Promise<string> {
+    if (existsSync(this.#installedKeyring)) return this.#installedKeyring;
     const first = join(this.#scratch, 'first-keys');
-    const current = join(this.#scratch, 'current-keys');
     await this.#download(['-qq'], [keyringPackage], first).catch((cause: unknown) => {
       this.#context.signal.throwIfAborted();
       const fix = `Run: apt-get update && apt-get install ${keyringPackage}`;
@@ -110,7 +127,12 @@ export class DebianArchive {
         cause,
       });
     });
-    await this.#download(await this.#update('bookworm', join(first, keyringPath)), [keyringPackage], current);
+    return join(first, keyringPath);
+  }
+
+  async #fetchCurrentKeys(): Promise<string> {
+    const current = join(this.#scratch, 'current-keys');
+    await this.unpack(keysSuite, [keyringPackage], current);
     return join(current, keyringPath);
   }
 }
