@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { messageOf } from '../src/kube/errors.ts';
 import { onAbort } from '../src/kube/waiting.ts';
 import { cacheFolder } from '../src/sandbox/tools/folders.ts';
-import { ensureTools, MissingProgramsError } from '../src/sandbox/tools/toolbox.ts';
+import { ensureTools } from '../src/sandbox/tools/toolbox.ts';
 import { isolationCommand } from './runner/isolation.ts';
 import { stopSignal } from './runner/stop-signal.ts';
 import { canRun, parseArguments, type Suite } from './runner/suites.ts';
@@ -13,19 +13,22 @@ import { canRun, parseArguments, type Suite } from './runner/suites.ts';
 const signal = stopSignal();
 const tools = { cache: cacheFolder(), signal, report: console.log };
 
-async function fetchTools(suites: Suite[]): Promise<void> {
-  if (!suites.some(({ needsTools }) => needsTools)) return;
+/** Returns why the sandbox's tools are missing, if the suites can do without them. */
+async function fetchTools(suites: Suite[]): Promise<string | undefined> {
+  if (!suites.some(({ needsTools }) => needsTools)) return undefined;
   try {
     await ensureTools({ ...tools, set: 'sandbox' });
+    return undefined;
   } catch (error) {
-    if (!(error instanceof MissingProgramsError) || suites.some(({ needsRoot }) => needsRoot)) throw error;
-    // The tests of the sandbox's images then skip themselves, and say why.
+    if (signal.aborted || suites.some(({ needsRoot }) => needsRoot)) throw error;
+    console.log(`The tests of the sandbox's images will be skipped: ${messageOf(error)}`);
     await ensureTools({ ...tools, set: 'api-server' });
+    return messageOf(error).replaceAll(/\s+/g, ' ').slice(0, 300);
   }
 }
 
 async function run(args: string[]): Promise<number> {
-  await fetchTools(parseArguments(args).suites.filter(canRun));
+  const missingTools = await fetchTools(parseArguments(args).suites.filter(canRun));
   const isolation = await isolationCommand(tools);
   if (!isolation)
     console.log("This user cannot make a network namespace, so tests use the machine's loopback.");
@@ -35,7 +38,7 @@ async function run(args: string[]): Promise<number> {
   // The channel carries nothing. It closes if this process is killed, which tells the other to clean up.
   const child = spawn(program, rest, {
     cwd: new URL('..', import.meta.url),
-    env: { ...process.env, HYPERSHIFT_CACHE: tools.cache },
+    env: { ...process.env, HYPERSHIFT_CACHE: tools.cache, HYPERSHIFT_TEST_MISSING_TOOLS: missingTools },
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
   onAbort(signal, () => child.kill('SIGTERM'));

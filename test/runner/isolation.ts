@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { findProgram } from '../../src/sandbox/tools/host-programs.ts';
-import { ensureTools, MissingProgramsError } from '../../src/sandbox/tools/toolbox.ts';
+import { ensureTools } from '../../src/sandbox/tools/toolbox.ts';
 
 /** A command prefix that runs a program in a new network namespace with only loopback, if one can be made. */
 export async function isolationCommand(tools: {
@@ -21,8 +21,9 @@ export async function isolationCommand(tools: {
 async function fetchIp(tools: { cache: string; signal: AbortSignal }): Promise<string | undefined> {
   try {
     return (await ensureTools({ ...tools, set: 'network' })).path('ip');
-  } catch (error) {
-    if (error instanceof MissingProgramsError) return undefined;
-    throw error;
+  } catch {
+    // The runner then says that it goes without a namespace.
+    tools.signal.throwIfAborted();
+    return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { mediaTypes, type RunConfig } from '../../src/oci/image.ts';
 import { parseReference } from '../../src/oci/reference.ts';
 import { cacheFolder } from '../../src/sandbox/tools/folders.ts';
-import { ensureTools, MissingProgramsError, type Toolbox } from '../../src/sandbox/tools/toolbox.ts';
+import { ensureTools, type Toolbox } from '../../src/sandbox/tools/toolbox.ts';
 import { freePort, startDaemon } from './daemon.ts';
 
 export interface Registry {
@@ -13,14 +13,10 @@ export interface Registry {
   stop(): Promise<void>;
 }
 
-/** The sandbox's tools, or the reason to skip on a machine that lacks some and has no apt. */
+/** The sandbox's tools, or the reason to skip where test/run.ts could not fetch them. */
 export async function sandboxTools(): Promise<{ tools?: Toolbox; missing?: string }> {
-  try {
-    return { tools: await ensureTools({ cache: cacheFolder(), set: 'sandbox' }) };
-  } catch (error) {
-    if (error instanceof MissingProgramsError) return { missing: error.message.replaceAll(/\s+/g, ' ') };
-    throw error;
-  }
+  const missing = process.env.HYPERSHIFT_TEST_MISSING_TOOLS;
+  return missing ? { missing } : { tools: await ensureTools({ cache: cacheFolder(), set: 'sandbox' }) };
 }
 
 /** The sandbox's registry program, empty, on loopback. */

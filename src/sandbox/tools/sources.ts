@@ -23,8 +23,8 @@ function requireSupportedHost(): void {
   );
 }
 
-/** The source that is installed already, or else the best that this machine can use. */
-export function chooseSource(tool: Tool, parent: string, env: NodeJS.ProcessEnv): Source | undefined {
+/** The source that is installed already, or else all that this machine can use, best first. */
+export function sourcesFor(tool: Tool, parent: string, env: NodeJS.ProcessEnv): Source[] {
   const { conda, debian } = tool;
   requireSupportedHost();
   const release = tool.download?.(hostArchitecture);
@@ -57,7 +57,8 @@ export function chooseSource(tool: Tool, parent: string, env: NodeJS.ProcessEnv)
       install: (job) => installFromDownload(release, job),
     });
   }
-  return sources.find(({ folder }) => existsSync(folder)) ?? sources.find(({ usable }) => usable);
+  const installed = sources.find(({ folder }) => existsSync(folder));
+  return installed ? [installed] : sources.filter(({ usable }) => usable);
 }
 
 /** The machine's own copy of a program that has no other source here. */

@@ -137,6 +137,31 @@ describe("a maker's download", () => {
   });
 });
 
+describe.each<[string, Partial<Tool>]>([
+  ['micromamba', { conda: { version: '1', packages: ['hello'] } }],
+  ['apt-get', { debian: { suite: 'bookworm', version: '1', packages: ['hello'], folders: ['bin'] } }],
+])('where %s is present but fails', (manager, pin) => {
+  const tools = hello().map((tool) => ({ ...tool, ...pin }));
+  beforeEach(async () => {
+    for (const name of [manager, 'dpkg-deb']) {
+      await writeFile(join(folder, name), `${script('out of order')}exit 1\n`, { mode: 0o755 });
+    }
+  });
+
+  it("the maker's download is used, and kept", async () => {
+    expect(output((await ensure(tools)).path('hello'))).toBe('hello');
+    expect(output((await ensure(tools)).path('hello'))).toBe('hello');
+    expect(requests).toEqual([served]);
+  });
+
+  it('both causes are given if that fails too', async () => {
+    routes = {};
+    await expect(ensure(tools)).rejects.toThrow(
+      /cannot fetch hello: .*(apt|micromamba).*\n.* failed too: .* answered 404/,
+    );
+  });
+});
+
 describe('the cache', () => {
   it('ends with one whole copy when several installations race', async () => {
     const boxes = await Promise.all(Array.from({ length: 5 }, () => ensure(hello())));
