@@ -1,9 +1,9 @@
 // A second sandbox beside the suite's own, from its first start to its removal.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { unlessAbsent } from '../../../src/sandbox/linux/files.ts';
 import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
+import { footprintOf } from '../../support/sandbox-footprint.ts';
 import { webPod, webService, Workloads } from '../../support/sandbox-workloads.ts';
 import { extraSandboxHome, mainSandbox, Sandbox } from '../../support/sandbox.ts';
 
@@ -58,27 +58,16 @@ test.each(['Cluster', 'Local'])(
   },
 );
 
-test("dev down leaves no process, mount, link or cgroup, and keeps a file that is the user's", async () => {
-  const { cgroup, cache } = sandbox.state;
-  const places = ['router', { node: 'node-1' }, { node: 'node-3' }] as const;
-  const pids = (): string[] => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  const members = pids().filter((pid) =>
-    unlessAbsent(() => readFileSync(`/proc/${pid}/cgroup`, 'utf8'))?.includes(
-      `hypershift-${sandbox.state.id}`,
-    ),
-  );
-  expect(members).toEqual(expect.arrayContaining(places.map((place) => String(sandbox.pid(place)))));
+test("dev down leaves no process, mount, link, namespace or cgroup, and keeps a file that is the user's", async () => {
+  const { cache } = sandbox.state;
+  const footprint = footprintOf(sandbox);
+  expect(footprint.pids).toContain(sandbox.pid({ node: 'node-3' }));
   mkdirSync(join(sandbox.home, 'mine'));
   writeFileSync(join(sandbox.home, 'mine', 'notes'), '');
 
   expect(await sandbox.hypershift(['dev', 'down'])).toContain('kept what else is in');
 
-  // A process that has ended but is not yet reaped has a pid and no command line.
-  expect(members.filter((pid) => unlessAbsent(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')))).toEqual(
-    [],
-  );
-  expect(cgroup.filter((folder) => existsSync(folder))).toEqual([]);
-  expect(readFileSync('/proc/self/mountinfo', 'utf8')).not.toContain('long-home');
+  footprint.expectGone();
   expect(await links()).toBe(linksBefore);
   expect(readdirSync(sandbox.home, { recursive: true })).toEqual(['mine', 'mine/notes']);
   expect(existsSync(cache)).toBe(true);
