@@ -26,6 +26,8 @@ export async function startControlPlane(daemon: Daemon, keys: Keys): Promise<voi
     'data-dir': '../etcd',
     'listen-client-urls': etcdURL,
     'advertise-client-urls': etcdURL,
+    // The default names localhost, which a host without /etc/hosts cannot resolve.
+    'listen-peer-urls': 'http://127.0.0.1:2380',
     'log-level': 'warn',
   });
   void supervise('etcd', [tools.path('etcd'), ...etcdFlags], daemon);
