@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DebianArchive } from './debian-archive.ts';
 
-// Here a keyring is the list of the suites that it verifies, and the archive's own verifies both.
+// Here a keyring is the list of the suites that it verifies, and the archive's own verifies the last two.
 const programs = {
   'apt-get': `
     for arg; do case $arg in Dir::Etc::SourceList=*) state=$(dirname "\${arg#*=}");; esac; done
@@ -43,6 +43,10 @@ test('installed keys that predate the suite are refreshed through the older one'
   expect(await updatesWith('bookworm')).toEqual(['trixie', 'bookworm', 'trixie']);
 });
 
-test('keys that verify neither suite fetch nothing', async () => {
-  await expect(updatesWith('buster')).rejects.toThrow('bookworm is not signed');
+test('keys that predate the older suite too are refreshed in two steps', async () => {
+  expect(await updatesWith('bullseye')).toEqual(['trixie', 'bookworm', 'bullseye', 'bookworm', 'trixie']);
+});
+
+test('keys that verify no suite fetch nothing', async () => {
+  await expect(updatesWith('buster')).rejects.toThrow('bullseye is not signed');
 });

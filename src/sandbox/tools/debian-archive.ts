@@ -8,11 +8,13 @@ import type { DebianPin } from './tool.ts';
 const defaultMirror = 'http://deb.debian.org/debian';
 const keyringPackage = 'debian-archive-keyring';
 const keyringPath = `/usr/share/keyrings/${keyringPackage}.gpg`;
-const keysSuite = 'bookworm';
 /** How apt says, through gpgv or sqv, that it lacks the key for an index. */
 const unverified = /NO_PUBKEY|EXPKEYSIG|Missing key|is not signed/;
 
-type Suite = DebianPin['suite'];
+type Suite = DebianPin['suite'] | 'bullseye';
+
+/** Each suite's keyring package has the keys of the next. */
+const previousSuite: Partial<Record<Suite, Suite>> = { trixie: 'bookworm', bookworm: 'bullseye' };
 
 /** Downloads Debian's packages, with signatures checked, without touching the machine's own apt state. */
 export class DebianArchive {
@@ -21,7 +23,6 @@ export class DebianArchive {
   readonly #suites = new Map<Suite, Promise<string[]>>();
   readonly #installedKeyring: string;
   #firstKeys: Promise<string> | undefined;
-  #currentKeys: Promise<string> | undefined;
 
   constructor(
     scratch: string,
@@ -43,14 +44,15 @@ export class DebianArchive {
     return this.#download(await options, packages, root);
   }
 
-  /** The first keys may predate the suite, as Ubuntu 22.04's do. The older suite then has the current ones. */
+  /** The first keys may predate the suite, as Ubuntu 22.04's do. Newer ones then come from older suites. */
   async #open(suite: Suite): Promise<string[]> {
     const first = await (this.#firstKeys ??= this.#findFirstKeys());
     try {
       return await this.#update(suite, first);
     } catch (error) {
-      if (suite === keysSuite || !unverified.test(messageOf(error))) throw error;
-      return this.#update(suite, await (this.#currentKeys ??= this.#fetchCurrentKeys()));
+      const previous = previousSuite[suite];
+      if (!previous || !unverified.test(messageOf(error))) throw error;
+      return this.#update(suite, await this.#keysFrom(previous));
     }
   }
 
@@ -130,9 +132,9 @@ export class DebianArchive {
     return join(first, keyringPath);
   }
 
-  async #fetchCurrentKeys(): Promise<string> {
-    const current = join(this.#scratch, 'current-keys');
-    await this.unpack(keysSuite, [keyringPackage], current);
-    return join(current, keyringPath);
+  async #keysFrom(suite: Suite): Promise<string> {
+    const root = join(this.#scratch, `keys-of-${suite}`);
+    await this.unpack(suite, [keyringPackage], root);
+    return join(root, keyringPath);
   }
 }
