@@ -8,6 +8,7 @@ import {
   type Crd,
   crds,
   deployments,
+  isKind,
   type KubeObject,
   namespaces,
   type Resource,
@@ -79,6 +80,7 @@ export async function waitUntilGone(
   timeout: Duration,
 ): Promise<void> {
   if (objects.length === 0) return;
+  const reminder = setInterval(() => remindOfDeletion(management, objects), reminderMs);
   await waitFor(management, {
     goal: 'the installation to be removed',
     timeout,
@@ -93,5 +95,18 @@ export async function waitUntilGone(
           return { name: `${kind} ${metadata.name}`, done, message: done ? 'removed' : 'being removed' };
         });
     },
-  });
+  }).finally(() => clearInterval(reminder));
+}
+
+const reminderMs = 6000;
+
+// The API server's CRD finalizer gives up when its own status write meets a conflict, and looks
+// again only when the CRD changes or five minutes have passed.
+function remindOfDeletion({ client, signal }: Management, objects: KubeObject[]): void {
+  for (const { metadata } of objects.filter((object) => isKind(crds, object))) {
+    const patch = {
+      metadata: { uid: metadata.uid, annotations: { [`${group}/awaited`]: new Date().toISOString() } },
+    };
+    client.patch(crds, metadata, patch, { signal }).catch(() => undefined);
+  }
 }
