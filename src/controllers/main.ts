@@ -27,7 +27,10 @@ runProgram('operator', async ({ log, signal }) => {
 
   const lease = { namespace: values.namespace, name: 'hypershift-operator' };
   const identity = process.env.POD_NAME ?? `${hostname()}-${process.pid}`;
-  await runAsLeader({ client, log, lease, identity, signal }, (leading) =>
+  // Long, because a burst of new clusters can starve us or the API server, and losing the lease ends the process.
+  // A clean stop releases it and a restarted container takes it back, so only a lost node waits this long.
+  const leaseSeconds = 90;
+  await runAsLeader({ client, log, lease, leaseSeconds, identity, signal }, (leading) =>
     runOperator({ client, log, dialler, ownImage }, leading),
   );
 });

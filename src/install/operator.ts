@@ -96,7 +96,8 @@ function operatorDeployment(settings: OperatorSettings): Deployment {
               ],
               env: [fieldEnv('POD_NAME', 'metadata.name')],
               ports: [{ name: 'health', containerPort: healthPort }],
-              resources: { requests: { cpu: '20m', memory: '128Mi' } },
+              // On a busy node, requests are shares: less would let the control planes that it starts starve it.
+              resources: { requests: { cpu: '200m', memory: '128Mi' } },
               securityContext: unprivileged(),
               terminationMessagePolicy: 'FallbackToLogsOnError',
               ...probes({ port: healthPort, live: '/healthz', ready: '/readyz' }),

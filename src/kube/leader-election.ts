@@ -91,7 +91,8 @@ async function acquire({ lock, log, leaseMs }: Election, signal: AbortSignal): P
     }
     if (news !== lastNews && !signal.aborted) log.info(`waiting for the lease: ${news}`);
     lastNews = news;
-    await sleep(leaseMs * retryShare * (0.5 + Math.random() / 2), signal);
+    // However long the lease, one that is released should be taken up at once.
+    await sleep(Math.min(leaseMs * retryShare, 2000) * (0.5 + Math.random() / 2), signal);
   }
   return undefined;
 }

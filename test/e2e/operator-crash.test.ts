@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
 import { webPod } from '../support/sandbox-workloads.ts';
@@ -7,7 +7,11 @@ import { scenario } from '../support/scenario.ts';
 const cluster = new Hosted('crash');
 const { sandbox } = cluster;
 
-scenario([cluster]);
+// The kubelet waits twice as long after each restart of a pod, so this file starts and ends with a new one.
+const replaceOperatorPod = () => sandbox.kubectl(['delete', 'pods', '--namespace=hypershift', '--all']);
+
+scenario([cluster], replaceOperatorPod);
+afterAll(replaceOperatorPod);
 
 async function killOperator(whileDead = async () => undefined) {
   const running = async () => {
@@ -25,6 +29,7 @@ async function killOperator(whileDead = async () => undefined) {
 }
 
 test('killing the operator in the middle of a create changes no outcome', async () => {
+  await sandbox.hypershift(['install', '--wait-until-available']);
   await cluster.begin(2);
   await eventually(() => cluster.secret('root-ca', 'ca.crt'));
   const rootCA = await cluster.secret('root-ca', 'ca.crt');

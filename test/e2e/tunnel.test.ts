@@ -53,6 +53,18 @@ async function webhook(name, clientConfig) {
   return () => cluster.kubectl(['create', '--dry-run=server', '-f', '-'], JSON.stringify(object));
 }
 
+const runBesideApiServer = (script) =>
+  cluster.controlPlaneKubectl(
+    'exec',
+    'deployment/kube-apiserver',
+    '-c',
+    'konnectivity-server',
+    '--',
+    'node',
+    '-e',
+    script,
+  );
+
 scenario([cluster], async () => {
   await cluster.create(1);
   await cluster.start(
@@ -67,16 +79,7 @@ test("the API server's pod cannot connect to a worker directly", async () => {
   const dial = `require('node:net').connect({ host: '${address}', port: 10250, timeout: 2000 })
     .on('connect', () => process.exit(1)).on('timeout', () => process.exit(0))`;
   const before = await sandbox.blockedPackets();
-  await cluster.controlPlaneKubectl(
-    'exec',
-    'deployment/kube-apiserver',
-    '-c',
-    'konnectivity-server',
-    '--',
-    'node',
-    '-e',
-    dial,
-  );
+  await runBesideApiServer(dial);
   expect(await sandbox.blockedPackets()).toBeGreaterThan(before);
 });
 
@@ -179,16 +182,7 @@ describe('a webhook given by URL', () => {
 
     // The API server's pod itself can reach it, so it is the tunnel that keeps the webhook out.
     const dial = `require('node:net').connect(8443, '${serviceIP}', () => process.exit(0))`;
-    await cluster.controlPlaneKubectl(
-      'exec',
-      'deployment/kube-apiserver',
-      '-c',
-      'konnectivity-server',
-      '--',
-      'node',
-      '-e',
-      dial,
-    );
+    await runBesideApiServer(dial);
     await eventually(async () => expect(await management.kubectl('logs', 'private')).toContain('connection'));
   });
 });
