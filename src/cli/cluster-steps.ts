@@ -34,6 +34,8 @@ export function poolStep(pool: NodePool): Step {
   const count = `${ready} of ${wanted} nodes ready`;
   if (ready >= wanted) return { name, done: true, message: count };
   const condition = currentCondition(pool, 'Ready');
+  // This one starts with the same count.
+  if (condition?.reason === 'WaitingForNodes') return { name, done: false, message: condition.message };
   const cause = condition?.status === 'True' ? undefined : condition?.message;
   return { name, done: false, message: cause ? `${count} (${cause})` : count };
 }
