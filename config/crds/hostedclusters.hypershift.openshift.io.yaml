@@ -2173,6 +2173,14 @@ spec:
                             description: Flags to add to the command, each written --name=value.
                         description: Settings for the pods of one component.
                       description: Settings by component name, such as kube-apiserver. They win over the defaults.
+                    restartDate:
+                      type: string
+                      description: Any text. Changing it restarts every component.
+                    images:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: Images to run in place of the release's, by component name.
                   description: Placement, resources and flags of the control plane's pods.
                 pki:
                   type: object
@@ -2200,6 +2208,23 @@ spec:
                           description: The name of an object in the same namespace. Empty means none.
                       description: A Secret with the keys tls.crt and tls.key of a CA to issue from.
                   description: The cluster's certificates.
+                adoption:
+                  type: object
+                  properties:
+                    certificateAuthority:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of an object in the same namespace.
+                      required:
+                        - name
+                      description: A Secret with the keys tls.crt and tls.key of its CA.
+                  required:
+                    - certificateAuthority
+                  description: An existing control plane that this one takes over.
                 addons:
                   type: array
                   items:

@@ -2135,6 +2135,14 @@ spec:
                             description: Flags to add to the command, each written --name=value.
                         description: Settings for the pods of one component.
                       description: Settings by component name, such as kube-apiserver. They win over the defaults.
+                    restartDate:
+                      type: string
+                      description: Any text. Changing it restarts every component.
+                    images:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: Images to run in place of the release's, by component name.
                   description: Placement, resources and flags of the control plane's pods.
                 pki:
                   type: object
@@ -2162,6 +2170,23 @@ spec:
                           description: The name of an object in the same namespace. Empty means none.
                       description: A Secret with the keys tls.crt and tls.key of a CA to issue from.
                   description: The cluster's certificates.
+                adoption:
+                  type: object
+                  properties:
+                    certificateAuthority:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of an object in the same namespace.
+                      required:
+                        - name
+                      description: A Secret with the keys tls.crt and tls.key of its CA.
+                  required:
+                    - certificateAuthority
+                  description: An existing control plane that this one takes over.
                 addons:
                   type: array
                   items:
@@ -2301,6 +2326,11 @@ spec:
                           - wake
                       description: Times at which to sleep and wake.
                   description: When the cluster gives up its pods and machines. Data and addresses stay.
+                inputs:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: The Secret in this namespace that holds a copy of each referenced object, by role.
                 kubeconfig:
                   type: object
                   properties:
@@ -2321,7 +2351,7 @@ spec:
                 - platform
                 - pullSecret
                 - services
-              description: The HostedCluster's spec, with references that name copies in this namespace.
+              description: The HostedCluster's spec, with its annotations read into their fields.
             status:
               type: object
               properties:

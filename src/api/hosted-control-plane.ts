@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
-import { flag, object, options, text } from './fields.ts';
+import { flag, object, options, text, textMap } from './fields.ts';
 import { identifier, imageName, timestamp, uuid } from './formats.ts';
 import { sharedSpec } from './spec/cluster.ts';
 import { apiVersion } from './version.ts';
@@ -12,13 +12,16 @@ const secretKey = z.object({
 });
 
 export const hostedControlPlaneSpec = object(
-  "The HostedCluster's spec, with references that name copies in this namespace.",
+  "The HostedCluster's spec, with its annotations read into their fields.",
   {
     releaseImage: imageName('The release to run.'),
     controlPlaneReleaseImage: imageName('A release for the control plane alone.').optional(),
     ...sharedSpec,
     clusterID: uuid("The cluster's identity.").min(1),
     infraID: identifier('The name that cloud resources are tagged with.').min(1),
+    inputs: textMap(
+      'The Secret in this namespace that holds a copy of each referenced object, by role.',
+    ).optional(),
     kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
   },
 );

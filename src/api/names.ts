@@ -15,6 +15,8 @@ export const labels = {
   guestObject: `${group}/managed`,
   /** On a Machine: its platform type, which providers select by. */
   platform: `${group}/platform`,
+  /** On our copy of a Secret or ConfigMap that a spec refers to: its role. */
+  input: `${group}/input`,
   /** On the ConfigMaps that a cluster's Ignition server serves. */
   ignitionPayload: `${group}/ignition-payload`,
   /** With the `cluster` annotation, marks a Secret that the CLI made and that goes with the cluster. */

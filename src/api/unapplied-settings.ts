@@ -1,6 +1,7 @@
 // These are allow-lists: a field that is added to a schema is reported until it is listed here.
 import { z } from 'zod';
 import type { Metadata } from '../kube/resources.ts';
+import { isSettingAnnotation } from './annotation-settings.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { annotations, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
@@ -125,6 +126,6 @@ function unappliedServices({ spec }: HostedCluster): string[] {
 function unappliedAnnotations(metadata: Metadata): string[] {
   return Object.entries(metadata.annotations ?? {})
     .filter(([key, value]) => `.${key}`.includes(`.${group}/`) && value !== '' && value !== 'false')
-    .filter(([key]) => !records.includes(key))
+    .filter(([key]) => !records.includes(key) && !isSettingAnnotation(key))
     .map(([key]) => childPath('metadata.annotations', key));
 }

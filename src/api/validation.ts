@@ -1,14 +1,19 @@
 // What CEL cannot check on Kubernetes 1.30, or checks only on a server. The CLI and the operator both call this.
 import type { Metadata } from '../kube/resources.ts';
+import { readAnnotations } from './annotation-settings.ts';
+import { configurationProblems } from './configuration-validation.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
 import { maxNameLength } from './names.ts';
 import { networkProblems } from './network-validation.ts';
 import type { NodePool } from './node-pool.ts';
+import { podProblems } from './pod-validation.ts';
+import { storageProblems } from './storage-validation.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
 
 export type { Problem };
 
-export function validateHostedCluster({ metadata, spec }: HostedCluster): Problem[] {
+export function validateHostedCluster(cluster: HostedCluster): Problem[] {
+  const { metadata, spec } = cluster;
   const storageClass = spec.etcd.managed?.storage.persistentVolume.storageClassName;
   return [
     ...identityProblems(metadata),
@@ -24,6 +29,10 @@ export function validateHostedCluster({ metadata, spec }: HostedCluster): Proble
     ),
     ...labelProblems('spec.labels', spec.labels),
     ...labelProblems('spec.nodeSelector', spec.nodeSelector),
+    ...readAnnotations(cluster).problems,
+    ...podProblems(cluster),
+    ...configurationProblems(cluster),
+    ...storageProblems(cluster),
   ];
 }
 

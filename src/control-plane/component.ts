@@ -1,4 +1,5 @@
 import type { EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Health } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -20,15 +21,27 @@ export interface ContainerSpec {
 export interface Rendering {
   containers: ContainerSpec[];
   objects?: KubeObject[];
+  /** Where the component counts its own pods. */
+  replicas?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
   /** Makes it a StatefulSet. */
   storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec };
 }
 
+/** One concern's share of a container that has many. */
+export interface Part {
+  flags: string[];
+  mounts?: Mount[];
+  env?: EnvVar[];
+  objects?: KubeObject[];
+}
+
 export interface Component {
   name: string;
   /** Its pods are made or changed only while these are rolled out, which orders both start-up and upgrades. */
   needs?: Component[];
+  /** Without this, every control plane has it. */
+  runs?: (spec: HostedControlPlaneSpec) => boolean;
   render: (controlPlane: ControlPlane) => Rendering;
 }

@@ -1,3 +1,4 @@
+import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Component } from './component.ts';
 import { etcd } from './components/etcd.ts';
 import { ignitionServer } from './components/ignition-server.ts';
@@ -13,3 +14,7 @@ export const components: Component[] = [
   kubeScheduler,
   ignitionServer,
 ];
+
+export function componentsOf(spec: HostedControlPlaneSpec): Component[] {
+  return components.filter(({ runs }) => runs?.(spec) ?? true);
+}

@@ -1,13 +1,16 @@
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { annotations } from '../api/names.ts';
-import { defaultAdvertiseAddress, defaultHostPrefix } from '../api/spec/networking.ts';
-import { defaultClusterNetwork, defaultServiceNetwork } from '../api/values.ts';
-import { findRelease, type Release } from '../release/releases.ts';
+import { rewriteImages, type RegistryOverride } from '../release/image-rewriting.ts';
+import type { Release } from '../release/releases.ts';
+import { inputsOf, type Inputs } from './inputs.ts';
+import type { FindSecret } from './keys.ts';
+import type { Management } from './management.ts';
+import { networkOf, type Network } from './network.ts';
 import type { Owner } from './ownership.ts';
-import { endpointsOf, publishedServices, type Endpoint, type Endpoints } from './publishing.ts';
+import { endpointsOf, type Endpoints } from './publishing.ts';
 
-/** All that rendering may depend on: the spec and the state record, never a live object. */
+/** All that rendering may depend on: the spec, what it refers to and the state record, never a workload. */
 export interface ControlPlane extends Required<Owner> {
   spec: HostedControlPlaneSpec;
   state: ControlPlaneState;
@@ -17,18 +20,16 @@ export interface ControlPlane extends Required<Owner> {
   ownImage: string;
   endpoints: Endpoints;
   network: Network;
+  inputs: Inputs;
+  management: Management;
 }
 
-interface Network {
-  podCIDR: string;
-  hostPrefix: number;
-  serviceCIDR: string;
-  builtin: boolean;
-  allocateNodeCIDRs: boolean;
-  /** What stands behind the `kubernetes` Service. */
-  advertised: Endpoint;
-  /** Where the API server's pod listens. */
-  podPort: number;
+/** Where the names in a HostedControlPlane are looked up. */
+export interface Sources {
+  findRelease: (name: string) => Release | undefined;
+  findSecret: FindSecret;
+  registryOverrides: RegistryOverride[];
+  management: Management;
 }
 
 export const pullSecretName = 'pull-secret';
@@ -42,40 +43,25 @@ export function ownerOf({ metadata, spec }: HostedControlPlane): Required<Owner>
   };
 }
 
-/** Undefined until the state record has a release, an image and ports. */
-export function controlPlaneOf(object: HostedControlPlane): ControlPlane | undefined {
+/** Undefined until the state record has a release, an image and ports, and every input has been copied. */
+export function controlPlaneOf(object: HostedControlPlane, sources: Sources): ControlPlane | undefined {
   const { spec } = object;
+  const { findRelease, findSecret, registryOverrides, management } = sources;
   const state = object.status?.state;
   const release = findRelease(state?.release ?? '');
   const endpoints = endpointsOf(spec, state?.nodePorts);
-  if (!state?.image || !release || !endpoints) return undefined;
+  const inputs = inputsOf(spec, findSecret);
+  if (!state?.image || !release || !endpoints || !inputs) return undefined;
+  const images = { spec, ownImage: state.image, registryOverrides };
   return {
     ...ownerOf(object),
+    ...rewriteImages(release, images),
+    nodeRelease: rewriteImages(findRelease(object.status?.releaseImage ?? '') ?? release, images).release,
     spec,
     state,
-    release,
-    nodeRelease: findRelease(object.status?.releaseImage ?? '') ?? release,
-    ownImage: state.image,
     endpoints,
     network: networkOf(spec),
-  };
-}
-
-function networkOf({ networking }: HostedControlPlaneSpec): Network {
-  const [pods] = networking.clusterNetwork;
-  const port = networking.apiServer?.port || publishedServices.APIServer.port;
-  const builtin = networking.networkType === 'Builtin';
-  return {
-    podCIDR: pods?.cidr ?? defaultClusterNetwork,
-    hostPrefix: pods?.hostPrefix || defaultHostPrefix,
-    serviceCIDR: networking.serviceNetwork[0]?.cidr ?? defaultServiceNetwork,
-    builtin,
-    allocateNodeCIDRs: builtin || networking.allocateNodeCIDRs === 'Enabled',
-    advertised: {
-      host: networking.apiServer?.advertiseAddress || defaultAdvertiseAddress,
-      port,
-    },
-    // Without privilege the pod cannot listen on 443.
-    podPort: port < 1024 ? publishedServices.APIServer.port : port,
+    inputs,
+    management,
   };
 }

@@ -1,37 +1,13 @@
 import { X509Certificate } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { sampleCluster } from '../../test/support/api-objects.ts';
+import { sampleControlPlane as controlPlane } from '../../test/support/control-plane.ts';
 import { encodeData } from '../kube/secret-data.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
 import { certificates } from './certificates.ts';
 import { components } from './components.ts';
-import { controlPlaneOf } from './control-plane.ts';
 import { credentialSecrets, readCertificate } from './credentials.ts';
 import { generateKey, keyNames } from './keys.ts';
 import { renderComponent } from './render.ts';
-
-function controlPlane(spec = {}, state = {}) {
-  return controlPlaneOf({
-    metadata: {
-      name: 'example',
-      namespace: 'clusters-example',
-      annotations: { 'hypershift.openshift.io/cluster': 'clusters/example' },
-    },
-    spec: {
-      ...sampleCluster(spec).spec,
-      clusterID: '00000000-0000-4000-8000-000000000000',
-      infraID: 'example-abcde',
-    },
-    status: {
-      state: {
-        image: 'hypershift:test',
-        release: 'kubernetes:1.34.3',
-        nodePorts: { APIServer: 30001, Konnectivity: 30002, Ignition: 30003 },
-        ...state,
-      },
-    },
-  });
-}
 
 const finder = (secrets) => (name) => secrets.find(({ metadata }) => metadata.name === name);
 const blank = () => ({ data: {} });

@@ -36,9 +36,9 @@ export function renderComponent(
   };
 }
 
-function workload(name: string, { storage }: Rendering, template: PodTemplateSpec): Workload {
+function workload(name: string, { storage, replicas = 1 }: Rendering, template: PodTemplateSpec): Workload {
   const spec = {
-    replicas: 1,
+    replicas,
     revisionHistoryLimit: 2,
     selector: { matchLabels: { [labels.component]: name } },
     template,

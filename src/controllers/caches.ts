@@ -23,6 +23,7 @@ export interface Caches {
   roleBindings: Informer;
   deployments: Informer<kinds.Deployment>;
   statefulSets: Informer<kinds.StatefulSet>;
+  budgets: Informer;
   claims: Informer<kinds.PersistentVolumeClaim>;
   pods: Informer<kinds.Pod>;
 }
@@ -53,6 +54,7 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     roleBindings: ours<kinds.KubeObject>(kinds.roleBindings),
     deployments: ours(kinds.deployments),
     statefulSets: ours(kinds.statefulSets),
+    budgets: ours<kinds.KubeObject>(kinds.podDisruptionBudgets),
     claims: ours(kinds.persistentVolumeClaims),
     // Pods are read only to say why one is not ready.
     pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),
@@ -72,5 +74,6 @@ export function appliedCaches(caches: Caches): Cache[] {
     caches.roleBindings,
     caches.deployments,
     caches.statefulSets,
+    caches.budgets,
   ];
 }

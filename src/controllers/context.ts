@@ -1,3 +1,4 @@
+import type { Management } from '../control-plane/management.ts';
 import type { Applier } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import type { Dialler } from '../kube/dialler.ts';
@@ -5,8 +6,9 @@ import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../kube/log.ts';
 import type { Caches } from './caches.ts';
 import type { Guests } from './guest/guests.ts';
+import type { Releases, ReleaseSettings } from './release/releases.ts';
 
-export interface Settings {
+export interface Settings extends ReleaseSettings {
   client: Client;
   log: Logger;
   /** For every address that a spec chooses. */
@@ -22,4 +24,6 @@ export interface Context extends Settings {
   applier: Applier;
   events: EventRecorder;
   guests: Guests;
+  releases: Releases;
+  management: Management;
 }

@@ -2,6 +2,8 @@ import { Applier } from '../kube/applier.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
+import { etcdController } from './etcd/controller.ts';
+import { addonsController } from './guest/addons-controller.ts';
 import { servingCertificateController } from './guest/approval-controller.ts';
 import { guestConfigController } from './guest/config-controller.ts';
 import { Guests } from './guest/guests.ts';
@@ -9,12 +11,16 @@ import { guestHealthController } from './guest/health-controller.ts';
 import { hostedClusterController } from './hosted-cluster/controller.ts';
 import { hostedControlPlaneController } from './hosted-control-plane/controller.ts';
 import { machineController } from './machine/controller.ts';
+import { detectManagement } from './management.ts';
 import { nodePoolController } from './node-pool/controller.ts';
+import { Releases } from './release/releases.ts';
 
 const controllers = [
   hostedClusterController,
   hostedControlPlaneController,
+  etcdController,
   guestConfigController,
+  addonsController,
   guestHealthController,
   servingCertificateController,
   nodePoolController,
@@ -27,11 +33,14 @@ export async function runOperator(settings: Settings, signal: AbortSignal): Prom
   const caches = startCaches(client, log, signal);
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
+  const applier = new Applier(client, appliedCaches(caches));
   const context: Context = {
     ...settings,
     signal,
     caches,
-    applier: new Applier(client, appliedCaches(caches)),
+    applier,
+    releases: await Releases.start({ ...settings, caches, applier, signal }),
+    management: await detectManagement(client, signal),
     events: new EventRecorder(client, 'hypershift-operator', log),
     guests: new Guests(log, signal),
   };

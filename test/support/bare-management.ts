@@ -36,9 +36,9 @@ export class BareManagement {
     });
   }
 
-  async restartOperator(image?: string): Promise<void> {
+  async restartOperator(image?: string, settings: object = {}): Promise<void> {
     await this.operator.stop();
-    this.operator = await startOperator(this.server, image);
+    this.operator = await startOperator(this.server, image, Client, settings);
   }
 
   createNamespace(name: string): Promise<unknown> {

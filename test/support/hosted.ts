@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import type { Condition } from '../../src/api/conditions.ts';
 import { hostedClusters, type HostedCluster } from '../../src/api/hosted-cluster.ts';
 import { machines, type Machine } from '../../src/api/machine.ts';
@@ -15,6 +16,12 @@ import { eventually } from './eventually.ts';
 import { mainSandbox, type Sandbox } from './sandbox.ts';
 
 export const slowMs = 180_000;
+
+function merged(target, patch) {
+  if (typeof patch !== 'object' || patch === null || Array.isArray(patch)) return patch ?? undefined;
+  const changes = Object.entries(patch).map(([key, value]) => [key, merged(target?.[key], value)]);
+  return { ...target, ...Object.fromEntries(changes) };
+}
 
 /** A hosted cluster in a sandbox, driven as its user would. */
 export class Hosted {
@@ -54,6 +61,45 @@ export class Hosted {
   async create(nodes: number, ...flags: string[]): Promise<void> {
     await this.begin(nodes, '--wait', '--timeout=4m', ...flags);
     await this.saveKubeconfig();
+  }
+
+  /** Creates it as the CLI would, with `patch` merged into the HostedCluster. Does not wait. */
+  async beginWith(nodes: number, patch: object, ...flags: string[]): Promise<void> {
+    const names = [`--name=${this.name}`, `--node-pool-replicas=${nodes}`];
+    const rendered = await this.sandbox.hypershift([
+      'create',
+      'cluster',
+      'local',
+      ...names,
+      '--render',
+      '--render-sensitive',
+      ...flags,
+    ]);
+    await this.sandbox.apply(
+      parseAllDocuments(rendered)
+        .map((each) => each.toJS())
+        .map((each) => (each.kind === 'HostedCluster' ? merged(each, patch) : each)),
+    );
+  }
+
+  /** The same, and waits until it is Available with its nodes Ready. */
+  async createWith(nodes: number, patch: object, ...flags: string[]): Promise<void> {
+    await this.beginWith(nodes, patch, ...flags);
+    await this.condition('Available', 'True');
+    await this.saveKubeconfig();
+    if (nodes === 0) return;
+    await this.sandbox.kubectl([
+      'wait',
+      '-n=clusters',
+      `nodepool/${this.name}`,
+      `--for=jsonpath={.status.replicas}=${nodes}`,
+      '--timeout=170s',
+    ]);
+  }
+
+  /** A merge patch of the HostedCluster. */
+  async patch(patch: object): Promise<void> {
+    await (await this.management()).patch(hostedClusters, { namespace: 'clusters', name: this.name }, patch);
   }
 
   async saveKubeconfig(): Promise<void> {

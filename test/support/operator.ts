@@ -15,6 +15,7 @@ export async function startOperator(
   server: ApiServer,
   ownImage = 'hypershift:test',
   ClientClass = Client,
+  settings: object = {},
 ): Promise<RunningOperator> {
   const admin = new Client(server.connection);
   const path = '/api/v1/namespaces/hypershift/serviceaccounts/operator/token';
@@ -24,11 +25,12 @@ export async function startOperator(
   const client = new ClientClass({ server: url, ca, token });
   const { log, text } = capturedLog();
   const stop = abortController();
-  const running = runOperator({ client, log, dialler: new Dialler(), ownImage }, stop.signal).catch(
-    (error: unknown) => {
-      if (!stop.signal.aborted) throw error;
-    },
-  );
+  const running = runOperator(
+    { client, log, dialler: new Dialler(), ownImage, ...settings },
+    stop.signal,
+  ).catch((error: unknown) => {
+    if (!stop.signal.aborted) throw error;
+  });
   return {
     logged: text,
     async stop() {

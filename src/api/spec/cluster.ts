@@ -17,6 +17,7 @@ import {
 } from '../fields.ts';
 import { dnsName, identifier, pause, url, uuid } from '../formats.ts';
 import { availabilityPolicies } from '../values.ts';
+import { adoption } from './adoption.ts';
 import { autoscaling } from './autoscaling.ts';
 import { capabilities } from './capabilities.ts';
 import { configuration } from './configuration.ts';
@@ -107,6 +108,7 @@ export const sharedSpec = {
   }).optional(),
   controlPlane: controlPlane.optional(),
   pki: pki.optional(),
+  adoption: adoption.optional(),
   addons: list(
     'Manifests to keep applied in the hosted cluster, such as a CNI or a CSI driver.',
     reference('A ConfigMap whose values are YAML manifests.'),

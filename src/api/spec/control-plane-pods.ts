@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { freeForm, integer, intOrString, list, optionalChoice, options, text, texts } from '../fields.ts';
+import {
+  freeForm,
+  integer,
+  intOrString,
+  list,
+  optionalChoice,
+  options,
+  text,
+  textMap,
+  texts,
+} from '../fields.ts';
 
 export const taintEffects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
 
@@ -50,4 +60,6 @@ export const controlPlane = options("Placement, resources and flags of the contr
   components: z
     .record(z.string(), podSettings)
     .describe('Settings by component name, such as kube-apiserver. They win over the defaults.'),
+  restartDate: text('Any text. Changing it restarts every component.'),
+  images: textMap("Images to run in place of the release's, by component name."),
 });

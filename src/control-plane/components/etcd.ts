@@ -12,6 +12,7 @@ import {
 } from '../../kube/resources.ts';
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
+import type { ControlPlane } from '../control-plane.ts';
 import { certificateMount, type Mount } from '../mounts.ts';
 
 const ports = { client: 2379, peer: 2380, metrics: 2381 };
@@ -20,7 +21,10 @@ const peer = certificateMount(certificates.etcdPeer);
 const data: Mount = { name: 'data', path: '/var/lib/etcd', writable: true };
 const selector = { [labels.component]: 'etcd' };
 
-export const etcdURL = `https://etcd-client:${ports.client}`;
+/** Where the API server reaches the managed etcd. */
+export function etcdURLs(_controlPlane: ControlPlane): string[] {
+  return [`https://etcd-client:${ports.client}`];
+}
 
 function claimSpec(spec: HostedControlPlaneSpec): PersistentVolumeClaimSpec {
   const volume = spec.etcd.managed?.storage.persistentVolume;
@@ -41,6 +45,7 @@ export function etcdClaim(spec: HostedControlPlaneSpec): PersistentVolumeClaim {
 
 export const etcd: Component = {
   name: 'etcd',
+  runs: (spec) => spec.etcd.managementType === 'Managed',
   render: ({ namespace, release, spec, state }) => {
     const memberURL = (member: string, port: number): string =>
       `https://${member}.etcd-discovery.${namespace}.svc:${port}`;

@@ -7,6 +7,7 @@ import type { ContainerSpec } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { certificateMount, configMount, scratchMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
+import { replicasOf } from '../replicas.ts';
 
 const tunnelHealthPort = 8092;
 const tls = certificateMount(certificates.tunnelServer);
@@ -34,7 +35,7 @@ export const egress = {
   }),
 };
 
-export function tunnelServer({ ownImage }: ControlPlane): ContainerSpec {
+export function tunnelServer({ ownImage, spec }: ControlPlane): ContainerSpec {
   const { port, targetPort } = publishedServices.Konnectivity;
   return {
     name: 'konnectivity-server',
@@ -45,7 +46,7 @@ export function tunnelServer({ ownImage }: ControlPlane): ContainerSpec {
         socket,
         'agent-port': port,
         'health-port': tunnelHealthPort,
-        'server-count': 1,
+        'server-count': replicasOf('kube-apiserver', spec),
         'tls-dir': tls.path,
       }),
     ],

@@ -77,19 +77,22 @@ spec:
             - --secure-port=6443
             - --endpoint-reconciler-type=none
             - --service-cluster-ip-range=172.31.0.0/16
-            - --tls-cert-file=/etc/secrets/kas-server-crt/tls.crt
-            - --tls-private-key-file=/etc/secrets/kas-server-crt/tls.key
-            - --client-ca-file=/etc/secrets/kas-server-crt/ca.crt
             - --authorization-mode=Node,RBAC
             - --enable-admission-plugins=NodeRestriction
             - --enable-bootstrap-token-auth=true
             - --allow-privileged=true
+            - --egress-selector-config-file=/etc/config/kas-egress-selector/config.yaml
+            - --enable-aggregator-routing=true
+            - --shutdown-watch-termination-grace-period=2s
+            - --shutdown-send-retry-after=true
+            - --profiling=false
             - --etcd-servers=https://etcd-client:2379
             - --etcd-cafile=/etc/secrets/etcd-client-tls/ca.crt
             - --etcd-certfile=/etc/secrets/etcd-client-tls/tls.crt
             - --etcd-keyfile=/etc/secrets/etcd-client-tls/tls.key
-            - --egress-selector-config-file=/etc/config/kas-egress-selector/config.yaml
-            - --enable-aggregator-routing=true
+            - --tls-cert-file=/etc/secrets/kas-server-crt/tls.crt
+            - --tls-private-key-file=/etc/secrets/kas-server-crt/tls.key
+            - --client-ca-file=/etc/secrets/kas-server-crt/ca.crt
             - --kubelet-certificate-authority=/etc/secrets/kas-kubelet-client-crt/ca.crt
             - --kubelet-client-certificate=/etc/secrets/kas-kubelet-client-crt/tls.crt
             - --kubelet-client-key=/etc/secrets/kas-kubelet-client-crt/tls.key
@@ -105,19 +108,17 @@ spec:
             - --service-account-jwks-uri=https://kubernetes.default.svc/openid/v1/jwks
             - --service-account-key-file=/etc/secrets/sa-signing-key/service-account.pub
             - --service-account-signing-key-file=/etc/secrets/sa-signing-key/service-account.key
-            - --shutdown-watch-termination-grace-period=2s
-            - --shutdown-send-retry-after=true
-            - --profiling=false
+          env: []
           ports:
             - name: client
               containerPort: 6443
               protocol: TCP
           volumeMounts:
-            - name: kas-server-crt
-              mountPath: /etc/secrets/kas-server-crt
-              readOnly: true
             - name: etcd-client-tls
               mountPath: /etc/secrets/etcd-client-tls
+              readOnly: true
+            - name: kas-server-crt
+              mountPath: /etc/secrets/kas-server-crt
               readOnly: true
             - name: kas-kubelet-client-crt
               mountPath: /etc/secrets/kas-kubelet-client-crt
@@ -223,13 +224,13 @@ spec:
             timeoutSeconds: 10
             failureThreshold: 5
       volumes:
-        - name: kas-server-crt
-          secret:
-            secretName: kas-server-crt
-            defaultMode: 288
         - name: etcd-client-tls
           secret:
             secretName: etcd-client-tls
+            defaultMode: 288
+        - name: kas-server-crt
+          secret:
+            secretName: kas-server-crt
             defaultMode: 288
         - name: kas-kubelet-client-crt
           secret:

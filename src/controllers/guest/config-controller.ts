@@ -1,23 +1,19 @@
 import { hostPort } from '../../api/addresses.ts';
 import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { labels } from '../../api/names.ts';
 import { certificates } from '../../control-plane/certificates.ts';
-import { controlPlaneOf, type ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
-import { guestObjects } from '../../guest/guest-objects.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { KubeObject } from '../../kube/resources.ts';
-import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
-import { controlPlaneIn, secretsIn } from '../lookup.ts';
-import { bootstrapTokensIn } from '../node-pool/revision.ts';
+import { controlPlaneIn, renderingInput, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { briefly, guestConditions } from './conditions.ts';
+import { desiredObjects } from './desired-objects.ts';
 import type { Guest } from './guests.ts';
 
 const type = guestConditions.configured;
@@ -44,7 +40,7 @@ export function guestConfigController(context: Context): Controller {
 async function reconcile(context: Context, namespace: string): Promise<Result> {
   const { caches, guests } = context;
   const object = controlPlaneIn(caches, namespace);
-  const controlPlane = object && controlPlaneOf(object);
+  const controlPlane = object && renderingInput(context, object);
   const connection = isTrue(object, 'KubeAPIServerAvailable') && serviceConnection(caches, namespace);
   if (!controlPlane || !connection) {
     guests.close(namespace);
@@ -89,32 +85,6 @@ function serviceConnection(caches: Caches, namespace: string): Connection | unde
     tlsServerName: name,
     ...readCertificate(findSecret, certificates.operator),
   };
-}
-
-function desiredObjects(
-  caches: Caches,
-  { namespace, spec, nodeRelease, ownImage, endpoints, network }: ControlPlane,
-): KubeObject[] {
-  const objects = guestObjects({
-    release: nodeRelease,
-    ownImage,
-    apiServer: endpoints.APIServer,
-    advertised: network.advertised,
-    podCIDR: network.podCIDR,
-    serviceCIDR: network.serviceCIDR,
-    builtinNetwork: network.builtin,
-    sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
-    bootstrapTokens: bootstrapTokensIn(caches, namespace),
-    tunnel: {
-      ...endpoints.Konnectivity,
-      serverName: publishedServices.Konnectivity.name,
-      ...readCertificate(secretsIn(caches, namespace), certificates.tunnelAgent),
-    },
-  });
-  return objects.map((each) => ({
-    ...each,
-    metadata: { ...each.metadata, labels: { ...each.metadata.labels, [labels.guestObject]: 'true' } },
-  }));
 }
 
 // One refused object, say by the tenant's own webhook, must not keep the rest from being repaired.

@@ -10,10 +10,9 @@ import { nodePortOf, serviceNames } from '../../control-plane/publishing.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
-import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
-import { upgradeProblem } from '../../release/upgrade-path.ts';
 import { clusterOwner } from '../lookup.ts';
 import { validity } from '../verdicts.ts';
+import type { ReadInputs } from './inputs.ts';
 
 /** A cluster, and whatever exists under the names that it needs. */
 export interface Surroundings {
@@ -21,6 +20,10 @@ export interface Surroundings {
   pullSecret: Secret | undefined;
   kubeconfig: Secret | undefined;
   namespace: Namespace | undefined;
+  inputs: ReadInputs;
+  release: Verdict;
+  /** How it would share keys of an external etcd with another cluster. */
+  etcdConflicts: Problem[];
 }
 
 /** The conditions that must all be true before a spec is handed down. */
@@ -29,7 +32,7 @@ export function checkCluster(surroundings: Surroundings): Verdict[] {
   return [
     validity('SupportedHostedCluster', 'UnsupportedHostedCluster', unsupported(cluster)),
     configuration(surroundings),
-    validity('ValidReleaseImage', 'InvalidImage', problemsAt('spec.release.image', releaseProblem(cluster))),
+    surroundings.release,
   ];
 }
 
@@ -39,10 +42,6 @@ function unsupported({ spec }: HostedCluster): Problem[] {
     ...problemsAt(
       'spec.platform.type',
       !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(' and ')}.`,
-    ),
-    ...problemsAt(
-      'spec.etcd.managementType',
-      spec.etcd.managementType !== 'Managed' && 'this version runs only a Managed etcd.',
     ),
     ...problemsAt(
       'spec.etcd.managed.storage.restoreSnapshotURL',
@@ -58,19 +57,16 @@ function unsupported({ spec }: HostedCluster): Problem[] {
   ];
 }
 
-function releaseProblem({ spec, status }: HostedCluster): string | undefined {
-  const wanted = findRelease(spec.release.image);
-  const running = findRelease(status?.state?.release ?? '');
-  return wanted ? running && upgradeProblem(running, wanted) : unknownReleaseMessage(spec.release.image);
-}
-
-function configuration({ cluster, pullSecret, kubeconfig, namespace }: Surroundings): Verdict {
+function configuration(surroundings: Surroundings): Verdict {
+  const { cluster, pullSecret, kubeconfig, namespace, inputs, etcdConflicts } = surroundings;
   const type = 'ValidConfiguration';
   const { metadata, spec } = cluster;
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
   const problems = [
     ...validateHostedCluster(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
+    ...inputs.problems,
+    ...etcdConflicts,
   ];
   if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
 
@@ -86,7 +82,10 @@ function configuration({ cluster, pullSecret, kubeconfig, namespace }: Surroundi
     return taken(`Secret ${metadata.namespace}/${adminKubeconfigName(metadata.name)}`);
 
   const missing = `${secretName} does not exist. Create it with: kubectl create secret generic -n ${metadata.namespace} ${spec.pullSecret.name} --from-file=${pullSecretKey}=FILE`;
-  return validity(type, 'SecretNotFound', problemsAt('spec.pullSecret', !pullSecret && missing));
+  return validity(type, 'SecretNotFound', [
+    ...problemsAt('spec.pullSecret', !pullSecret && missing),
+    ...inputs.missing,
+  ]);
 }
 
 function contentProblem(secretName: string, secret: Secret): string | undefined {

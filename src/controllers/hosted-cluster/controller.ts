@@ -2,19 +2,22 @@ import { randomUUID } from 'node:crypto';
 import { findCondition } from '../../api/conditions.ts';
 import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
 import { adminKubeconfigName, controlPlaneNamespace, finalizer, randomName } from '../../api/names.ts';
+import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
-import type { Informer } from '../../kube/informer.ts';
-import { namespaces, type KubeObject, type Secret } from '../../kube/resources.ts';
+import { namespaces, type KubeObject } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
+import { etcdConflicts } from './etcd-sharing.ts';
 import { handDown, publishKubeconfig } from './hand-down.ts';
+import { readInputs, referencesOf } from './inputs.ts';
 import { clusterReport } from './status.ts';
-import { UserSecrets } from './user-secrets.ts';
+import { UserObjects, type UserNamespace } from './user-objects.ts';
 
 const maxInfraIDLength = 27;
 // A namespace without our label is in no cache, so nothing tells us when it goes.
@@ -31,21 +34,26 @@ export function hostedClusterController(context: Context): Controller {
       const { namespace = '', name } = refOf(key);
       const cluster = caches.clusters.get({ namespace, name });
       if (!cluster) {
-        if (caches.clusters.list(namespace).length === 0) userSecrets.release(namespace);
+        if (caches.clusters.list(namespace).length === 0) userObjects.release(namespace);
         return undefined;
       }
       if (!cluster.metadata.deletionTimestamp)
-        return reconcile({ ...context, signal }, cluster, await userSecrets.in(namespace, signal));
+        return reconcile({ ...context, signal }, cluster, await userObjects.in(namespace, signal));
       await finalizeCluster({ ...context, signal }, cluster);
       return { requeueAfterMs: namespaceCheckMs };
     },
   });
-  const userSecrets = new UserSecrets({
+  const userObjects = new UserObjects({
     ...context,
     onChange: ({ metadata: { namespace, name } }) => {
-      for (const { metadata, spec } of caches.clusters.list(namespace)) {
-        if (name === spec.pullSecret.name || name === adminKubeconfigName(metadata.name))
-          controller.enqueue(keyOf(metadata));
+      for (const cluster of caches.clusters.list(namespace)) {
+        const { metadata, spec } = cluster;
+        const used = [
+          spec.pullSecret,
+          { name: adminKubeconfigName(metadata.name) },
+          ...referencesOf(cluster),
+        ];
+        if (used.some((each) => each.name === name)) controller.enqueue(keyOf(metadata));
       }
     },
   });
@@ -58,17 +66,18 @@ export function hostedClusterController(context: Context): Controller {
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
   for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets]) cache.onChange(enqueueOwner);
+  context.releases.on('settled', (key) => controller.enqueue(key));
   return controller;
 }
 
 async function reconcile(
   context: Context,
   cached: HostedCluster,
-  userSecrets: Informer<Secret>,
+  userObjects: UserNamespace,
 ): Promise<Result> {
   const { caches, events } = context;
   const cluster = await adopt(context, cached);
-  const surroundings = await surroundingsOf(context, cluster, userSecrets);
+  const surroundings = await surroundingsOf(context, cluster, userObjects);
   const checks = checkCluster(surroundings);
 
   let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
@@ -113,16 +122,20 @@ async function adopt({ caches, client, signal }: Context, cached: HostedCluster)
 }
 
 async function surroundingsOf(
-  { caches, client, signal }: Context,
+  { caches, client, releases, signal }: Context,
   cluster: HostedCluster,
-  userSecrets: Informer<Secret>,
+  userObjects: UserNamespace,
 ): Promise<Surroundings> {
   const { namespace, name } = cluster.metadata;
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
+  const pullSecret = userObjects.secrets.get({ namespace, name: cluster.spec.pullSecret.name });
   return {
     cluster,
-    pullSecret: userSecrets.get({ namespace, name: cluster.spec.pullSecret.name }),
-    kubeconfig: userSecrets.get({ namespace, name: adminKubeconfigName(name) }),
+    pullSecret,
+    inputs: readInputs(cluster, userObjects),
+    release: releases.check(cluster, secretValue(pullSecret, pullSecretKey)),
+    etcdConflicts: etcdConflicts(caches, cluster),
+    kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     namespace:
       caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
   };

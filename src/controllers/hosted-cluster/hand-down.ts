@@ -1,4 +1,5 @@
 // What a HostedCluster gives to its control plane, and the kubeconfig that it takes back.
+import { readAnnotations } from '../../api/annotation-settings.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes, type HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { adminKubeconfigName, annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
@@ -11,12 +12,13 @@ import type { Context } from '../context.ts';
 import type { Inheritance } from '../hosted-control-plane/state.ts';
 import { clusterOwner, controlPlaneFor } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
+import type { ReadInputs } from './inputs.ts';
 
 export async function handDown(
   context: Context,
-  { cluster, pullSecret, namespace }: Surroundings,
+  { cluster, pullSecret, namespace, inputs }: Surroundings,
 ): Promise<void> {
-  const { applier, caches, client, signal } = context;
+  const { applier, caches, client, releases, signal } = context;
   if (namespace?.metadata.deletionTimestamp) return;
   const name = controlPlaneNamespace(cluster.metadata);
   const owner = { ...clusterOwner(cluster), namespace: name };
@@ -41,13 +43,21 @@ export async function handDown(
     data: encodeData({ [pullSecretKey]: text }),
   });
   await applier.apply(ownedBy(owner, copy), signal);
-  await applier.apply(ownedBy(owner, controlPlaneObject(cluster, controlPlaneFor(caches, cluster))), signal);
+  for (const each of Object.values(inputs.copies)) await applier.apply(ownedBy(owner, each), signal);
+  await releases.pin(cluster, text, signal);
+  await applier.apply(
+    ownedBy(owner, controlPlaneObject(cluster, inputs, controlPlaneFor(caches, cluster))),
+    signal,
+  );
 }
 
 function controlPlaneObject(
-  { metadata, spec, status }: HostedCluster,
+  cluster: HostedCluster,
+  { copies }: ReadInputs,
   live: HostedControlPlane | undefined,
 ): HostedControlPlane {
+  const { metadata, spec, status } = cluster;
+  const inputs = Object.entries(copies).map(([role, copy]) => [role, copy.metadata.name] as const);
   const { release, controlPlaneRelease, clusterID = '', infraID = '', ...shared } = spec;
   const inheritance: Inheritance = { state: status?.state, version: status?.controlPlaneVersion };
   const inherits = status?.state && !live?.status?.state;
@@ -63,6 +73,8 @@ function controlPlaneObject(
       releaseImage: release.image,
       controlPlaneReleaseImage: controlPlaneRelease?.image,
       pullSecret: { name: pullSecretName },
+      controlPlane: readAnnotations(cluster).controlPlane,
+      ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }),
     },
   });
 }

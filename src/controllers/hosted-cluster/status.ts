@@ -59,8 +59,14 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
           unknown(type, 'StatusUnknown', 'The control plane has not reported yet'),
       ),
       ownFailure ?? reconciliation(error),
-    ],
+    ].concat(further(controlPlane)),
   };
+}
+
+/** The conditions that only some control planes have. */
+function further(controlPlane: HostedControlPlane | undefined): Verdict[] {
+  const known = ['Available', 'Progressing', 'ReconciliationSucceeded', ...copiedConditions];
+  return (controlPlane?.status?.conditions ?? []).filter(({ type }) => !known.includes(type));
 }
 
 /** What keeps the spec from being handed down. */

@@ -6,11 +6,12 @@ import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
-import { ensureClaim, ensureKeys, findLosses, recordVolume } from './durable.ts';
+import { ensureKeys, findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
 import { applyControlPlane, publish } from './rollout.ts';
 import { followSpec, storedRecord } from './state.ts';
 import { controlPlaneReport, type Facts } from './status.ts';
+import { ensureVolumes, findVolumeLosses } from './volumes.ts';
 
 // Certificates fall due with no event to say so.
 const renewalCheckMs = 6 * 60 * 60 * 1000;
@@ -39,14 +40,18 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
   let object = initial;
   const stored = storedRecord(object);
   let state = stored.state ?? {};
-  const losses = await findLosses(context, object, state);
+  const losses = [
+    ...(await findKeyLosses(context, object, state)),
+    ...(await findVolumeLosses(context, object, state)),
+  ];
 
   const report = async (outcome: Pick<Facts, 'applied' | 'error'>): Promise<void> => {
-    const observed = observe(context.caches, object.metadata.namespace, state.release);
+    const observed = observe(context.caches, object, state.release);
     const status = controlPlaneReport({
       object,
       state,
       version: stored.version,
+      release: context.releases.find(object.metadata.namespace ?? '', state.release ?? ''),
       losses,
       ...outcome,
       ...observed,
@@ -58,8 +63,7 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
     state = followSpec(state, object, context.ownImage);
     state = { ...state, keys: await ensureKeys(context, object, state) };
     state = { ...state, nodePorts: await publish(context, object, state) };
-    await ensureClaim(context, object, state);
-    state = recordVolume(context.caches, object, state);
+    state = await ensureVolumes(context, object, state);
     // Nothing is used before it is on record.
     if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied: false, error: undefined });
     await applyControlPlane(context, object);

@@ -1,6 +1,8 @@
 // What the caches show of a control plane's workloads.
+import type { Verdict } from '../../api/conditions.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
-import { components } from '../../control-plane/components.ts';
+import { componentsOf } from '../../control-plane/components.ts';
 import { publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import type { Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
@@ -20,15 +22,18 @@ export interface ComponentHealth {
 export interface Observation {
   components: ComponentHealth[];
   missingServices: string[];
+  /** Further conditions. One that is False makes the cluster Degraded. */
+  verdicts: Verdict[];
 }
 
 export function observe(
   caches: Caches,
-  namespace: string | undefined,
+  object: HostedControlPlane,
   release: string | undefined,
 ): Observation {
+  const { namespace } = object.metadata;
   const health: ComponentHealth[] = [];
-  for (const { name, needs = [] } of components) {
+  for (const { name, needs = [] } of componentsOf(object.spec)) {
     const workload =
       caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
     const pods = caches.pods
@@ -46,7 +51,7 @@ export function observe(
   const missingServices = serviceNames
     .map((each) => publishedServices[each].name)
     .filter((name) => !caches.services.get({ namespace, name }));
-  return { components: health, missingServices };
+  return { components: health, missingServices, verdicts: [] };
 }
 
 function workloadTrouble(workload: Workload | undefined, pods: Pod[]): string {

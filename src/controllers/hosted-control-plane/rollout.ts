@@ -2,9 +2,9 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
 import type { Component } from '../../control-plane/component.ts';
-import { components } from '../../control-plane/components.ts';
+import { componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
-import { controlPlaneOf, ownerOf } from '../../control-plane/control-plane.ts';
+import { ownerOf } from '../../control-plane/control-plane.ts';
 import { credentialSecrets } from '../../control-plane/credentials.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { publishedService, publishedServices, serviceNames } from '../../control-plane/publishing.ts';
@@ -12,7 +12,7 @@ import { renderComponent } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
 import type { KubeObject, Service } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { secretsIn } from '../lookup.ts';
+import { renderingInput, secretsIn } from '../lookup.ts';
 
 function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {
   return serviceNames.map((name) =>
@@ -37,26 +37,25 @@ export async function publish(
 }
 
 /** Applies credentials and components, and prunes what is no longer rendered. */
-export async function applyControlPlane(
-  { applier, caches, signal }: Context,
-  object: HostedControlPlane,
-): Promise<void> {
-  const controlPlane = controlPlaneOf(object);
+export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<void> {
+  const { applier, caches, signal } = context;
+  const controlPlane = renderingInput(context, object);
   if (!controlPlane)
-    throw new Error('the spec has an unknown release, or a service that is not published by NodePort');
+    throw new Error('the release or a referenced object has not been copied to the namespace');
   const findSecret = secretsIn(caches, controlPlane.namespace);
 
   const credentials = await credentialSecrets(controlPlane, findSecret);
   await Promise.all(credentials.map((secret) => applier.apply(secret, signal)));
   const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
 
+  const components = componentsOf(controlPlane.spec);
   const rolledOut = new Set<Component>();
   for (const component of components) {
     const { objects, workload } = renderComponent(component, controlPlane, findSecret);
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
     for (const each of objects) await applier.apply(each, signal);
-    if (!(component.needs ?? []).every((need) => rolledOut.has(need))) continue;
+    if (!(component.needs ?? []).every((need) => rolledOut.has(need) || !components.includes(need))) continue;
     const live = await applier.apply(workload, signal);
     // Nothing may write to etcd before its volume is on record.
     if (isRolledOut(live) && (component !== etcd || controlPlane.state.volumes)) rolledOut.add(component);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { sampleCluster } from '../../../test/support/api-objects.ts';
+import { findRelease } from '../../release/releases.ts';
 import { controlPlaneReport } from './status.ts';
 
 const healthy = { name: 'etcd', available: true, rolledOut: true, message: '' };
@@ -13,6 +14,8 @@ function report({ reachable = 'True', initialized = true, ...facts } = {}) {
     state: { release: 'kubernetes:1.34.3' },
     components: [healthy],
     missingServices: [],
+    verdicts: [],
+    release: findRelease('kubernetes:1.34.3'),
     losses: [],
     applied: true,
     ...facts,

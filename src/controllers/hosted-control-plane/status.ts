@@ -5,7 +5,7 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { findRelease } from '../../release/releases.ts';
+import type { Release } from '../../release/releases.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
@@ -17,6 +17,7 @@ export interface Facts extends Observation {
   object: HostedControlPlane;
   state: ControlPlaneState;
   version?: VersionStatus;
+  release: Release | undefined;
   losses: string[];
   /** Whether the workloads have been brought in line with the state, so that what they show speaks of it. */
   applied: boolean;
@@ -30,13 +31,12 @@ const componentConditions = {
 };
 
 export function controlPlaneReport(facts: Facts): Report<HostedControlPlane> {
-  const { object, state, components } = facts;
+  const { object, state, components, release } = facts;
   const available = availability(facts);
   const ready = available.status === 'True';
   const initialized = ready || object.status?.initialized === true;
   const pending = components.filter(({ rolledOut }) => !rolledOut);
 
-  const release = findRelease(state.release ?? '');
   const progress = {
     complete: ready && facts.applied && pending.length === 0,
     generation: object.metadata.generation ?? 0,
@@ -72,6 +72,7 @@ export function controlPlaneReport(facts: Facts): Report<HostedControlPlane> {
         const health = components.find((each) => each.name === name);
         return health?.available ? yes(type) : no(type, 'WaitingForAvailable', health?.message);
       }),
+      ...facts.verdicts,
       reconciliation(facts.error),
     ],
   };

@@ -3,14 +3,15 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { machines, type Machine } from '../../api/machine.ts';
 import { controlPlaneNamespace, finalizer, labels, maxNameLength, randomName } from '../../api/names.ts';
 import { nodePools, type NodePool } from '../../api/node-pool.ts';
-import { controlPlaneOf, pullSecretName } from '../../control-plane/control-plane.ts';
+import { pullSecretName } from '../../control-plane/control-plane.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { manifest, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
+import { resolveRelease } from '../../release/releases.ts';
 import type { Context } from '../context.ts';
-import { clusterKeyOf, controlPlaneFor, poolsOf } from '../lookup.ts';
+import { clusterKeyOf, controlPlaneFor, poolsOf, renderingInput } from '../lookup.ts';
 import { hostnameOf } from '../machine/node-match.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
@@ -90,10 +91,10 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
 
 async function converge(context: Context, pool: NodePool, object: HostedControlPlane): Promise<void> {
   const { caches, client, events, guests, signal } = context;
-  const controlPlane = controlPlaneOf(object);
+  const controlPlane = renderingInput(context, object);
   if (!controlPlane || !isTrue(object, 'DataIntact')) return;
   const key = keyOf(pool.metadata);
-  const revision = await ensureRevision(context, pool, controlPlane);
+  const revision = await ensureRevision(context, pool, controlPlane, resolveRelease(pool.spec.release.image));
   const current = machinesOf(context, key, controlPlane.namespace);
   await pruneRevisions(context, key, controlPlane.namespace, [
     revision.id,

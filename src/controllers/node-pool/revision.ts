@@ -13,7 +13,7 @@ import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { ignitionPayload, userData } from '../../node-config/ignition.ts';
 import { payloadName, sealPayload } from '../../node-config/sealed-payload.ts';
 import { revisionOf, workerConfig, type WorkerInput } from '../../node-config/worker.ts';
-import { resolveRelease } from '../../release/releases.ts';
+import type { Release } from '../../release/releases.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
@@ -54,10 +54,11 @@ export async function ensureRevision(
   context: Context,
   pool: NodePool,
   controlPlane: ControlPlane,
+  release: Release,
 ): Promise<Revision> {
   const { applier, caches, client, signal } = context;
   const input: WorkerInput = {
-    release: resolveRelease(pool.spec.release.image),
+    release,
     arch: pool.spec.arch === 'arm64' ? 'arm64' : 'amd64',
     nodePoolName: pool.metadata.name,
     dnsAddress: dnsAddress(controlPlane.network.serviceCIDR),

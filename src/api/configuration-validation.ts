@@ -1,0 +1,6 @@
+import type { HostedCluster } from './hosted-cluster.ts';
+import type { Problem } from './syntax.ts';
+
+export function configurationProblems(_cluster: HostedCluster): Problem[] {
+  return [];
+}

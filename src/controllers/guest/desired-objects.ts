@@ -1,0 +1,38 @@
+import { labels } from '../../api/names.ts';
+import { certificates } from '../../control-plane/certificates.ts';
+import type { ControlPlane } from '../../control-plane/control-plane.ts';
+import { readCertificate } from '../../control-plane/credentials.ts';
+import { publishedServices } from '../../control-plane/publishing.ts';
+import { guestObjects } from '../../guest/guest-objects.ts';
+import type { KubeObject } from '../../kube/resources.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
+import type { Caches } from '../caches.ts';
+import { secretsIn } from '../lookup.ts';
+import { bootstrapTokensIn } from '../node-pool/revision.ts';
+
+/** What we keep in a hosted cluster, labelled so that its caches select it. */
+export function desiredObjects(
+  caches: Caches,
+  { namespace, spec, nodeRelease, ownImage, endpoints, network }: ControlPlane,
+): KubeObject[] {
+  const objects = guestObjects({
+    release: nodeRelease,
+    ownImage,
+    apiServer: endpoints.APIServer,
+    advertised: network.advertised,
+    podCIDR: network.podCIDR,
+    serviceCIDR: network.serviceCIDR,
+    builtinNetwork: network.builtin,
+    sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
+    bootstrapTokens: bootstrapTokensIn(caches, namespace),
+    tunnel: {
+      ...endpoints.Konnectivity,
+      serverName: publishedServices.Konnectivity.name,
+      ...readCertificate(secretsIn(caches, namespace), certificates.tunnelAgent),
+    },
+  });
+  return objects.map((each) => ({
+    ...each,
+    metadata: { ...each.metadata, labels: { ...each.metadata.labels, [labels.guestObject]: 'true' } },
+  }));
+}

@@ -1,0 +1,84 @@
+// Reads what a spec refers to, and makes the copies that its control plane runs from.
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { labels } from '../../api/names.ts';
+import type { Problem } from '../../api/syntax.ts';
+import { addonReferences } from '../../control-plane/addon-references.ts';
+import { identityReferences } from '../../control-plane/identity-references.ts';
+import type { Reference, Values } from '../../control-plane/inputs.ts';
+import { settingReferences } from '../../control-plane/setting-references.ts';
+import { contentHash } from '../../kube/content-hash.ts';
+import { manifest, secrets, type Secret } from '../../kube/resources.ts';
+import { encodeData, secretValue } from '../../kube/secret-data.ts';
+import type { UserNamespace } from './user-objects.ts';
+
+export interface ReadInputs {
+  /** By role. */
+  copies: Record<string, Secret>;
+  missing: Problem[];
+  problems: Problem[];
+}
+
+export function referencesOf({ spec }: HostedCluster): Reference[] {
+  return [...identityReferences(spec), ...settingReferences(spec), ...addonReferences(spec)].filter(
+    ({ name }) => name,
+  );
+}
+
+export function readInputs(cluster: HostedCluster, objects: UserNamespace): ReadInputs {
+  const read: ReadInputs = { copies: {}, missing: [], problems: [] };
+  const { namespace } = cluster.metadata;
+  for (const reference of referencesOf(cluster)) {
+    const { role, path, kind, name = '' } = reference;
+    const what = `${kind} ${namespace}/${name}`;
+    const all = textOf(objects, kind, { namespace, name });
+    if (!all) {
+      read.missing.push({ path, message: `${what} does not exist. ${creationHint(namespace, reference)}` });
+      continue;
+    }
+    const values = wantedValues(all, reference);
+    const problem = keyProblem(all, reference) ?? reference.problem?.(values);
+    if (problem) read.problems.push({ path, message: `${what} ${problem}` });
+    else read.copies[role] = copyOf(role, values);
+  }
+  return read;
+}
+
+function textOf(
+  objects: UserNamespace,
+  kind: Reference['kind'],
+  ref: { namespace: string | undefined; name: string },
+): Values | undefined {
+  const object = kind === 'Secret' ? objects.secrets.get(ref) : objects.configMaps.get(ref);
+  if (!object) return undefined;
+  const entries = Object.entries(object.data ?? {}).map(([key, value]) => {
+    const text = kind === 'Secret' ? (secretValue(object, key) ?? '') : value;
+    return [key, text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+function wantedValues(all: Values, { keys, optionalKeys = [] }: Reference): Values {
+  if (keys.length === 0) return all;
+  return Object.fromEntries(
+    Object.entries(all).filter(([key]) => keys.includes(key) || optionalKeys.includes(key)),
+  );
+}
+
+function keyProblem(all: Values, { keys }: Reference): string | undefined {
+  const lacking = keys.find((key) => !Object.hasOwn(all, key));
+  const present = Object.keys(all).map((key) => `"${key}"`);
+  return lacking && `has no key "${lacking}" (it has ${present.join(', ') || 'none'}).`;
+}
+
+function creationHint(namespace: string | undefined, { kind, name, keys }: Reference): string {
+  const files = keys.map((key) => `--from-file=${key}=FILE`).join(' ') || '--from-file=FILE';
+  const command = kind === 'Secret' ? 'secret generic' : 'configmap';
+  return `Create it with: kubectl create ${command} -n ${namespace} ${name} ${files}`;
+}
+
+function copyOf(role: string, values: Values): Secret {
+  return manifest(secrets, {
+    metadata: { name: `${role}-${contentHash(values, 12)}`, labels: { [labels.input]: role } },
+    data: encodeData(values),
+  });
+}

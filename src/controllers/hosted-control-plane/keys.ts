@@ -1,0 +1,62 @@
+// A cluster's keys: made once, recorded, and never made again.
+import type { ControlPlaneState } from '../../api/control-plane-state.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { ownerOf } from '../../control-plane/control-plane.ts';
+import { generateKey, keyFingerprint, keyNames } from '../../control-plane/keys.ts';
+import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
+import { manifest, secrets } from '../../kube/resources.ts';
+import { encodeData } from '../../kube/secret-data.ts';
+import type { Context } from '../context.ts';
+import { findLive } from '../find-live.ts';
+
+/** A sentence for each recorded key that is no longer there. */
+export async function findKeyLosses(
+  context: Context,
+  object: HostedControlPlane,
+  state: ControlPlaneState,
+): Promise<string[]> {
+  const owner = ownerOf(object);
+  const { namespace } = owner;
+  const losses: string[] = [];
+  for (const name of keyNames.filter((each) => state.keys?.[each])) {
+    const secret = await findLive(context, context.caches.secrets, { namespace, name });
+    const fingerprint = secret && keyFingerprint(name, secret);
+    const what = `Secret ${namespace}/${name}`;
+    if (!secret) losses.push(`${what} is gone.`);
+    else if (!fingerprint) losses.push(`${what} is damaged.`);
+    else if (fingerprint !== state.keys?.[name])
+      losses.push(`${what} holds another key than this cluster's.`);
+  }
+  return losses;
+}
+
+/** Makes the keys that have never been made, and returns every key's fingerprint. Call it only when nothing is lost. */
+export async function ensureKeys(
+  { client, caches, signal }: Context,
+  object: HostedControlPlane,
+  state: ControlPlaneState,
+): Promise<Record<string, string>> {
+  const owner = ownerOf(object);
+  const fingerprints = { ...state.keys };
+  for (const name of keyNames) {
+    const marked = ownedBy(owner, manifest(secrets, { metadata: { name } }));
+    const { metadata } = marked;
+    let secret = caches.secrets.get(metadata);
+    if (!secret && fingerprints[name]) {
+      // It has been restored without our marks, and its fingerprint shows that it is ours.
+      secret = caches.secrets.observe(await client.patch(secrets, metadata, { metadata }, { signal }));
+    }
+    // A create, never an apply: it fails rather than replace a key that the cache has not seen yet.
+    secret ??= caches.secrets.observe(
+      await client.create(secrets, { ...marked, data: encodeData(await generateKey(name)) }, { signal }),
+    );
+
+    const fingerprint = fingerprints[name] ?? (isOwnedBy(owner, secret) && keyFingerprint(name, secret));
+    if (!fingerprint)
+      throw new Error(
+        `Secret ${owner.namespace}/${name} is damaged or not this cluster's. It is unused, so delete it.`,
+      );
+    fingerprints[name] = fingerprint;
+  }
+  return fingerprints;
+}
