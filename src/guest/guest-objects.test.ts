@@ -11,6 +11,7 @@ const input = {
   podCIDR: '10.132.0.0/14',
   serviceCIDR: '172.31.0.0/16',
   builtinNetwork: true,
+  adopted: false,
   sharedKernel: false,
   bootstrapTokens: ['aaaaaa.bbbbbbbbbbbbbbbb'],
   tunnel: {
@@ -29,6 +30,14 @@ test('a hosted cluster is given these objects', async () => {
 
 test('another network type leaves the Builtin one out', () => {
   expect(JSON.stringify(guestObjects({ ...input, builtinNetwork: false }))).not.toContain('network-agent');
+});
+
+test('an adopted cluster is given no pod network, DNS or kube-proxy', () => {
+  const daemons = guestObjects({ ...input, adopted: true }).filter(({ kind }) => kind === 'DaemonSet');
+  expect(daemons.map(({ metadata }) => metadata.name)).toEqual([
+    'kube-apiserver-proxy',
+    'konnectivity-agent',
+  ]);
 });
 
 test("a host name cannot add a line to HAProxy's configuration", () => {

@@ -6,6 +6,8 @@ import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
 
 export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
   bootstrapTokens: string[];
+  /** An adopted cluster came with its own pod network, DNS and kube-proxy. */
+  adopted: boolean;
 }
 
 export const guestResources: Resource[] = [...addonResources, secrets, endpoints, endpointSlices];
@@ -15,7 +17,7 @@ export function guestObjects(input: GuestInput): KubeObject[] {
   return [
     ...nodeAccess(),
     ...input.bootstrapTokens.map(bootstrapTokenSecret),
-    ...clusterAddons(input),
+    ...(input.adopted ? [] : clusterAddons(input)),
     ...apiProxy(input),
     ...tunnelAgent(input),
   ];

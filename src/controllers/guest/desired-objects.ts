@@ -23,6 +23,7 @@ export function desiredObjects(
     podCIDR: network.podCIDR,
     serviceCIDR: network.serviceCIDR,
     builtinNetwork: network.builtin,
+    adopted: spec.adoption !== undefined,
     sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
     bootstrapTokens: bootstrapTokensIn(caches, namespace),
     tunnel: {
