@@ -584,7 +584,7 @@ spec:
                         endpoint:
                           type: string
                           maxLength: 2048
-                          description: The client URL.
+                          description: The client URL, or those of several members with commas between them.
                           x-kubernetes-validations:
                             - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
                               message: must be a URL that starts with https://
@@ -608,7 +608,7 @@ spec:
                         prefix:
                           type: string
                           maxLength: 255
-                          description: The prefix of this cluster's keys. Prefixes on one endpoint must not overlap. Immutable.
+                          description: The prefix of this cluster's keys. Unset means /<clusterID>. Prefixes on one endpoint must not overlap. Immutable.
                       required:
                         - endpoint
                         - tls

@@ -546,7 +546,7 @@ spec:
                         endpoint:
                           type: string
                           maxLength: 2048
-                          description: The client URL.
+                          description: The client URL, or those of several members with commas between them.
                           x-kubernetes-validations:
                             - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
                               message: must be a URL that starts with https://
@@ -570,7 +570,7 @@ spec:
                         prefix:
                           type: string
                           maxLength: 255
-                          description: The prefix of this cluster's keys. Prefixes on one endpoint must not overlap.
+                          description: The prefix of this cluster's keys. Unset means /<clusterID>. Prefixes on one endpoint must not overlap.
                       required:
                         - endpoint
                         - tls
