@@ -15,6 +15,8 @@ export interface ContainerSpec {
   health: Health;
   requests: { cpu: string; memory: string };
   capabilities?: string[];
+  /** How long it goes on serving after its pod is deleted, before it is told to stop. */
+  stopDelaySeconds?: number;
 }
 
 /** What is particular to a component. `render.ts` adds all that they share. */
@@ -23,6 +25,10 @@ export interface Rendering {
   objects?: KubeObject[];
   /** Where the component counts its own pods. */
   replicas?: number;
+  /** How long a deleted pod has to stop, `stopDelaySeconds` included. */
+  gracePeriodSeconds?: number;
+  /** How long a new pod must be ready before the next one is replaced. */
+  minReadySeconds?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
   /** Makes it a StatefulSet. */

@@ -1,4 +1,5 @@
 import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import { restartAnnotation } from '../api/annotation-settings.ts';
 import { annotations, labels, managedBy } from '../api/names.ts';
 import { probes, unprivileged } from '../kube/container.ts';
 import { contentHash } from '../kube/content-hash.ts';
@@ -7,6 +8,7 @@ import {
   deployments,
   isKind,
   manifest,
+  podDisruptionBudgets,
   statefulSets,
   type Deployment,
   type KubeObject,
@@ -17,6 +19,8 @@ import { pullSecretName, type ControlPlane } from './control-plane.ts';
 import type { FindSecret } from './keys.ts';
 import type { Mount } from './mounts.ts';
 import { ownedBy } from './ownership.ts';
+import { placement, selectorOf } from './placement.ts';
+import { replicasOf } from './replicas.ts';
 
 export type Workload = Deployment | StatefulSet;
 
@@ -27,23 +31,48 @@ export function renderComponent(
   controlPlane: ControlPlane,
   findSecret: FindSecret,
 ): { objects: KubeObject[]; workload: Workload } {
+  const { name } = component;
   const rendering = component.render(controlPlane);
-  const template = podTemplate(component.name, rendering, controlPlane, findSecret);
-  const owned = <T extends KubeObject>(object: T): T => ownedBy(controlPlane, object, component.name);
+  const template = podTemplate(name, rendering, controlPlane, findSecret);
+  const wanted = replicasOf(name, controlPlane.spec, controlPlane.state);
+  const { replicas = wanted, objects = [] } = rendering;
+  const budgets = replicas > 1 ? [disruptionBudget(name, wanted)] : [];
+  const owned = <T extends KubeObject>(object: T): T => ownedBy(controlPlane, object, name);
   return {
-    objects: (rendering.objects ?? []).map(owned),
-    workload: owned(workload(component.name, rendering, template)),
+    objects: [...objects, ...budgets].map(owned),
+    workload: owned(workload(name, replicas, rendering, template)),
   };
 }
 
-function workload(name: string, { storage, replicas = 1 }: Rendering, template: PodTemplateSpec): Workload {
-  const spec = {
-    replicas,
-    revisionHistoryLimit: 2,
-    selector: { matchLabels: { [labels.component]: name } },
-    template,
-  };
-  if (!storage) return manifest(deployments, { metadata: { name }, spec });
+function disruptionBudget(name: string, wanted: number): KubeObject {
+  return manifest(podDisruptionBudgets, {
+    metadata: { name },
+    spec: {
+      selector: selectorOf(name),
+      // Not `maxUnavailable`, which would give up the quorum of an etcd that has only two members so far.
+      minAvailable: wanted - 1,
+      // A pod that serves nothing must not hold up a drain.
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    },
+  });
+}
+
+function workload(
+  name: string,
+  replicas: number,
+  { storage, minReadySeconds }: Rendering,
+  template: PodTemplateSpec,
+): Workload {
+  const spec = { replicas, minReadySeconds, revisionHistoryLimit: 2, selector: selectorOf(name), template };
+  if (!storage) {
+    // With a pod in every zone there is no room for one more, so an old pod must go first.
+    const rollingUpdate =
+      replicas > 1 ? { maxSurge: 0, maxUnavailable: 1 } : { maxSurge: 1, maxUnavailable: 0 };
+    return manifest(deployments, {
+      metadata: { name },
+      spec: { ...spec, strategy: { type: 'RollingUpdate', rollingUpdate } },
+    });
+  }
   return manifest(statefulSets, {
     metadata: { name },
     spec: {
@@ -66,6 +95,7 @@ function podTemplate(
     ...new Map(rendering.containers.flatMap((each) => each.mounts).map((each) => [each.name, each])).values(),
   ];
   const config = mounts.map((mount) => mountedData(mount, rendering, findSecret));
+  const restartDate = controlPlane.spec.controlPlane?.restartDate;
   return {
     metadata: {
       labels: {
@@ -78,9 +108,12 @@ function podTemplate(
         [annotations.cluster]: controlPlane.cluster,
         [annotations.releaseImage]: controlPlane.release.name,
         [annotations.configHash]: contentHash(config),
+        ...(restartDate && { [restartAnnotation]: restartDate }),
       },
     },
     spec: {
+      ...placement(name, controlPlane),
+      terminationGracePeriodSeconds: rendering.gracePeriodSeconds,
       serviceAccountName: rendering.serviceAccount,
       automountServiceAccountToken: rendering.serviceAccount !== undefined,
       // etcd would read the variables of the Service `etcd-client` as its own settings.
@@ -106,6 +139,7 @@ function container({
   health,
   requests,
   capabilities = [],
+  stopDelaySeconds,
   ...rest
 }: ContainerSpec): Container {
   const namedPorts = Object.entries(ports).map(([name, containerPort]) => ({
@@ -125,6 +159,7 @@ function container({
     securityContext: unprivileged(...capabilities),
     terminationMessagePolicy: 'FallbackToLogsOnError',
     ...probes(health),
+    ...(stopDelaySeconds && { lifecycle: { preStop: { sleep: { seconds: stopDelaySeconds } } } }),
   };
 }
 

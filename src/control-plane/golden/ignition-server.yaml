@@ -149,3 +149,8 @@ spec:
           secret:
             secretName: ignition-server-serving-cert
             defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0

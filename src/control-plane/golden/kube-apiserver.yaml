@@ -255,3 +255,8 @@ spec:
           secret:
             secretName: konnectivity-server
             defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0

@@ -140,3 +140,8 @@ spec:
           secret:
             secretName: sa-signing-key
             defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0

@@ -107,3 +107,8 @@ spec:
           secret:
             secretName: scheduler-server
             defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
