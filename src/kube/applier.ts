@@ -17,7 +17,7 @@ function idOf({ apiVersion, kind, metadata }: KubeObject): string {
 }
 
 /** Whether `live` has all that `desired` sets. The server adds defaults and drops empty collections. */
-function covers(live: unknown, desired: unknown): boolean {
+export function covers(live: unknown, desired: unknown): boolean {
   if (desired === undefined || desired === null) return true;
   if (Array.isArray(desired)) {
     const items = live ?? [];

@@ -13,8 +13,8 @@ export function cleanText(text: string): string {
   return text.replace(/^\uFEFF+/, '').replaceAll(/\r\r\n|\r\n?/g, '\n');
 }
 
-// Windows PowerShell's ">" writes UTF-16.
-function decode(bytes: Buffer): string {
+/** UTF-8, or the UTF-16 that Windows PowerShell's ">" writes. */
+export function decodeText(bytes: Buffer): string {
   const pairs = bytes.subarray(0, bytes.length - (bytes.length % 2));
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return pairs.toString('utf16le');
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return pairs.swap16().toString('utf16le');
@@ -33,7 +33,7 @@ export async function readTextFile(path: string, maxBytes: number = 16 * 1024 * 
   }
   const bytes = Buffer.concat(chunks);
   if (bytes.length > maxBytes) throw new Error(`cannot read ${path}: it is larger than ${maxBytes} bytes`);
-  const text = decode(bytes);
+  const text = decodeText(bytes);
   if (text.includes('\0')) throw new Error(`cannot read ${path}: it is not text; save it as UTF-8`);
   return cleanText(text);
 }

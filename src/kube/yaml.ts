@@ -1,10 +1,25 @@
 // The yaml package's defaults disagree with Kubernetes in both directions, so nothing else imports it.
-import { LineCounter, parseAllDocuments, Scalar, stringify, type Document, type Tags } from 'yaml';
+import {
+  Composer,
+  isScalar,
+  LineCounter,
+  Parser,
+  Scalar,
+  stringify,
+  visit,
+  type Document,
+  type Tags,
+} from 'yaml';
 import { cleanText } from './text-file.ts';
 
 /** Says where and what kind of fault, and never quotes the text, which may hold keys. */
 class YamlError extends Error {
   override readonly name = 'YamlError';
+}
+
+interface Fault {
+  code: string;
+  pos: readonly [offset: number, ...number[]];
 }
 
 const faults: Record<string, string> = {
@@ -33,8 +48,23 @@ function pasteFault(line: string): string | undefined {
   return line.includes('\u00a0') ? 'a no-break space; replace it with a plain one' : undefined;
 }
 
+// The parser's own check compares every pair of keys, which takes minutes for a megabyte of them.
+function repeatedKey(document: Document.Parsed): Fault | undefined {
+  let fault: Fault | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        if (seen.has(key.value)) fault ??= { code: 'DUPLICATE_KEY', pos: key.range ?? [0] };
+        seen.add(key.value);
+      }
+    },
+  });
+  return fault;
+}
+
 function valueOf(document: Document.Parsed, text: string, lines: LineCounter): unknown {
-  const [error] = document.errors;
+  const error = document.errors[0] ?? repeatedKey(document);
   if (error) {
     const { line, col } = lines.linePos(error.pos[0]);
     const fault =
@@ -46,22 +76,34 @@ function valueOf(document: Document.Parsed, text: string, lines: LineCounter): u
   try {
     return document.toJS();
   } catch {
-    throw new YamlError('invalid YAML: an alias (*name) has no anchor, cannot be merged or expands too far');
+    throw new YamlError(
+      `invalid YAML from line ${firstLine(document, lines)}: an alias (*name) has no anchor, cannot be merged or expands too far`,
+    );
   }
 }
 
-/** Empty documents are left out. */
-export function parseYamlDocuments(text: string): unknown[] {
+function firstLine({ contents, range }: Document.Parsed, lines: LineCounter): number {
+  return lines.linePos((contents?.range ?? range)[0]).line;
+}
+
+/** Parses a document at a time, and gives the line that each starts on. Empty documents are left out. */
+export function* yamlDocuments(text: string): Generator<{ value: unknown; line: number }> {
   const clean = cleanText(text);
-  const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(clean, {
+  const lines = new LineCounter();
+  const composer = new Composer({
     version: '1.1',
     customTags: kubernetesTags,
-    lineCounter,
-    prettyErrors: false,
+    uniqueKeys: false,
     logLevel: 'silent',
   });
-  return documents.map((document) => valueOf(document, clean, lineCounter)).filter((value) => value !== null);
+  for (const document of composer.compose(new Parser(lines.addNewLine).parse(clean))) {
+    const value = valueOf(document, clean, lines);
+    if (value !== null) yield { value, line: firstLine(document, lines) };
+  }
+}
+
+export function parseYamlDocuments(text: string): unknown[] {
+  return Array.from(yamlDocuments(text), ({ value }) => value);
 }
 
 /** Returns undefined for a text with no document. */
