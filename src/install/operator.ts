@@ -15,6 +15,7 @@ import {
 } from '../kube/resources.ts';
 import { programCommand } from '../release/own-image.ts';
 import { operatorClusterRules, operatorNamespaceRules } from './operator-rules.ts';
+import { priorityClasses, priorityClassNames } from './priority-classes.ts';
 
 export interface OperatorSettings {
   namespace: string;
@@ -23,6 +24,8 @@ export interface OperatorSettings {
   /** Ranges that the operator may, or may not, dial when a spec names an address in them. */
   allowCIDRs: string[];
   denyCIDRs: string[];
+  /** Whether the management cluster gives each pod its user ID, and refuses a pod that chooses one. */
+  assignsUserIDs: boolean;
 }
 
 const name = 'operator';
@@ -38,7 +41,11 @@ export const operatorSelector = Object.entries(operatorLabels)
 
 /** Everything but the CRDs, in the order in which to apply it. */
 export function operatorObjects(settings: OperatorSettings): KubeObject[] {
-  return [operatorNamespace(settings), ...operatorAccess(settings), operatorDeployment(settings)];
+  const classes = priorityClasses().map((each) => ({
+    ...each,
+    metadata: { ...each.metadata, labels: operatorLabels },
+  }));
+  return [operatorNamespace(settings), ...classes, ...operatorAccess(settings), operatorDeployment(settings)];
 }
 
 function operatorNamespace({ namespace }: OperatorSettings): Namespace {
@@ -77,10 +84,11 @@ function operatorDeployment(settings: OperatorSettings): Deployment {
         metadata: { labels: operatorLabels },
         spec: {
           serviceAccountName: name,
+          priorityClassName: priorityClassNames.operator,
           enableServiceLinks: false,
           securityContext: {
             runAsNonRoot: true,
-            runAsUser: 1001,
+            ...(!settings.assignsUserIDs && { runAsUser: 1001 }),
             seccompProfile: { type: 'RuntimeDefault' },
           },
           containers: [

@@ -16,6 +16,11 @@ export function registerInstall(parent: Command): void {
     )
     .option('--allow-cidr <cidr>', 'let URLs in specs lead to this range; repeatable', collectList)
     .option('--deny-cidr <cidr>', 'never let URLs in specs lead to this range; repeatable', collectList)
+    .option(
+      '--assigned-user-ids',
+      "leave the operator's user ID to the management cluster (default: detected, but not by render)",
+    )
+    .option('--exclude-etcd', 'leave out the CRDs of an etcd operator, which is always done')
     .option('--wait-until-available', 'also wait until the operator is running')
     .option('--wait-until-crds-established', 'wait until the CRDs are served, which is always done')
     .addOption(durationOption('--timeout', 'how long each wait may take', '5m'))

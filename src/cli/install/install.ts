@@ -1,21 +1,25 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
+import { detectManagement } from '../../controllers/management.ts';
 import { operatorObjects, operatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { crds, deployments, isKind, type KubeObject, namespaces, pods } from '../../kube/resources.ts';
+import { crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import type { InstallFlags } from './options.ts';
-import { isOurs, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { isOurs, mayBeUsers, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
 
 export async function install(flags: InstallFlags): Promise<void> {
   const { namespace, timeout, waitUntilAvailable } = flags;
   const definitions = customResourceDefinitions();
-  const objects = operatorObjects(operatorSettings(flags));
+  const settings = operatorSettings(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
+    const detected = await detectManagement(management.client, management.signal);
+    const assignsUserIDs = settings.assignsUserIDs || detected.assignsUserIDs;
+    const objects = operatorObjects({ ...settings, assignsUserIDs });
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
     // An uninstall may still be under way, and would take along whatever was applied now.
@@ -35,11 +39,12 @@ export async function install(flags: InstallFlags): Promise<void> {
       },
     });
 
-    // A namespace that the user made stays unmarked, so that uninstall leaves it.
-    const isUsersNamespace = existing.some((live) => !isOurs(live) && !leaving.includes(live));
+    const users = existing.filter((live) => !isOurs(live) && !leaving.includes(live));
+    const isUsers = ({ kind, metadata }: KubeObject): boolean =>
+      users.some((live) => live.kind === kind && live.metadata.name === metadata.name);
     await applyAll(
       management,
-      objects.filter((object) => !(isUsersNamespace && isKind(namespaces, object))),
+      objects.filter((object) => !isUsers(object)),
     );
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
@@ -56,7 +61,7 @@ async function refuseConflicts(
   existing: KubeObject[],
   namespace: string,
 ): Promise<void> {
-  const foreign = existing.find((live) => !isOurs(live) && !isKind(namespaces, live));
+  const foreign = existing.find((live) => !isOurs(live) && !mayBeUsers(live));
   if (foreign) {
     const name = foreign.metadata.namespace ? keyOf(foreign.metadata) : foreign.metadata.name;
     throw new Error(

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { kinds } from '../../api/kinds.ts';
 import { group, labels, managedBy } from '../../api/names.ts';
+import { priorityClassKind } from '../../install/priority-classes.ts';
 import {
   clusterRoleBindings,
   clusterRoles,
@@ -28,6 +29,7 @@ export const operatorResources: readonly Resource[] = [
   clusterRoleBindings,
   clusterRoles,
   serviceAccounts,
+  priorityClassKind,
   namespaces,
 ];
 
@@ -39,6 +41,11 @@ export function resourceOf(object: KubeObject): Resource {
 
 export function isOurs({ metadata }: KubeObject): boolean {
   return metadata.labels?.[labels.managedBy] === managedBy;
+}
+
+/** Whether the user may have made this beforehand. It then stays as it is, unmarked, so that uninstall leaves it. */
+export function mayBeUsers(object: KubeObject): boolean {
+  return [namespaces.kind, priorityClassKind.kind].includes(object.kind);
 }
 
 /** The CRDs of our API group. Throws if any is another HyperShift's, whose clusters we would break. */

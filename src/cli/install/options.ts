@@ -7,6 +7,7 @@ export interface InstallFlags extends ConnectionFlags {
   imagePullPolicy: string;
   allowCidr?: string[];
   denyCidr?: string[];
+  assignedUserIds?: boolean;
   waitUntilAvailable?: boolean;
   timeout: Duration;
   render?: boolean;

@@ -16,6 +16,7 @@ export function operatorSettings(flags: InstallFlags): OperatorSettings {
     imagePullPolicy: flags.imagePullPolicy,
     allowCIDRs: checkedRanges('--allow-cidr', flags.allowCidr),
     denyCIDRs: checkedRanges('--deny-cidr', flags.denyCidr),
+    assignsUserIDs: flags.assignedUserIds ?? false,
   };
 }
 
