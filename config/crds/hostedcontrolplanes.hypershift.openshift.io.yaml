@@ -2331,6 +2331,9 @@ spec:
                   additionalProperties:
                     type: string
                   description: The Secret in this namespace that holds a copy of each referenced object, by role.
+                operatorRevision:
+                  type: string
+                  description: The operator that may change this control plane. Any other only watches it.
                 kubeconfig:
                   type: object
                   properties:
@@ -2367,6 +2370,9 @@ spec:
                   default: true
                   type: boolean
                   description: Tells Cluster API that no machine runs the control plane.
+                rolloutPending:
+                  type: boolean
+                  description: Whether the latest spec has yet to run in full.
                 kubeConfig:
                   type: object
                   properties:

@@ -22,6 +22,9 @@ export const hostedControlPlaneSpec = object(
     inputs: textMap(
       'The Secret in this namespace that holds a copy of each referenced object, by role.',
     ).optional(),
+    operatorRevision: text(
+      'The operator that may change this control plane. Any other only watches it.',
+    ).optional(),
     kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
   },
 );
@@ -32,6 +35,7 @@ export const hostedControlPlaneStatus = options('The state of the control plane.
   externalManagedControlPlane: flag('Tells Cluster API that no machine runs the control plane.').default(
     true,
   ),
+  rolloutPending: flag('Whether the latest spec has yet to run in full.'),
   kubeConfig: secretKey.describe("Where the administrator's kubeconfig is."),
   customKubeconfig: secretKey.describe('Where the kubeconfig for spec.kubeAPIServerDNSName is.'),
   version: text('The version that was last rolled out in full.'),

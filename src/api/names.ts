@@ -34,6 +34,10 @@ export const annotations = {
   certificateRequest: `${group}/certificate-request`,
   releaseImage: `${group}/release-image`,
   configHash: `component.${group}/config-hash`,
+  /** On a HostedControlPlane: a record of what its HostedCluster asked for when the spec was handed down. */
+  request: `${group}/request`,
+  /** On a HostedControlPlane: its admission to a fleet rollout. */
+  rollout: `${group}/rollout`,
   /** The state record that a HostedControlPlane starts from when it is made again. */
   inheritedState: `${group}/inherited-state`,
 } as const;

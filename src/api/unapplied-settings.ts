@@ -10,7 +10,6 @@ import { requiredServices } from './spec/services.ts';
 /** By path: either every value is honoured, or only those listed. */
 type Honoured = Readonly<Record<string, 'any' | readonly unknown[]>>;
 
-const notPaused = ['false', 'False'];
 const noTimeout = ['0', '0s'];
 
 export const honouredClusterSettings: Honoured = {
@@ -20,6 +19,7 @@ export const honouredClusterSettings: Honoured = {
   'spec.platform.type': ['Local', 'None'],
   'spec.pullSecret.name': 'any',
   'spec.issuerURL': 'any',
+  'spec.pausedUntil': 'any',
   'spec.controllerAvailabilityPolicy': ['SingleReplica'],
   'spec.infrastructureAvailabilityPolicy': ['SingleReplica'],
   'spec.networking.clusterNetwork[0]': 'any',
@@ -29,7 +29,11 @@ export const honouredClusterSettings: Honoured = {
   'spec.networking.allocateNodeCIDRs': 'any',
   'spec.networking.apiServer.port': 'any',
   'spec.networking.apiServer.advertiseAddress': 'any',
-  'spec.etcd.managementType': ['Managed'],
+  'spec.etcd.managementType': 'any',
+  'spec.etcd.unmanaged': 'any',
+  'spec.adoption': 'any',
+  'spec.serviceAccountSigningKey.name': 'any',
+  'spec.configuration.apiServer.clientCA.name': 'any',
   'spec.etcd.managed.storage.type': 'any',
   'spec.etcd.managed.storage.persistentVolume.size': 'any',
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
@@ -37,7 +41,6 @@ export const honouredClusterSettings: Honoured = {
   'spec.services': 'any',
   // Defaults, and values that ask for nothing.
   'spec.olmCatalogPlacement': ['management'],
-  'spec.pausedUntil': notPaused,
   'spec.autoscaling.scaling': ['ScaleUpAndScaleDown'],
   'spec.configuration.apiServer.audit.profile': ['Default', 'None'],
   'spec.configuration.apiServer.encryption.type': ['identity'],
@@ -50,6 +53,7 @@ export const honouredPoolSettings: Honoured = {
   'spec.release.image': 'any',
   'spec.platform.type': ['Local', 'None'],
   'spec.replicas': 'any',
+  'spec.pausedUntil': 'any',
   'spec.arch': ['amd64', 'arm64'],
   // Defaults, and values that ask for nothing.
   'spec.management.upgradeType': 'any',
@@ -58,7 +62,6 @@ export const honouredPoolSettings: Honoured = {
   'spec.management.replace.rollingUpdate.maxUnavailable': [0],
   'spec.nodeDrainTimeout': noTimeout,
   'spec.nodeVolumeDetachTimeout': noTimeout,
-  'spec.pausedUntil': notPaused,
 };
 
 /** Annotations that are an operator's records, ours or upstream's, and not requests. */

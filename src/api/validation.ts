@@ -6,6 +6,7 @@ import type { HostedCluster } from './hosted-cluster.ts';
 import { maxNameLength } from './names.ts';
 import { networkProblems } from './network-validation.ts';
 import type { NodePool } from './node-pool.ts';
+import { pauseProblems } from './pause.ts';
 import { podProblems } from './pod-validation.ts';
 import { storageProblems } from './storage-validation.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
@@ -30,6 +31,7 @@ export function validateHostedCluster(cluster: HostedCluster): Problem[] {
     ...labelProblems('spec.labels', spec.labels),
     ...labelProblems('spec.nodeSelector', spec.nodeSelector),
     ...readAnnotations(cluster).problems,
+    ...pauseProblems(spec),
     ...podProblems(cluster),
     ...configurationProblems(cluster),
     ...storageProblems(cluster),
@@ -40,6 +42,7 @@ export function validateNodePool({ metadata, spec }: NodePool): Problem[] {
   return [
     ...identityProblems(metadata),
     ...problemsAt('spec.clusterName', dnsSubdomainProblem(spec.clusterName, maxNameLength)),
+    ...pauseProblems(spec),
     ...labelProblems('spec.nodeLabels', spec.nodeLabels),
     ...(spec.taints ?? []).flatMap(({ key, value = '' }, index) =>
       problemsAt(`spec.taints[${index}]`, labelProblem(key, value)),

@@ -1,6 +1,7 @@
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { annotations } from '../api/names.ts';
+import type { DialRanges } from '../kube/dialler.ts';
 import { rewriteImages, type RegistryOverride } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
 import { inputsOf, type Inputs } from './inputs.ts';
@@ -21,6 +22,8 @@ export interface ControlPlane extends Required<Owner> {
   endpoints: Endpoints;
   network: Network;
   inputs: Inputs;
+  /** The operator's, for the pods that dial an address from the spec. */
+  dialRanges: DialRanges;
   management: Management;
 }
 
@@ -29,6 +32,7 @@ export interface Sources {
   findRelease: (name: string) => Release | undefined;
   findSecret: FindSecret;
   registryOverrides: RegistryOverride[];
+  dialRanges: DialRanges;
   management: Management;
 }
 
@@ -46,7 +50,7 @@ export function ownerOf({ metadata, spec }: HostedControlPlane): Required<Owner>
 /** Undefined until the state record has a release, an image and ports, and every input has been copied. */
 export function controlPlaneOf(object: HostedControlPlane, sources: Sources): ControlPlane | undefined {
   const { spec } = object;
-  const { findRelease, findSecret, registryOverrides, management } = sources;
+  const { findRelease, findSecret, registryOverrides, dialRanges, management } = sources;
   const state = object.status?.state;
   const release = findRelease(state?.release ?? '');
   const endpoints = endpointsOf(spec, state?.nodePorts);
@@ -62,6 +66,7 @@ export function controlPlaneOf(object: HostedControlPlane, sources: Sources): Co
     endpoints,
     network: networkOf(spec),
     inputs,
+    dialRanges,
     management,
   };
 }

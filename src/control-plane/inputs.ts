@@ -19,7 +19,7 @@ export interface Reference {
   keys: string[];
   optionalKeys?: string[];
   /** What is wrong with the content, as the end of a sentence that starts with the object's name. */
-  problem?: (values: Values) => string | undefined;
+  problem?: (values: Values, inUse: Values | undefined) => string | undefined;
 }
 
 interface Input {

@@ -13,8 +13,14 @@ export interface Settings extends ReleaseSettings {
   log: Logger;
   /** For every address that a spec chooses. */
   dialler: Dialler;
-  /** The image of ours that a cluster takes when it is made, or next changed. */
+  /** Where the operator runs. */
+  namespace: string;
+  /** The image of ours that a cluster takes from this operator. */
   ownImage: string;
+  /** A hash of this operator's code, and of every setting that changes what it renders. */
+  revision: string;
+  rolloutBatchSize?: number | undefined;
+  rolloutTimeoutMs?: number | undefined;
 }
 
 /** What the controllers share. Inside a reconciler, `signal` is that one reconciliation's. */

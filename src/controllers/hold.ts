@@ -2,7 +2,10 @@ import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { pausedForMs } from '../api/pause.ts';
 import type { Context } from './context.ts';
 
-/** Whether nothing of a control plane may be changed. Its status is still kept true. */
-export function isHeld(_context: Context, object: HostedControlPlane): boolean {
-  return pausedForMs(object.spec) > 0;
+/**
+ * Whether nothing of a control plane may be changed: it is paused, or is still an earlier operator's, whose rendering
+ * this one cannot repeat. Its status is kept true all the same.
+ */
+export function isHeld({ revision }: Context, { spec }: HostedControlPlane): boolean {
+  return pausedForMs(spec) > 0 || spec.operatorRevision !== revision;
 }

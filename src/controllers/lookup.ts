@@ -52,6 +52,7 @@ export function renderingInput(context: Context, object: HostedControlPlane): Co
     findRelease: (name) => releases.find(namespace, name),
     findSecret: secretsIn(caches, namespace),
     registryOverrides,
+    dialRanges: context.dialler.ranges,
     management,
   });
 }

@@ -3,6 +3,7 @@ import { EventRecorder } from '../kube/events.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
 import { etcdController } from './etcd/controller.ts';
+import { fleetController } from './fleet/controller.ts';
 import { addonsController } from './guest/addons-controller.ts';
 import { servingCertificateController } from './guest/approval-controller.ts';
 import { guestConfigController } from './guest/config-controller.ts';
@@ -25,6 +26,7 @@ const controllers = [
   servingCertificateController,
   nodePoolController,
   machineController,
+  fleetController,
 ];
 
 /** Runs every controller until the signal aborts. */

@@ -21,13 +21,20 @@ function parseRange(cidr: string): Range {
   return ipaddr.parseCIDR(cidr);
 }
 
+/** `allow` lifts the refusal of loopback, link-local and unspecified addresses. `deny` wins over it. */
+export interface DialRanges {
+  allow: string[];
+  deny: string[];
+}
+
 /** Opens connections to hosts that an untrusted party chose. */
 export class Dialler {
+  readonly ranges: DialRanges;
   readonly #allow: Range[];
   readonly #deny: Range[];
 
-  /** `allow` lifts the refusal of loopback, link-local and unspecified addresses. `deny` wins over it. */
-  constructor({ allow = [], deny = [] }: { allow?: string[]; deny?: string[] } = {}) {
+  constructor({ allow = [], deny = [] }: Partial<DialRanges> = {}) {
+    this.ranges = { allow, deny };
     this.#allow = allow.map(parseRange);
     this.#deny = deny.map(parseRange);
   }

@@ -28,6 +28,7 @@ export function sampleControlPlane(spec = {}, state = {}, fields = {}) {
     findRelease,
     findSecret: () => undefined,
     registryOverrides: [],
+    dialRanges: { allow: [], deny: [] },
     management: { assignsUserIDs: false },
   };
   return { ...controlPlaneOf(object, sources), ...fields };

@@ -26,7 +26,15 @@ export async function startOperator(
   const { log, text } = capturedLog();
   const stop = abortController();
   const running = runOperator(
-    { client, log, dialler: new Dialler(), ownImage, ...settings },
+    {
+      client,
+      log,
+      dialler: new Dialler(),
+      namespace: 'hypershift',
+      ownImage,
+      revision: ownImage,
+      ...settings,
+    },
     stop.signal,
   ).catch((error: unknown) => {
     if (!stop.signal.aborted) throw error;

@@ -1,15 +1,17 @@
 import { hostPort } from '../../api/addresses.ts';
 import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
-import type { KubeObject } from '../../kube/resources.ts';
+import { isKind, secrets, type KubeObject } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { isHeld } from '../hold.ts';
 import { controlPlaneIn, renderingInput, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { briefly, guestConditions } from './conditions.ts';
@@ -60,9 +62,18 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
     return { requeueAfterMs: retryMs };
   }
 
-  const verdict = await applyObjects(context, guest, desiredObjects(caches, controlPlane));
+  const inScope = scopeOf(context, object);
+  const desired = desiredObjects(caches, controlPlane).filter(inScope);
+  const verdict = await applyObjects(context, guest, desired, inScope);
   await report(context, object, verdict);
   return verdict.status === 'True' ? undefined : { requeueAfterMs: retryMs };
+}
+
+/** A pause holds everything. A cluster that only waits for a rollout must still let new nodes join. */
+function scopeOf(context: Context, object: HostedControlPlane): (object: KubeObject) => boolean {
+  if (pausedForMs(object.spec) > 0) return () => false;
+  if (!isHeld(context, object) && object.status?.state?.image === context.ownImage) return () => true;
+  return (each) => isKind(secrets, each) && each.metadata.name.startsWith('bootstrap-token-');
 }
 
 function report(context: Context, object: HostedControlPlane, verdict: Verdict): Promise<unknown> {
@@ -92,6 +103,7 @@ async function applyObjects(
   { log, signal }: Context,
   { applier }: Guest,
   desired: KubeObject[],
+  inScope: (object: KubeObject) => boolean,
 ): Promise<Verdict> {
   const failures: string[] = [];
   const attempt = (what: string, work: Promise<unknown>): Promise<unknown> =>
@@ -103,7 +115,7 @@ async function applyObjects(
     await attempt(`apply ${object.kind} ${keyOf(object.metadata)}`, applier.apply(object, signal));
   await attempt(
     'remove old objects',
-    applier.prune(desired, { owns: (live) => applier.hasApplied(live) }, signal),
+    applier.prune(desired, { owns: (live) => applier.hasApplied(live) && inScope(live) }, signal),
   );
   if (failures.length === 0) return yes(type);
   return no(

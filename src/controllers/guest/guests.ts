@@ -22,6 +22,8 @@ const maxObjectsPerKind = 256;
 
 /** A connection to a hosted cluster, and what we cache of it. */
 export interface Guest {
+  /** Aborts when the connection closes. */
+  signal: AbortSignal;
   client: Client;
   applier: Applier;
   objects: Informer[];
@@ -31,6 +33,7 @@ export interface Guest {
 
 /** Each event names a control-plane namespace. `nodes` without a name means that any may have changed. */
 interface Events {
+  opened: [namespace: string];
   objects: [namespace: string];
   nodes: [namespace: string, name?: string];
   servingRequests: [namespace: string];
@@ -49,9 +52,13 @@ export class Guests extends EventEmitter<Events> {
     });
   }
 
+  get(namespace: string): Guest | undefined {
+    return this.#open.get(namespace)?.guest;
+  }
+
   /** The guest, if its nodes are known and the watch on them is healthy. */
   withNodes(namespace: string): Guest | undefined {
-    const guest = this.#open.get(namespace)?.guest;
+    const guest = this.get(namespace);
     return guest?.nodes.synced && guest.nodes.lastError === undefined ? guest : undefined;
   }
 
@@ -63,6 +70,7 @@ export class Guests extends EventEmitter<Events> {
     const stop = abortController();
     const guest = this.#connect(namespace, connection, stop.signal);
     this.#open.set(namespace, { guest, connection, stop });
+    this.emit('opened', namespace);
     return guest;
   }
 
@@ -88,6 +96,7 @@ export class Guests extends EventEmitter<Events> {
         }),
     );
     const guest: Guest = {
+      signal,
       client,
       objects,
       applier: new Applier(client, objects),

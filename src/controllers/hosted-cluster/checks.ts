@@ -27,6 +27,8 @@ export interface Surroundings {
 }
 
 /** The conditions that must all be true before a spec is handed down. */
+export const handDownChecks = ['SupportedHostedCluster', 'ValidConfiguration', 'ValidReleaseImage'];
+
 export function checkCluster(surroundings: Surroundings): Verdict[] {
   const { cluster } = surroundings;
   return [

@@ -2,26 +2,31 @@ import { randomUUID } from 'node:crypto';
 import { findCondition } from '../../api/conditions.ts';
 import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
 import { adminKubeconfigName, controlPlaneNamespace, finalizer, randomName } from '../../api/names.ts';
+import { untilPauseEnds } from '../../api/pause.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
+import { inputsOf } from '../../control-plane/inputs.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { namespaces, type KubeObject } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
-import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
+import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
 import { etcdConflicts } from './etcd-sharing.ts';
-import { handDown, publishKubeconfig } from './hand-down.ts';
+import { handDown } from './hand-down.ts';
 import { readInputs, referencesOf } from './inputs.ts';
+import { publishKubeconfig } from './kubeconfig.ts';
 import { clusterReport } from './status.ts';
 import { UserObjects, type UserNamespace } from './user-objects.ts';
 
 const maxInfraIDLength = 27;
 // A namespace without our label is in no cache, so nothing tells us when it goes.
 const namespaceCheckMs = 10_000;
+// The certificates of a control plane that is held run out with no event to say so.
+const expiryCheckMs = 6 * 60 * 60 * 1000;
 
 /** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
 export function hostedClusterController(context: Context): Controller {
@@ -65,7 +70,8 @@ export function hostedClusterController(context: Context): Controller {
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
-  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets]) cache.onChange(enqueueOwner);
+  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.configMaps])
+    cache.onChange(enqueueOwner);
   context.releases.on('settled', (key) => controller.enqueue(key));
   return controller;
 }
@@ -83,7 +89,11 @@ async function reconcile(
   let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
   const converge = async (): Promise<void> => {
     hasKubeconfig = await publishKubeconfig(context, surroundings);
-    if (checks.every(({ status }) => status === 'True')) await handDown(context, surroundings);
+    await handDown(
+      context,
+      surroundings,
+      checks.every(({ status }) => status === 'True'),
+    );
   };
   const error = await failureOf(converge());
 
@@ -94,6 +104,7 @@ async function reconcile(
     hasKubeconfig,
     error,
     controlPlane: controlPlaneFor(caches, cluster),
+    revision: context.revision,
   });
   const available = findCondition(await writeStatus(context, caches.clusters, cluster, report), 'Available');
   if (available && available.status !== (findCondition(cluster, 'Available')?.status ?? 'False')) {
@@ -101,9 +112,9 @@ async function reconcile(
     else events.record(cluster, 'Warning', 'Unavailable', available.message);
   }
   if (error) throw error;
-  return checks.some(({ reason }) => reason === 'Conflict')
-    ? { requeueAfterMs: namespaceCheckMs }
-    : undefined;
+  const conflict =
+    checks.some(({ reason }) => reason === 'Conflict') || surroundings.etcdConflicts.length > 0;
+  return { requeueAfterMs: untilPauseEnds(cluster.spec, conflict ? namespaceCheckMs : expiryCheckMs) };
 }
 
 /** Adds our finalizer and fills in the two IDs, which is the only change that we ever make to a spec. */
@@ -128,11 +139,16 @@ async function surroundingsOf(
 ): Promise<Surroundings> {
   const { namespace, name } = cluster.metadata;
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
+  const live = controlPlaneFor(caches, cluster);
   const pullSecret = userObjects.secrets.get({ namespace, name: cluster.spec.pullSecret.name });
   return {
     cluster,
     pullSecret,
-    inputs: readInputs(cluster, userObjects),
+    inputs: readInputs(
+      cluster,
+      userObjects,
+      live && inputsOf(live.spec, secretsIn(caches, namespaceRef.name)),
+    ),
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey)),
     etcdConflicts: etcdConflicts(caches, cluster),
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),

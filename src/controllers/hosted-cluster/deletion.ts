@@ -6,7 +6,7 @@ import { isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
-import { namespaces, secrets, type Namespace, type Secret } from '../../kube/resources.ts';
+import { configMaps, namespaces, secrets, type Namespace, type Secret } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, clusterOwner, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -31,7 +31,7 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
       await report(left);
       return;
     }
-    await removeSecrets(context, cluster);
+    await removeLeftovers(context, cluster);
   } catch (error) {
     await report(messageOf(error));
     throw error;
@@ -86,19 +86,20 @@ export function namespaceBlocker({ metadata, status }: Namespace): string {
   return [`Waiting for namespace ${metadata.name} to be removed.`, ...causes].join(' ');
 }
 
-async function removeSecrets({ client, signal }: Context, cluster: HostedCluster): Promise<void> {
+async function removeLeftovers({ client, signal }: Context, cluster: HostedCluster): Promise<void> {
   const { namespace, name } = cluster.metadata;
-  const disposable = await client.list(secrets, {
-    namespace,
-    labelSelector: `${labels.deleteWithCluster}=true`,
-    signal,
-  });
+  const selection = { namespace, labelSelector: `${labels.deleteWithCluster}=true`, signal };
+  const disposable = await client.list(secrets, selection);
   const kubeconfig = await client.get(secrets, { namespace, name: adminKubeconfigName(name) }, { signal });
   const ours = [
     ...disposable.filter((secret) => wasMadeFor(cluster, secret)),
     ...(kubeconfig && isOwnedBy(clusterOwner(cluster), kubeconfig) ? [kubeconfig] : []),
   ];
   for (const { metadata } of ours) await client.delete(secrets, metadata, { uid: metadata.uid, signal });
+  for (const object of await client.list(configMaps, selection)) {
+    if (clusterKeyOf(object) === keyOf(cluster.metadata))
+      await client.delete(configMaps, object.metadata, { uid: object.metadata.uid, signal });
+  }
 }
 
 // Upstream's CLI sets the label without naming a cluster, so there the spec's references decide.

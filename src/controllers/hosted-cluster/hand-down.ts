@@ -1,40 +1,93 @@
-// What a HostedCluster gives to its control plane, and the kubeconfig that it takes back.
+// What a HostedCluster gives to its control plane, and when.
 import { readAnnotations } from '../../api/annotation-settings.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import { hostedControlPlanes, type HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { adminKubeconfigName, annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
+import {
+  hostedControlPlanes,
+  type HostedControlPlane,
+  type HostedControlPlaneSpec,
+} from '../../api/hosted-control-plane.ts';
+import { annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
+import { pausedForMs } from '../../api/pause.ts';
 import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
-import { kubeconfigs } from '../../control-plane/credentials.ts';
-import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { manifest, namespaces, secrets } from '../../kube/resources.ts';
+import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
+import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
-import type { Inheritance } from '../hosted-control-plane/state.ts';
+import { isRolloutPending, type Inheritance } from '../hosted-control-plane/state.ts';
 import { clusterOwner, controlPlaneFor } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
-import type { ReadInputs } from './inputs.ts';
+import {
+  hasOwnChange,
+  isAdmitted,
+  needsRepair,
+  recordedRequest,
+  requestOf,
+  type Request,
+} from './takeover.ts';
 
-export async function handDown(
-  context: Context,
-  { cluster, pullSecret, namespace, inputs }: Surroundings,
-): Promise<void> {
-  const { applier, caches, client, releases, signal } = context;
+/** Hands the spec down if it is valid, is not paused, and is this operator's to act on. */
+export async function handDown(context: Context, surroundings: Surroundings, valid: boolean): Promise<void> {
+  const { caches } = context;
+  const { cluster, namespace, inputs } = surroundings;
   if (namespace?.metadata.deletionTimestamp) return;
-  const name = controlPlaneNamespace(cluster.metadata);
-  const owner = { ...clusterOwner(cluster), namespace: name };
+  const live = controlPlaneFor(caches, cluster);
+  const paused = pausedForMs(cluster.spec) > 0;
+  if (!valid || paused) return live && keepSpec(context, cluster, live);
 
-  const namespaceLabels = {
-    [labels.controlPlane]: 'true',
-    'pod-security.kubernetes.io/enforce': 'restricted',
+  await ensureNamespace(context, surroundings);
+  // It restarts nothing, so it need not wait for a rollout.
+  const pullSecret = await copyPullSecret(context, surroundings);
+  if (
+    live &&
+    !isAdmitted(context, live) &&
+    !hasOwnChange(cluster, inputs, live) &&
+    !needsRepair(caches, live)
+  )
+    return keepSpec(context, cluster, live);
+
+  const copies = Object.values(inputs.copies).map((each) => ownedBy(ownerIn(cluster), each));
+  for (const each of copies) await context.applier.apply(each, context.signal);
+  await context.releases.pin(cluster, pullSecret, context.signal);
+  const handed = await applyControlPlane(context, cluster, specOf(context, surroundings), requestOf(cluster));
+  // Until then, pods of the earlier spec may still mount the earlier copies.
+  if (!isRolloutPending(handed)) await pruneCopies(context, cluster, copies);
+}
+
+function ownerIn(cluster: HostedCluster): Required<Owner> {
+  return { ...clusterOwner(cluster), namespace: controlPlaneNamespace(cluster.metadata) };
+}
+
+/** Leaves a control plane on the spec that it has, but for the pause. */
+async function keepSpec(context: Context, cluster: HostedCluster, live: HostedControlPlane): Promise<void> {
+  const { pausedUntil } = cluster.spec;
+  const repair =
+    live.spec.operatorRevision !== context.revision &&
+    pausedForMs(cluster.spec) === 0 &&
+    needsRepair(context.caches, live);
+  if (!repair && pausedUntil === live.spec.pausedUntil && live.metadata.annotations?.[annotations.request])
+    return;
+  const spec = { ...live.spec, pausedUntil, ...(repair && { operatorRevision: context.revision }) };
+  await applyControlPlane(context, cluster, spec, recordedRequest(cluster, live));
+}
+
+async function ensureNamespace(
+  { applier, caches, client, signal }: Context,
+  { cluster, namespace }: Surroundings,
+): Promise<void> {
+  const metadata = {
+    name: controlPlaneNamespace(cluster.metadata),
+    labels: { [labels.controlPlane]: 'true', 'pod-security.kubernetes.io/enforce': 'restricted' },
   };
-  const desired = ownedBy(
-    clusterOwner(cluster),
-    manifest(namespaces, { metadata: { name, labels: namespaceLabels } }),
-  );
+  const desired = ownedBy(clusterOwner(cluster), manifest(namespaces, { metadata }));
   // Only a create fails if someone else has taken the name since it was checked.
   if (!namespace) caches.namespaces.observe(await client.create(namespaces, desired, { signal }));
   await applier.apply(desired, signal);
+}
 
+async function copyPullSecret(
+  { applier, signal }: Context,
+  { cluster, pullSecret }: Surroundings,
+): Promise<string> {
   // Kubernetes and the kubelet both refuse a byte order mark.
   const text = secretValue(pullSecret, pullSecretKey)?.replace(/^\uFEFF/, '') ?? '';
   const copy = manifest(secrets, {
@@ -42,63 +95,55 @@ export async function handDown(
     type: 'kubernetes.io/dockerconfigjson',
     data: encodeData({ [pullSecretKey]: text }),
   });
-  await applier.apply(ownedBy(owner, copy), signal);
-  for (const each of Object.values(inputs.copies)) await applier.apply(ownedBy(owner, each), signal);
-  await releases.pin(cluster, text, signal);
-  await applier.apply(
-    ownedBy(owner, controlPlaneObject(cluster, inputs, controlPlaneFor(caches, cluster))),
-    signal,
-  );
+  await applier.apply(ownedBy(ownerIn(cluster), copy), signal);
+  return text;
 }
 
-function controlPlaneObject(
+function specOf({ revision }: Context, { cluster, inputs }: Surroundings): HostedControlPlaneSpec {
+  const { release, controlPlaneRelease, clusterID = '', infraID = '', ...shared } = cluster.spec;
+  const copies = Object.entries(inputs.copies).map(([role, copy]) => [role, copy.metadata.name] as const);
+  return {
+    ...shared,
+    clusterID,
+    infraID,
+    releaseImage: release.image,
+    controlPlaneReleaseImage: controlPlaneRelease?.image,
+    pullSecret: { name: pullSecretName },
+    controlPlane: readAnnotations(cluster).controlPlane,
+    ...(copies.length > 0 && { inputs: Object.fromEntries(copies) }),
+    operatorRevision: revision,
+  };
+}
+
+function applyControlPlane(
+  { applier, caches, signal }: Context,
   cluster: HostedCluster,
-  { copies }: ReadInputs,
-  live: HostedControlPlane | undefined,
-): HostedControlPlane {
-  const { metadata, spec, status } = cluster;
-  const inputs = Object.entries(copies).map(([role, copy]) => [role, copy.metadata.name] as const);
-  const { release, controlPlaneRelease, clusterID = '', infraID = '', ...shared } = spec;
+  spec: HostedControlPlaneSpec,
+  request: Request,
+): Promise<HostedControlPlane> {
+  const { metadata, status } = cluster;
   const inheritance: Inheritance = { state: status?.state, version: status?.controlPlaneVersion };
-  const inherits = status?.state && !live?.status?.state;
-  return manifest(hostedControlPlanes, {
+  const inherits = status?.state && !controlPlaneFor(caches, cluster)?.status?.state;
+  const object = manifest(hostedControlPlanes, {
     metadata: {
       name: metadata.name,
-      ...(inherits && { annotations: { [annotations.inheritedState]: JSON.stringify(inheritance) } }),
+      annotations: {
+        [annotations.request]: JSON.stringify(request),
+        ...(inherits && { [annotations.inheritedState]: JSON.stringify(inheritance) }),
+      },
     },
-    spec: {
-      ...shared,
-      clusterID,
-      infraID,
-      releaseImage: release.image,
-      controlPlaneReleaseImage: controlPlaneRelease?.image,
-      pullSecret: { name: pullSecretName },
-      controlPlane: readAnnotations(cluster).controlPlane,
-      ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }),
-    },
+    spec,
   });
+  return applier.apply(ownedBy(ownerIn(cluster), object), signal);
 }
 
-/** Copies the administrator's kubeconfig to beside the HostedCluster. Returns whether it is there. */
-export async function publishKubeconfig(
-  context: Context,
-  { cluster, kubeconfig }: Surroundings,
-): Promise<boolean> {
-  const { applier, caches, client, signal } = context;
-  const owner = { ...clusterOwner(cluster), namespace: cluster.metadata.namespace };
-  if (kubeconfig && !isOwnedBy(owner, kubeconfig)) return false;
-  const source = caches.secrets.get({
-    namespace: controlPlaneNamespace(cluster.metadata),
-    name: kubeconfigs.admin.secret,
-  });
-  if (!source || !isOwnedBy(owner, source)) return kubeconfig !== undefined;
-
-  const copy = ownedBy(
-    owner,
-    manifest(secrets, { metadata: { name: adminKubeconfigName(cluster.metadata.name) }, data: source.data }),
-  );
-  if (!kubeconfig && !caches.secrets.get(copy.metadata))
-    caches.secrets.observe(await client.create(secrets, copy, { signal }));
-  await applier.apply(copy, signal);
-  return true;
+function pruneCopies(
+  { applier, signal }: Context,
+  cluster: HostedCluster,
+  keep: KubeObject[],
+): Promise<void> {
+  const owner = ownerIn(cluster);
+  const owns = (live: KubeObject): boolean =>
+    isOwnedBy(owner, live) && live.metadata.labels?.[labels.input] !== undefined;
+  return applier.prune(keep, { namespace: owner.namespace, owns }, signal);
 }

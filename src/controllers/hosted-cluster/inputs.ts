@@ -4,7 +4,7 @@ import { labels } from '../../api/names.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { addonReferences } from '../../control-plane/addon-references.ts';
 import { identityReferences } from '../../control-plane/identity-references.ts';
-import type { Reference, Values } from '../../control-plane/inputs.ts';
+import type { Inputs, Reference, Values } from '../../control-plane/inputs.ts';
 import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
@@ -24,7 +24,8 @@ export function referencesOf({ spec }: HostedCluster): Reference[] {
   );
 }
 
-export function readInputs(cluster: HostedCluster, objects: UserNamespace): ReadInputs {
+/** `inUse` is what the control plane runs from now, so that an edit that would strand data can be refused. */
+export function readInputs(cluster: HostedCluster, objects: UserNamespace, inUse: Inputs = {}): ReadInputs {
   const read: ReadInputs = { copies: {}, missing: [], problems: [] };
   const { namespace } = cluster.metadata;
   for (const reference of referencesOf(cluster)) {
@@ -36,7 +37,7 @@ export function readInputs(cluster: HostedCluster, objects: UserNamespace): Read
       continue;
     }
     const values = wantedValues(all, reference);
-    const problem = keyProblem(all, reference) ?? reference.problem?.(values);
+    const problem = keyProblem(all, reference) ?? reference.problem?.(values, inUse[role]?.values);
     if (problem) read.problems.push({ path, message: `${what} ${problem}` });
     else read.copies[role] = copyOf(role, values);
   }

@@ -2,10 +2,12 @@ import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditi
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
+import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Namespace } from '../../kube/resources.ts';
 import { guestConditions } from '../guest/conditions.ts';
+import { isObserved } from '../hosted-control-plane/state.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied } from '../verdicts.ts';
 import { namespaceBlocker } from './deletion.ts';
@@ -17,6 +19,8 @@ export interface Facts {
   /** What exists under the name of its control-plane namespace. */
   namespace: Namespace | undefined;
   hasKubeconfig: boolean;
+  /** This operator's. */
+  revision: string;
   error: Error | undefined;
 }
 
@@ -52,7 +56,8 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
       availability(facts),
       progress(facts),
       ...checks,
-      settingsApplied(unappliedClusterSettings(cluster)),
+      pauseVerdict(cluster.spec),
+      allSettings(facts),
       ...copiedConditions.map(
         (type) =>
           findCondition(controlPlane, type) ??
@@ -63,15 +68,28 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
   };
 }
 
+/** What an earlier operator said of its own work stands until this one takes over. */
+function allSettings({ cluster, controlPlane, revision }: Facts): Verdict {
+  const current = settingsApplied(unappliedClusterSettings(cluster));
+  const isEarlier = controlPlane && controlPlane.spec.operatorRevision !== revision;
+  return (isEarlier && findCondition(cluster, current.type)) || current;
+}
+
 /** The conditions that only some control planes have. */
 function further(controlPlane: HostedControlPlane | undefined): Verdict[] {
-  const known = ['Available', 'Progressing', 'ReconciliationSucceeded', ...copiedConditions];
+  const known = [
+    'Available',
+    'Progressing',
+    'ReconciliationActive',
+    'ReconciliationSucceeded',
+    ...copiedConditions,
+  ];
   return (controlPlane?.status?.conditions ?? []).filter(({ type }) => !known.includes(type));
 }
 
 /** What keeps the spec from being handed down. */
-function obstacle({ checks, namespace }: Facts): Verdict | undefined {
-  const failed = checks.find(({ status }) => status !== 'True');
+function obstacle({ cluster, checks, namespace }: Facts): Verdict | undefined {
+  const failed = [pauseVerdict(cluster.spec), ...checks].find(({ status }) => status !== 'True');
   if (failed || !namespace?.metadata.deletionTimestamp) return failed;
   return no(
     'Available',
@@ -84,7 +102,7 @@ function obstacle({ checks, namespace }: Facts): Verdict | undefined {
 function isCaughtUp(facts: Facts): boolean {
   const { controlPlane, error } = facts;
   if (!controlPlane || error || obstacle(facts)) return false;
-  return findCondition(controlPlane, 'Progressing')?.observedGeneration === controlPlane.metadata.generation;
+  return isObserved(controlPlane);
 }
 
 function observedGeneration(facts: Facts): number {
@@ -109,6 +127,8 @@ function availability(facts: Facts): Verdict {
 
 function progress(facts: Facts): Verdict {
   const failed = obstacle(facts);
+  // A check that is still being made, such as reading a release, blocks nothing yet.
+  if (failed?.status === 'Unknown') return yes('Progressing', failed.reason, failed.message);
   if (failed) return no('Progressing', 'Blocked', failed.message);
   const below = isCaughtUp(facts) ? findCondition(facts.controlPlane, 'Progressing') : undefined;
   return below ?? yes('Progressing', 'RollingOut', 'Handing the spec to the control plane');

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { untilPauseEnds } from '../../api/pause.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { appliedCaches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
@@ -45,32 +47,35 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
     ...(await findVolumeLosses(context, object, state)),
   ];
 
+  const held = isHeld(context, object);
+
   const report = async (outcome: Pick<Facts, 'applied' | 'error'>): Promise<void> => {
-    const observed = observe(context.caches, object, state.release);
     const status = controlPlaneReport({
       object,
       state,
+      held,
       version: stored.version,
       release: context.releases.find(object.metadata.namespace ?? '', state.release ?? ''),
       losses,
       ...outcome,
-      ...observed,
+      ...observe(context.caches, object, state.release),
     });
     object = await writeStatus(context, context.caches.controlPlanes, object, status);
   };
 
+  let applied = false;
   const converge = async (): Promise<void> => {
     state = followSpec(state, object, context.ownImage);
     state = { ...state, keys: await ensureKeys(context, object, state) };
     state = { ...state, nodePorts: await publish(context, object, state) };
     state = await ensureVolumes(context, object, state);
     // Nothing is used before it is on record.
-    if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied: false, error: undefined });
-    await applyControlPlane(context, object);
+    if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied, error: undefined });
+    applied = await applyControlPlane(context, object);
   };
 
-  const error = losses.length > 0 ? undefined : await failureOf(converge());
-  await report({ applied: losses.length === 0 && !error, error });
+  const error = held || losses.length > 0 ? undefined : await failureOf(converge());
+  await report({ applied, error });
   if (error) throw error;
-  return { requeueAfterMs: losses.length > 0 ? restoreCheckMs : renewalCheckMs };
+  return { requeueAfterMs: untilPauseEnds(object.spec, losses.length > 0 ? restoreCheckMs : renewalCheckMs) };
 }

@@ -1,3 +1,4 @@
+import { findCondition } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
@@ -13,6 +14,7 @@ import { isRolledOut } from '../../kube/readiness.ts';
 import type { KubeObject, Service } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { renderingInput, secretsIn } from '../lookup.ts';
+import { externalEtcdCondition } from './status.ts';
 
 function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {
   return serviceNames.map((name) =>
@@ -36,8 +38,8 @@ export async function publish(
   );
 }
 
-/** Applies credentials and components, and prunes what is no longer rendered. */
-export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<void> {
+/** Applies credentials and components, and prunes what is no longer rendered. Returns whether none had to wait. */
+export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<boolean> {
   const { applier, caches, signal } = context;
   const controlPlane = renderingInput(context, object);
   if (!controlPlane)
@@ -48,14 +50,17 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   await Promise.all(credentials.map((secret) => applier.apply(secret, signal)));
   const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
 
-  const components = componentsOf(controlPlane.spec);
-  const rolledOut = new Set<Component>();
-  for (const component of components) {
+  const rolledOut = new Set<Component>(hasExternalEtcd(object) ? [etcd] : []);
+  let waiting = false;
+  for (const component of componentsOf(controlPlane.spec)) {
     const { objects, workload } = renderComponent(component, controlPlane, findSecret);
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
     for (const each of objects) await applier.apply(each, signal);
-    if (!(component.needs ?? []).every((need) => rolledOut.has(need) || !components.includes(need))) continue;
+    if (!(component.needs ?? []).every((need) => rolledOut.has(need))) {
+      waiting = true;
+      continue;
+    }
     const live = await applier.apply(workload, signal);
     // Nothing may write to etcd before its volume is on record.
     if (isRolledOut(live) && (component !== etcd || controlPlane.state.volumes)) rolledOut.add(component);
@@ -64,4 +69,11 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   const owns = (live: KubeObject): boolean =>
     isOwnedBy(controlPlane, live) && live.metadata.labels?.[labels.component] !== undefined;
   await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
+  return !waiting;
+}
+
+/** Whether the external etcd of this very spec has answered, so that a mistyped one never reaches the API server. */
+function hasExternalEtcd(object: HostedControlPlane): boolean {
+  const probe = findCondition(object, externalEtcdCondition);
+  return probe?.status === 'True' && probe.observedGeneration === object.metadata.generation;
 }

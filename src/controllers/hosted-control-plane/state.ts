@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findCondition } from '../../api/conditions.ts';
 import { controlPlaneState, type ControlPlaneState } from '../../api/control-plane-state.ts';
 import { versionStatus } from '../../api/control-plane-status.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -16,14 +17,26 @@ export function storedRecord({ metadata, status }: HostedControlPlane): Inherita
   return inheritance.parse(JSON.parse(metadata.annotations?.[annotations.inheritedState] ?? '{}'));
 }
 
-/** Moves the record on to the current spec. A cluster takes a new image of ours only with a change of its own. */
+/** Moves the record on to the current spec, and to this operator's image. */
 export function followSpec(
   state: ControlPlaneState,
-  object: HostedControlPlane,
-  operatorImage: string,
+  { metadata, spec }: HostedControlPlane,
+  image: string,
 ): ControlPlaneState {
-  const { generation } = object.metadata;
-  const changed = object.status?.state !== undefined && state.imageGeneration !== generation;
-  const image = changed ? operatorImage : (state.image ?? operatorImage);
-  return { ...state, image, imageGeneration: generation, release: object.spec.releaseImage };
+  const imageGeneration = state.image === image ? state.imageGeneration : metadata.generation;
+  return { ...state, image, imageGeneration, release: spec.releaseImage };
+}
+
+/** Whether the status speaks of the current spec. */
+export function isObserved(object: HostedControlPlane): boolean {
+  return findCondition(object, 'Progressing')?.observedGeneration === object.metadata.generation;
+}
+
+/** Whether the spec that was last acted on has yet to run in full. Older operators left only the history to tell. */
+export function wasLeftPending({ status }: HostedControlPlane): boolean {
+  return status?.rolloutPending ?? status?.versionStatus?.history?.[0]?.state !== 'Completed';
+}
+
+export function isRolloutPending(object: HostedControlPlane): boolean {
+  return !isObserved(object) || wasLeftPending(object);
 }

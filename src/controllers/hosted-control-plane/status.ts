@@ -2,6 +2,7 @@ import { hostPort } from '../../api/addresses.ts';
 import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { pauseVerdict } from '../../api/pause.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -10,7 +11,7 @@ import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
 import type { ComponentHealth, Observation } from './observation.ts';
-import type { VersionStatus } from './state.ts';
+import { isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
 import { nextVersionStatus } from './version-history.ts';
 
 export interface Facts extends Observation {
@@ -19,10 +20,17 @@ export interface Facts extends Observation {
   version?: VersionStatus;
   release: Release | undefined;
   losses: string[];
+  /** Nothing is being changed, and only what was there before is judged. */
+  held: boolean;
   /** Whether the workloads have been brought in line with the state, so that what they show speaks of it. */
   applied: boolean;
   error: Error | undefined;
 }
+
+export const externalEtcdCondition = 'UnmanagedEtcdAvailable';
+
+/** Other controllers' conditions that make a cluster Degraded while they are False. */
+const degradingConditions = [guestConditions.configured, externalEtcdCondition];
 
 const componentConditions = {
   EtcdAvailable: 'etcd',
@@ -30,24 +38,26 @@ const componentConditions = {
   IgnitionEndpointAvailable: 'ignition-server',
 };
 
-export function controlPlaneReport(facts: Facts): Report<HostedControlPlane> {
-  const { object, state, components, release } = facts;
+export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> {
+  const facts = { ...observed, components: judgedComponents(observed) };
+  const { object, state, components, release, held } = facts;
   const available = availability(facts);
   const ready = available.status === 'True';
   const initialized = ready || object.status?.initialized === true;
   const pending = components.filter(({ rolledOut }) => !rolledOut);
 
-  const progress = {
-    complete: ready && facts.applied && pending.length === 0,
-    generation: object.metadata.generation ?? 0,
-  };
-  const versionStatus = release && nextVersionStatus(facts.version, { release, ...progress });
+  const complete = ready && facts.applied && pending.length === 0;
+  const generation = object.metadata.generation ?? 0;
+  const versionStatus = release
+    ? nextVersionStatus(facts.version, { release, complete, generation })
+    : facts.version;
   const completed = versionStatus?.history?.find((entry) => entry.state === 'Completed');
   const endpoints = endpointsOf(object.spec, state.nodePorts);
 
   return {
     ready,
     initialized,
+    rolloutPending: !complete && (held ? wasLeftPending(object) : isRolloutPending(object)),
     state,
     versionStatus,
     controlPlaneVersion: versionStatus,
@@ -68,14 +78,34 @@ export function controlPlaneReport(facts: Facts): Report<HostedControlPlane> {
       degradation(facts, initialized ? available : undefined),
       dataIntact(facts),
       infrastructure(facts),
-      ...Object.entries(componentConditions).map(([type, name]) => {
-        const health = components.find((each) => each.name === name);
-        return health?.available ? yes(type) : no(type, 'WaitingForAvailable', health?.message);
-      }),
+      ...Object.entries(componentConditions).map(([type, name]) => componentVerdict(facts, type, name)),
       ...facts.verdicts,
+      // When a pause lapses, this is the change that wakes the other controllers.
+      pauseVerdict(object.spec),
       reconciliation(facts.error),
     ],
   };
+}
+
+/** A control plane that is held lacks whatever components are new in this operator. */
+function judgedComponents({ held, object, components }: Facts): ComponentHealth[] {
+  const known = held ? object.status?.components : undefined;
+  return known ? components.filter(({ name }) => known.some((each) => each.name === name)) : components;
+}
+
+function externalEtcd({ object }: Facts): Verdict | undefined {
+  if (object.spec.etcd.managementType !== 'Unmanaged') return undefined;
+  return (
+    findCondition(object, externalEtcdCondition) ??
+    no(externalEtcdCondition, 'WaitingForAvailable', 'Checking the external etcd')
+  );
+}
+
+function componentVerdict(facts: Facts, type: string, name: string): Verdict {
+  const external = name === 'etcd' && externalEtcd(facts);
+  if (external) return { ...external, type };
+  const health = facts.components.find((each) => each.name === name);
+  return health?.available ? yes(type) : no(type, 'WaitingForAvailable', health?.message);
 }
 
 function describe(components: ComponentHealth[]): string {
@@ -91,6 +121,8 @@ function availability(facts: Facts): Verdict {
   }
   if (facts.losses.length > 0) return { ...dataIntact(facts), type: 'Available' };
   if (published.status !== 'True') return no('Available', 'WaitingOnInfrastructureReady', published.message);
+  const external = externalEtcd(facts);
+  if (external?.status === 'False') return { ...external, type: 'Available' };
   if (facts.error && down.length > 0) return no('Available', 'ReconcileError', messageOf(facts.error));
   if (down.length > 0) return no('Available', 'ComponentsNotAvailable', describe(down));
   return reachable?.status === 'False'
@@ -98,12 +130,16 @@ function availability(facts: Facts): Verdict {
     : no('Available', 'WaitingForAvailable', 'Checking the published endpoint');
 }
 
-function progressing(
-  { losses, applied, error }: Facts,
-  pending: ComponentHealth[],
-  firstStart: Verdict | undefined,
-): Verdict {
+function progressing(facts: Facts, pending: ComponentHealth[], firstStart: Verdict | undefined): Verdict {
+  const { object, losses, held, applied, error } = facts;
+  const external = externalEtcd(facts);
   if (losses.length > 0) return no('Progressing', 'Blocked', 'Nothing is changed while DataIntact is False');
+  if (held) {
+    return wasLeftPending(object)
+      ? no('Progressing', 'Blocked', 'A change was under way when the control plane was held')
+      : no('Progressing', 'AsExpected');
+  }
+  if (!applied && external?.status === 'False') return no('Progressing', 'Blocked', external.message);
   if (pending.length > 0) return yes('Progressing', 'RollingOut', describe(pending));
   if (!applied) return yes('Progressing', 'RollingOut', error ? messageOf(error) : 'Applying the spec');
   return firstStart
@@ -113,7 +149,8 @@ function progressing(
 
 /** A cluster that is starting for the first time is not degraded, so `available` is given only after that. */
 function degradation(facts: Facts, available: Verdict | undefined): Verdict {
-  const fault = [dataIntact(facts), available, findCondition(facts.object, guestConditions.configured)].find(
+  const reported = degradingConditions.map((type) => findCondition(facts.object, type));
+  const fault = [dataIntact(facts), available, ...facts.verdicts, ...reported].find(
     (each) => each?.status === 'False',
   );
   return fault ? yes('Degraded', fault.reason, fault.message) : no('Degraded', 'AsExpected');

@@ -1,0 +1,54 @@
+import { findCondition, isTrue } from '../../api/conditions.ts';
+import { admissionOf } from '../../api/fleet.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { pausedForMs } from '../../api/pause.ts';
+import { keyOf } from '../../kube/controller.ts';
+import { isReady } from '../../kube/readiness.ts';
+import { daemonSets, isKind, type DaemonSet } from '../../kube/resources.ts';
+import type { Context } from '../context.ts';
+import { guestConditions } from '../guest/conditions.ts';
+import { handDownChecks } from '../hosted-cluster/checks.ts';
+import { isRolloutPending } from '../hosted-control-plane/state.ts';
+import type { Member } from './plan.ts';
+
+export function memberOf(context: Context, cluster: HostedCluster, controlPlane: HostedControlPlane): Member {
+  const admission = admissionOf(controlPlane);
+  const admitted = admission?.operator === context.revision;
+  const taken = controlPlane.spec.operatorRevision === context.revision;
+  return {
+    key: keyOf(cluster.metadata),
+    taken,
+    admission: admitted ? admission : undefined,
+    blocked: pausedForMs(cluster.spec) > 0 || !handDownChecks.every((type) => isTrue(cluster, type)),
+    unfinished:
+      isRolloutPending(controlPlane) || (admitted && taken && !nodesHaveFollowed(context, controlPlane)),
+    healthy:
+      isTrue(controlPlane, 'Available') &&
+      !isTrue(controlPlane, 'Degraded') &&
+      findCondition(controlPlane, guestConditions.tunnel)?.status !== 'False',
+  };
+}
+
+/** Our image also runs on the nodes, so a cluster is done only when it runs there too. */
+function nodesHaveFollowed({ guests }: Context, controlPlane: HostedControlPlane): boolean {
+  const { namespace = '', generation } = controlPlane.metadata;
+  const guest = guests.withNodes(namespace);
+  if (!guest || findCondition(controlPlane, guestConditions.configured)?.observedGeneration !== generation)
+    return false;
+  const unready = guest.nodes.list().filter((node) => !isReady(node)).length;
+  return guest.objects
+    .flatMap((cache) => cache.list())
+    .filter((object) => isKind(daemonSets, object))
+    .every((each) => hasRolled(each, unready));
+}
+
+/** A node that is down can stall a DaemonSet's rollout, and that is no fault of ours. */
+function hasRolled({ metadata, status }: DaemonSet, unreadyNodes: number): boolean {
+  if (!status || status.observedGeneration !== metadata.generation) return false;
+  const { desiredNumberScheduled, updatedNumberScheduled = 0, numberUnavailable = 0 } = status;
+  return (
+    numberUnavailable <= unreadyNodes &&
+    (unreadyNodes > 0 || updatedNumberScheduled === desiredNumberScheduled)
+  );
+}

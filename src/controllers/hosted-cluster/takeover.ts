@@ -1,0 +1,98 @@
+// When this operator takes over a control plane that an earlier one rendered. That may restart every pod of it.
+import { X509Certificate } from 'node:crypto';
+import { z } from 'zod';
+import { admissionOf } from '../../api/fleet.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { annotations, group } from '../../api/names.ts';
+import { publishedServices } from '../../control-plane/publishing.ts';
+import { contentHash } from '../../kube/content-hash.ts';
+import { parseJson } from '../../kube/json.ts';
+import type { Secret } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
+import type { Caches } from '../caches.ts';
+import type { Context } from '../context.ts';
+import type { ReadInputs } from './inputs.ts';
+
+const request = z.object({ generation: z.number(), spec: z.string(), annotations: z.string() });
+
+/** What the user has asked for, in terms that do not depend on the operator's version. */
+export type Request = z.output<typeof request>;
+
+// A certificate is renewed with four months left, so this leaves a rollout two of them.
+const urgentRenewalMs = 60 * 24 * 60 * 60 * 1000;
+
+export function requestOf({ metadata, spec }: HostedCluster): Request {
+  const settings = Object.entries(metadata.annotations ?? {}).filter(([key]) => key.includes(`${group}/`));
+  return {
+    generation: metadata.generation ?? 0,
+    spec: contentHash({ ...spec, pausedUntil: undefined }, 12),
+    annotations: contentHash(Object.fromEntries(settings), 12),
+  };
+}
+
+/** The request that a control plane runs. Where an older operator kept no record, the status tells if it is this one. */
+export function recordedRequest(cluster: HostedCluster, live: HostedControlPlane): Request {
+  const recorded = request.safeParse(parseJson(live.metadata.annotations?.[annotations.request] ?? '')).data;
+  if (recorded) return recorded;
+  const current = requestOf(cluster);
+  const generation = cluster.status?.version?.observedGeneration ?? 0;
+  return generation === current.generation ? current : { ...current, generation, spec: '' };
+}
+
+export function hasOwnChange(
+  cluster: HostedCluster,
+  { copies }: ReadInputs,
+  live: HostedControlPlane,
+): boolean {
+  const [was, now] = [recordedRequest(cluster, live), requestOf(cluster)];
+  // A pause moves only the generation, and a new default in the CRD only the hash. Neither is a change.
+  return (
+    (was.generation !== now.generation && was.spec !== now.spec) ||
+    was.annotations !== now.annotations ||
+    Object.entries(live.spec.inputs ?? {}).some(([role, name]) => copies[role]?.metadata.name !== name)
+  );
+}
+
+export function isAdmitted({ revision }: Context, live: HostedControlPlane): boolean {
+  return live.spec.operatorRevision === revision || admissionOf(live)?.operator === revision;
+}
+
+/** Whether it cannot wait for its turn: it has never run, has lost a part, or has a certificate that is running out. */
+export function needsRepair(
+  caches: Caches,
+  { metadata: { namespace }, status }: HostedControlPlane,
+): boolean {
+  return (
+    !status?.initialized ||
+    (status.components ?? []).some(({ name }) => !isWhole(caches, namespace, name)) ||
+    Object.values(publishedServices).some(({ name }) => !caches.services.get({ namespace, name })) ||
+    caches.secrets.list(namespace).some(isRunningOut)
+  );
+}
+
+function isWhole(caches: Caches, namespace: string | undefined, name: string): boolean {
+  const workload =
+    caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
+  const volumes = workload?.spec?.template.spec?.volumes ?? [];
+  return (
+    workload !== undefined &&
+    volumes.every(
+      ({ secret, configMap }) =>
+        (!secret?.secretName || caches.secrets.get({ namespace, name: secret.secretName })) &&
+        (!configMap?.name || caches.configMaps.get({ namespace, name: configMap.name })),
+    )
+  );
+}
+
+function isRunningOut(secret: Secret): boolean {
+  if (!secret.metadata.annotations?.[annotations.certificateRequest]) return false;
+  try {
+    return (
+      Date.parse(new X509Certificate(secretValue(secret, 'tls.crt') ?? '').validTo) <
+      Date.now() + urgentRenewalMs
+    );
+  } catch {
+    return true;
+  }
+}
