@@ -406,10 +406,10 @@ spec:
                             type: integer
                             minimum: 0
                             maximum: 128
-                            description: The prefix length of each node's share of the range. In effect 24.
+                            description: The prefix length of each node's share of the range. In effect 24, or 64 for IPv6.
                         required:
                           - cidr
-                      description: The ranges for pods, one per IP family.
+                      description: The ranges for pods, one per IP family. The first is of the same family as the first for Services.
                     serviceNetwork:
                       default:
                         - cidr: 172.31.0.0/16
@@ -425,7 +425,7 @@ spec:
                             description: An address range, such as 10.0.0.0/16.
                         required:
                           - cidr
-                      description: The ranges for Services, one per IP family.
+                      description: The ranges for Services, one per IP family. The first is their default.
                     machineNetwork:
                       maxItems: 2
                       type: array
@@ -448,14 +448,14 @@ spec:
                         - Calico
                         - OVNKubernetes
                         - Other
-                      description: The pod network. Builtin is a bridge on each node with VXLAN between them. With Other, you install one.
+                      description: The pod network. Builtin is a bridge on each node with VXLAN between them. Any other comes from the release or from addons.
                     apiServer:
                       type: object
                       properties:
                         advertiseAddress:
                           type: string
                           maxLength: 64
-                          description: The address behind the kubernetes Service, on which every node runs a proxy. In effect 172.20.0.1.
+                          description: The address behind the kubernetes Service, on which every node runs a proxy. In effect 172.20.0.1, or fd00::1 if the first range for Services is IPv6.
                         port:
                           type: integer
                           minimum: 1

@@ -1,5 +1,28 @@
 import ipaddr from 'ipaddr.js';
 
+export type Family = 'IPv4' | 'IPv6';
+
+export function familyOf(addressOrCIDR: string): Family {
+  return addressOrCIDR.includes(':') ? 'IPv6' : 'IPv4';
+}
+
+export function startOf(cidr: string): string {
+  return cidr.slice(0, cidr.indexOf('/'));
+}
+
+export function prefixLength(cidr: string): number {
+  return Number(cidr.slice(cidr.indexOf('/') + 1));
+}
+
+/** An IPv6 address has many spellings. This is the one that Kubernetes and `ip` write. Other text is left as it is. */
+export function canonicalAddress(address: string): string {
+  return ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).toRFC5952String() : address;
+}
+
+export function canonicalCIDR(cidr: string): string {
+  return cidr.replace(/^[^/]+/, canonicalAddress);
+}
+
 /** The address that the API server gives to the `kubernetes` Service. */
 export function apiServiceAddress(serviceCIDR: string): string {
   return nthAddress(serviceCIDR, 1);
@@ -20,8 +43,10 @@ export function cidrContains(cidr: string, address: string): boolean {
   return parsed.kind() === range[0].kind() && parsed.match(range);
 }
 
-function nthAddress(cidr: string, n: number): string {
-  const bytes = Buffer.from(ipaddr.IPv4.networkAddressFromCIDR(cidr).octets);
-  bytes.writeUInt32BE(bytes.readUInt32BE() + n);
-  return bytes.join('.');
+/** Counts from the start of the range, whatever host bits `cidr` has. */
+export function nthAddress(cidr: string, n: number): string {
+  const bytes = Buffer.from(ipaddr[familyOf(cidr)].networkAddressFromCIDR(cidr).toByteArray());
+  const last = bytes.length - 4;
+  bytes.writeUInt32BE(bytes.readUInt32BE(last) + n, last);
+  return canonicalAddress(ipaddr.fromByteArray([...bytes]).toString());
 }

@@ -1,8 +1,17 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { cidrContains } from './addresses.ts';
-import type { HostedClusterSpec } from './hosted-cluster.ts';
-import { defaultAdvertiseAddress, defaultHostPrefix } from './spec/networking.ts';
+import {
+  canonicalAddress,
+  cidrContains,
+  familyOf,
+  nthAddress,
+  prefixLength,
+  startOf,
+  type Family,
+} from './addresses.ts';
+import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
+import { sizeProblems } from './range-sizes.ts';
+import { defaultAdvertiseAddress } from './spec/networking.ts';
 import { dnsSubdomainProblem, type Problem, problemsAt } from './syntax.ts';
 
 const networkNames = ['clusterNetwork', 'serviceNetwork', 'machineNetwork'] as const;
@@ -15,6 +24,7 @@ const unroutable = new Map([
   ['linkLocal', 'link-local'],
   ['multicast', 'multicast'],
   ['broadcast', 'broadcast'],
+  ['ipv4Mapped', 'IPv4 written as IPv6'],
 ]);
 
 /** The API server's port is opened in its pod, and on every node at the advertised address. */
@@ -31,19 +41,24 @@ interface Range {
   index: number;
   path: string;
   cidr: string;
+  hostPrefix?: number;
 }
 
-export function networkProblems(spec: HostedClusterSpec): Problem[] {
+export function networkProblems(spec: HostedClusterSpec, status?: HostedCluster['status']): Problem[] {
   const ranges = networkNames.flatMap((network) =>
-    (spec.networking[network] ?? []).map(({ cidr }, index): Range => {
-      return { network, index, cidr, path: `spec.networking.${network}[${index}].cidr` };
+    (spec.networking[network] ?? []).map((entry, index): Range => {
+      return { ...entry, network, index, path: `spec.networking.${network}[${index}].cidr` };
     }),
   );
   const sound = ranges.filter(({ cidr }) => !cidrProblem(cidr));
   const insideCluster = sound.filter(({ network }) => network !== 'machineNetwork');
+  const hasRun = status?.state !== undefined;
   return [
     ...ranges.flatMap(({ path, cidr }) => problemsAt(path, cidrProblem(cidr))),
-    ...sound.flatMap((range) => problemsAt(range.path, rangeProblem(range, sound, spec))),
+    ...sound.flatMap((range) =>
+      problemsAt(range.path, rangeProblem(range, sound, spec) ?? sizeProblem(range, hasRun)),
+    ),
+    ...familyProblems(sound),
     ...apiServerProblems(spec, insideCluster),
     ...nodePortProblems(spec, insideCluster),
   ];
@@ -55,26 +70,16 @@ export function cidrProblem(cidr: string): string | undefined {
   if (!isIP(address) || !ipaddr.isValidCIDR(cidr)) {
     return `${JSON.stringify(cidr)} is not a CIDR; write it like 10.0.0.0/16`;
   }
-  const [given, prefix] = ipaddr.parseCIDR(cidr);
-  const start = (isIPv6(cidr) ? ipaddr.IPv6 : ipaddr.IPv4).networkAddressFromCIDR(cidr).toString();
-  return start === given.toString()
+  const start = nthAddress(cidr, 0);
+  return start === canonicalAddress(address)
     ? undefined
-    : `${cidr} has host bits set; the range is ${start}/${prefix}`;
-}
-
-function isIPv6(cidrOrAddress: string): boolean {
-  return cidrOrAddress.includes(':');
-}
-
-function startOf(cidr: string): string {
-  return cidr.slice(0, cidr.indexOf('/'));
+    : `${cidr} has host bits set; the range is ${start}/${prefixLength(cidr)}`;
 }
 
 function rangeProblem(range: Range, all: Range[], spec: HostedClusterSpec): string | undefined {
-  const { network, index, cidr } = range;
+  const { network, cidr } = range;
   const earlier = all.slice(0, all.indexOf(range));
-  if (index === 0 && isIPv6(cidr)) return 'the first range must be IPv4; IPv6 clusters are not supported yet';
-  if (earlier.some((other) => other.network === network && isIPv6(other.cidr) === isIPv6(cidr))) {
+  if (earlier.some((other) => other.network === network && familyOf(other.cidr) === familyOf(cidr))) {
     return 'a second range must be of the other IP family';
   }
   const kind = unroutable.get(ipaddr.parse(startOf(cidr)).range());
@@ -87,27 +92,40 @@ function rangeProblem(range: Range, all: Range[], spec: HostedClusterSpec): stri
   if (clash) {
     return `${cidr} overlaps ${clash.cidr}, the range for ${contents[clash.network]}; move one of the two`;
   }
-  return isIPv6(cidr) ? undefined : sizeProblem(range, spec);
+  return undefined;
 }
 
 function overlap(a: string, b: string): boolean {
   return cidrContains(a, startOf(b)) || cidrContains(b, startOf(a));
 }
 
-function sizeProblem({ network, index, cidr }: Range, { networking }: HostedClusterSpec): string | undefined {
-  const [, prefix] = ipaddr.parseCIDR(cidr);
-  // The API server refuses a larger range, and a smaller one lacks the tenth address, which is for DNS.
-  if (network === 'serviceNetwork' && (prefix < 12 || prefix > 28)) {
-    return `${cidr} must have a prefix length from 12 to 28`;
-  }
-  if (network !== 'clusterNetwork') return undefined;
-  const hostPrefix = networking.clusterNetwork[index]?.hostPrefix || defaultHostPrefix;
-  if (hostPrefix > 30)
-    return `a hostPrefix of ${hostPrefix} leaves a node no address for pods; use at most 30`;
-  if (hostPrefix < prefix) {
-    return `${cidr} is smaller than the /${hostPrefix} that each node gets; widen it, or raise hostPrefix`;
-  }
-  return undefined;
+// A cluster that runs already could never correct a second range, so there it is only left unapplied.
+function sizeProblem(range: Range, hasRun: boolean): string | undefined {
+  if (range.network === 'machineNetwork' || (hasRun && range.index > 0)) return undefined;
+  return sizeProblems[range.network](range);
+}
+
+/** The first range for Services decides the primary family, in which every pod and node needs an address. */
+function familyProblems(ranges: Range[]): Problem[] {
+  const of = (name: Range['network']): Range[] => ranges.filter(({ network }) => network === name);
+  const [services, pods] = [of('serviceNetwork')[0], of('clusterNetwork')[0]];
+  if (services?.index !== 0) return [];
+  const primary = familyOf(services.cidr);
+  const machines = of('machineNetwork').map(({ cidr }) => familyOf(cidr));
+  return [
+    ...problemsAt(
+      'spec.networking.clusterNetwork[0].cidr',
+      pods?.index === 0 &&
+        familyOf(pods.cidr) !== primary &&
+        `${pods.cidr} is not ${primary}, as the first range for Services is; start both lists with the same family`,
+    ),
+    ...problemsAt(
+      'spec.networking.machineNetwork',
+      machines.length > 0 &&
+        !machines.includes(primary) &&
+        `has no ${primary} range, and the first range for Services is ${primary}; add one`,
+    ),
+  ];
 }
 
 function addressProblem(address: string, insideCluster: Range[]): string | undefined {
@@ -120,26 +138,33 @@ function addressProblem(address: string, insideCluster: Range[]): string | undef
   );
 }
 
+function advertisedProblem(address: string, family: Family, insideCluster: Range[]): string | undefined {
+  // Go reads ::ffff:10.0.0.1 as IPv4.
+  const plain = isIP(address) !== 0 && !address.includes('%');
+  return plain && familyOf(address) === family && ipaddr.process(address).kind() === family.toLowerCase()
+    ? addressProblem(address, insideCluster)
+    : `${JSON.stringify(address)} is not an ${family} address, the family of the first range for Services`;
+}
+
 function apiServerProblems(
-  { networking: { apiServer = {} } }: HostedClusterSpec,
+  { networking: { apiServer = {}, serviceNetwork } }: HostedClusterSpec,
   inside: Range[],
 ): Problem[] {
   const path = 'spec.networking.apiServer';
   const { advertiseAddress, port, allowedCIDRBlocks = [] } = apiServer;
-  const holder = !advertiseAddress && inside.find(({ cidr }) => cidrContains(cidr, defaultAdvertiseAddress));
+  const family = familyOf(serviceNetwork[0]?.cidr ?? '');
+  const fallback = defaultAdvertiseAddress[family];
+  const holder = !advertiseAddress && inside.find(({ cidr }) => cidrContains(cidr, fallback));
   return [
     ...(holder
       ? problemsAt(
           holder.path,
-          `${holder.cidr} holds ${defaultAdvertiseAddress}, where pods reach the API server; choose another range, or set ${path}.advertiseAddress`,
+          `${holder.cidr} holds ${fallback}, where pods reach the API server; choose another range, or set ${path}.advertiseAddress`,
         )
       : []),
     ...problemsAt(
       `${path}.advertiseAddress`,
-      advertiseAddress &&
-        (isIP(advertiseAddress) === 4
-          ? addressProblem(advertiseAddress, inside)
-          : `${JSON.stringify(advertiseAddress)} is not an IPv4 address`),
+      advertiseAddress && advertisedProblem(advertiseAddress, family, inside),
     ),
     ...problemsAt(`${path}.port`, port ? portProblem(port) : undefined),
     ...allowedCIDRBlocks.flatMap((cidr, index) =>

@@ -32,7 +32,6 @@ test.each([
   [{ serviceNetwork: ranges('11.0.0.0/8') }, /from 12 to 28/],
   [{ serviceNetwork: ranges('10.133.0.0/16') }, /overlaps 10.132.0.0\/14, the range for pods/],
   [{ serviceNetwork: ranges('127.0.0.0/16') }, /loopback/],
-  [{ serviceNetwork: ranges('fd02::/112') }, /first range must be IPv4/],
   [{ serviceNetwork: ranges('10.1.0.0/16', '10.2.0.0/16') }, /\[1].cidr: .* other IP family/],
   [{ serviceNetwork: ranges('172.20.0.0/16') }, /serviceNetwork\[0].cidr: .* holds 172.20.0.1/],
   [{ machineNetwork: ranges('10.0.0.0/8') }, /machineNetwork\[0].cidr: .* overlaps/],

@@ -1,11 +1,16 @@
+import { canonicalAddress, canonicalCIDR, familyOf } from '../api/addresses.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
-import { defaultAdvertiseAddress, defaultHostPrefix } from '../api/spec/networking.ts';
-import { defaultClusterNetwork, defaultServiceNetwork } from '../api/values.ts';
+import { hostPrefixOf, usableRanges } from '../api/range-sizes.ts';
+import { defaultAdvertiseAddress } from '../api/spec/networking.ts';
+import { defaultServiceNetwork } from '../api/values.ts';
 import { publishedServices, type Endpoint } from './publishing.ts';
 
+/** Each list has at most one range of each IP family. The first is of the cluster's primary family. */
 export interface Network {
-  podCIDR: string;
-  hostPrefix: number;
+  podRanges: { cidr: string; hostPrefix: number }[];
+  serviceCIDRs: string[];
+  machineCIDRs: string[];
+  /** The first of `serviceCIDRs`, which holds the Services of the API server and of DNS. */
   serviceCIDR: string;
   builtin: boolean;
   allocateNodeCIDRs: boolean;
@@ -15,20 +20,24 @@ export interface Network {
   podPort: number;
 }
 
-export function networkOf({ networking }: HostedControlPlaneSpec): Network {
-  const [pods] = networking.clusterNetwork;
+export function networkOf({ networking }: Pick<HostedControlPlaneSpec, 'networking'>): Network {
+  const serviceCIDRs = usableRanges(networking, 'serviceNetwork').map(({ cidr }) => canonicalCIDR(cidr));
+  const [serviceCIDR = defaultServiceNetwork] = serviceCIDRs;
+  const address = networking.apiServer?.advertiseAddress || defaultAdvertiseAddress[familyOf(serviceCIDR)];
   const port = networking.apiServer?.port || publishedServices.APIServer.port;
   const builtin = networking.networkType === 'Builtin';
   return {
-    podCIDR: pods?.cidr ?? defaultClusterNetwork,
-    hostPrefix: pods?.hostPrefix || defaultHostPrefix,
-    serviceCIDR: networking.serviceNetwork[0]?.cidr ?? defaultServiceNetwork,
+    podRanges: usableRanges(networking, 'clusterNetwork').map((entry) => ({
+      cidr: canonicalCIDR(entry.cidr),
+      hostPrefix: hostPrefixOf(entry),
+    })),
+    serviceCIDRs,
+    machineCIDRs: (networking.machineNetwork ?? []).map(({ cidr }) => canonicalCIDR(cidr)),
+    serviceCIDR,
     builtin,
+    // Calico and OVN-Kubernetes divide the range among the nodes themselves.
     allocateNodeCIDRs: builtin || networking.allocateNodeCIDRs === 'Enabled',
-    advertised: {
-      host: networking.apiServer?.advertiseAddress || defaultAdvertiseAddress,
-      port,
-    },
+    advertised: { host: canonicalAddress(address), port },
     // Without privilege the pod cannot listen on 443.
     podPort: port < 1024 ? publishedServices.APIServer.port : port,
   };

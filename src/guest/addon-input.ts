@@ -5,7 +5,8 @@ export interface AddonInput {
   ownImage: string;
   /** Where nodes reach the API server. */
   apiServer: { host: string; port: number };
-  podCIDR: string;
+  podCIDRs: string[];
+  /** The first range for Services. */
   serviceCIDR: string;
   builtinNetwork: boolean;
   /** The nodes share a kernel with other machines, so its global settings are not theirs to change. */

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { hostPort } from '../api/addresses.ts';
+import { familyOf, hostPort } from '../api/addresses.ts';
 import { probes, unprivileged } from '../kube/container.ts';
 import { configMaps, endpoints, endpointSlices, manifest, type KubeObject } from '../kube/resources.ts';
 import type { AddonInput } from './addon-input.ts';
@@ -34,7 +34,7 @@ ${named ? 'resolvers node\n  parse-resolv-conf\n' : ''}frontend health
   monitor-uri /healthz
 listen kube-apiserver
   bind ${hostPort(advertised.host, advertised.port)}
-  server published ${hostPort(apiServer.host, apiServer.port)}${named ? ' resolvers node resolve-prefer ipv4 init-addr libc,none' : ''}
+  server published ${hostPort(apiServer.host, apiServer.port)}${named ? ` resolvers node resolve-prefer ${familyOf(advertised.host).toLowerCase()} init-addr libc,none` : ''}
 `;
 }
 
@@ -44,7 +44,7 @@ function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObje
   return [
     manifest(endpointSlices, {
       metadata: { ...metadata, labels: { 'kubernetes.io/service-name': metadata.name } },
-      addressType: 'IPv4',
+      addressType: familyOf(host),
       endpoints: [{ addresses: [host], conditions: { ready: true } }],
       ports,
     }),
@@ -54,6 +54,13 @@ function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObje
       subsets: [{ addresses: [{ ip: host }], ports }],
     }),
   ];
+}
+
+// The node must not send from it. IPv6 ignores the scope, but avoids an address whose preferred lifetime is over.
+function addAddress(address: string): string[] {
+  return familyOf(address) === 'IPv4'
+    ? ['ip', 'address', 'replace', `${address}/32`, 'dev', 'lo', 'scope', 'host']
+    : ['ip', 'address', 'replace', `${address}/128`, 'dev', 'lo', 'nodad', 'preferred_lft', '0'];
 }
 
 /**
@@ -74,7 +81,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
           {
             name: 'add-address',
             image: input.ownImage,
-            command: ['ip', 'address', 'replace', `${host}/32`, 'dev', 'lo', 'scope', 'host'],
+            command: addAddress(host),
             securityContext: { ...unprivileged('NET_ADMIN'), runAsUser: 0 },
           },
         ],

@@ -8,7 +8,7 @@ import { systemAccount } from './rbac.ts';
 const name = 'network-agent';
 const cniFolder = '/etc/cni/net.d';
 
-export function builtinNetwork({ ownImage, apiServer, podCIDR }: AddonInput): KubeObject[] {
+export function builtinNetwork({ ownImage, apiServer, podCIDRs }: AddonInput): KubeObject[] {
   return [
     ...systemAccount(name, [{ apiGroups: [''], resources: ['nodes'], verbs: ['list', 'watch'] }]),
     nodeDaemon({
@@ -19,7 +19,10 @@ export function builtinNetwork({ ownImage, apiServer, podCIDR }: AddonInput): Ku
       },
       container: {
         image: ownImage,
-        command: [...programCommand(name), ...flags({ 'pod-cidr': podCIDR, 'cni-folder': cniFolder })],
+        command: [
+          ...programCommand(name),
+          ...flags({ 'pod-cidr': podCIDRs.join(','), 'cni-folder': cniFolder }),
+        ],
         env: [fieldEnv('NODE_NAME', 'spec.nodeName'), ...directApiEnv(apiServer)],
         volumeMounts: [{ name: 'cni', mountPath: cniFolder }],
         resources: { requests: { cpu: '10m', memory: '32Mi' } },

@@ -8,7 +8,7 @@ const input = {
   ownImage: 'hypershift:test',
   apiServer: { host: 'api.example.com', port: 30001 },
   advertised: { host: '172.20.0.1', port: 6443 },
-  podCIDR: '10.132.0.0/14',
+  podCIDRs: ['10.132.0.0/14'],
   serviceCIDR: '172.31.0.0/16',
   builtinNetwork: true,
   adopted: false,

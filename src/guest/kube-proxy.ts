@@ -13,7 +13,7 @@ const leaveKernelAlone = {
   'oom-score-adj': 0,
 };
 
-export function kubeProxy({ release, apiServer, podCIDR, sharedKernel }: AddonInput): KubeObject[] {
+export function kubeProxy({ release, apiServer, podCIDRs, sharedKernel }: AddonInput): KubeObject[] {
   return [
     ...systemAccount(name, 'system:node-proxier'),
     nodeDaemon({
@@ -26,7 +26,7 @@ export function kubeProxy({ release, apiServer, podCIDR, sharedKernel }: AddonIn
           '--hostname-override=$(NODE_NAME)',
           ...flags({
             'proxy-mode': 'nftables',
-            'cluster-cidr': podCIDR,
+            'cluster-cidr': podCIDRs.join(','),
             'nodeport-addresses': 'primary',
             ...(sharedKernel && leaveKernelAlone),
           }),

@@ -130,7 +130,7 @@ function managementAddons(state: State): KubeObject[] {
     release: resolveRelease(defaultRelease),
     ownImage: defaultOwnImage,
     apiServer: { host: addressPlan(state.subnet).router, port: apiServerPort },
-    podCIDR,
+    podCIDRs: [podCIDR],
     serviceCIDR,
     builtinNetwork: true,
     sharedKernel: true,

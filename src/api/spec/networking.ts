@@ -14,17 +14,21 @@ import {
 import { port } from '../formats.ts';
 import { defaultClusterNetwork, defaultServiceNetwork, networkTypes } from '../values.ts';
 
-export const defaultAdvertiseAddress = '172.20.0.1';
-export const defaultHostPrefix = 24;
+export const defaultAdvertiseAddress = { IPv4: '172.20.0.1', IPv6: 'fd00::1' };
+export const defaultHostPrefix = { IPv4: 24, IPv6: 64 };
 
 const cidr = text('An address range, such as 10.0.0.0/16.').max(64);
-const hostPrefix = integer("The prefix length of each node's share of the range. In effect 24.", 0, 128);
+const hostPrefix = integer(
+  "The prefix length of each node's share of the range. In effect 24, or 64 for IPv6.",
+  0,
+  128,
+);
 
 export const networking = withRules(
   object('The address ranges of the hosted cluster, which must not overlap, and its pod network.', {
     clusterNetwork: immutable(
       list(
-        'The ranges for pods, one per IP family.',
+        'The ranges for pods, one per IP family. The first is of the same family as the first for Services.',
         z.object({ cidr, hostPrefix: hostPrefix.optional() }),
         2,
       )
@@ -32,7 +36,7 @@ export const networking = withRules(
         .default([{ cidr: defaultClusterNetwork }]),
     ),
     serviceNetwork: immutable(
-      list('The ranges for Services, one per IP family.', z.object({ cidr }), 2)
+      list('The ranges for Services, one per IP family. The first is their default.', z.object({ cidr }), 2)
         .min(1)
         .default([{ cidr: defaultServiceNetwork }]),
     ),
@@ -40,13 +44,13 @@ export const networking = withRules(
       list('The ranges that nodes have their addresses in, one per IP family.', z.object({ cidr }), 2),
     ).optional(),
     networkType: choice(
-      'The pod network. Builtin is a bridge on each node with VXLAN between them. With Other, you install one.',
+      'The pod network. Builtin is a bridge on each node with VXLAN between them. Any other comes from the release or from addons.',
       networkTypes,
     ).default('Builtin'),
     apiServer: options('How the API server is reached.', {
       advertiseAddress: immutable(
         text(
-          'The address behind the kubernetes Service, on which every node runs a proxy. In effect 172.20.0.1.',
+          'The address behind the kubernetes Service, on which every node runs a proxy. In effect 172.20.0.1, or fd00::1 if the first range for Services is IPv6.',
         ).max(64),
       ),
       port: immutable(port('The port on the advertised address. In effect 6443.')),

@@ -1,9 +1,11 @@
+import { familyOf } from '../../api/addresses.ts';
 import { flags } from '../../kube/container.ts';
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
 import { kubeconfigs } from '../credentials.ts';
 import { serviceAccountFields, serviceAccountKey, signerFields, signers } from '../keys.ts';
 import { certificateMount, secretMount } from '../mounts.ts';
+import type { Network } from '../network.ts';
 import { apiClient } from './api-client.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 
@@ -15,6 +17,19 @@ const client = apiClient({
 const identity = certificateMount(certificates.controllerManager);
 const signer = secretMount(signers.cluster);
 const tokenKey = secretMount(serviceAccountKey);
+
+function nodeRangeFlags({ podRanges }: Network): Record<string, string | number | boolean> {
+  return {
+    'allocate-node-cidrs': true,
+    'cluster-cidr': podRanges.map(({ cidr }) => cidr).join(','),
+    ...Object.fromEntries(
+      podRanges.map(({ cidr, hostPrefix }) => [
+        `node-cidr-mask-size-${familyOf(cidr).toLowerCase()}`,
+        hostPrefix,
+      ]),
+    ),
+  };
+}
 
 export const kubeControllerManager: Component = {
   name: 'kube-controller-manager',
@@ -35,12 +50,8 @@ export const kubeControllerManager: Component = {
             'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,
             'cluster-signing-cert-file': `${signer.path}/${signerFields.cert}`,
             'cluster-signing-key-file': `${signer.path}/${signerFields.key}`,
-            'service-cluster-ip-range': network.serviceCIDR,
-            ...(network.allocateNodeCIDRs && {
-              'allocate-node-cidrs': true,
-              'cluster-cidr': network.podCIDR,
-              'node-cidr-mask-size': network.hostPrefix,
-            }),
+            'service-cluster-ip-range': network.serviceCIDRs.join(','),
+            ...(network.allocateNodeCIDRs && nodeRangeFlags(network)),
             // It makes this folder if it is missing, and the file system is read-only.
             'flex-volume-plugin-dir': '/etc',
           }),

@@ -66,7 +66,7 @@ spec:
             - --service-cluster-ip-range=172.31.0.0/16
             - --allocate-node-cidrs=true
             - --cluster-cidr=10.132.0.0/14
-            - --node-cidr-mask-size=24
+            - --node-cidr-mask-size-ipv4=24
             - --flex-volume-plugin-dir=/etc
           volumeMounts:
             - name: kube-controller-manager-kubeconfig

@@ -20,7 +20,7 @@ export function desiredObjects(
     ownImage,
     apiServer: endpoints.APIServer,
     advertised: network.advertised,
-    podCIDR: network.podCIDR,
+    podCIDRs: network.podRanges.map(({ cidr }) => cidr),
     serviceCIDR: network.serviceCIDR,
     builtinNetwork: network.builtin,
     adopted: spec.adoption !== undefined,
