@@ -3,6 +3,7 @@ import { toYaml } from '../kube/yaml.ts';
 import type { Release } from '../release/releases.ts';
 import { installUnit, kubeletPath } from './downloads.ts';
 import type { NodeConfig } from './ignition.ts';
+import { ipv6, type NodeNetwork } from './ipv6.ts';
 
 export const kubeletFiles = {
   config: '/etc/kubernetes/kubelet.yaml',
@@ -17,10 +18,12 @@ export interface KubeletInput {
   release: Release;
   nodePoolName: string;
   dnsAddress: string;
+  network?: NodeNetwork;
 }
 
-function unit({ release, nodePoolName }: KubeletInput): string {
+function unit({ release, nodePoolName }: KubeletInput, launch: string[]): string {
   const command = [
+    ...launch,
     kubeletPath(release),
     `--config=${kubeletFiles.config}`,
     `--config-dir=${kubeletFiles.dropIns}`,
@@ -64,9 +67,10 @@ export function kubelet(input: KubeletInput): NodeConfig {
     // The default is under /usr, which is read-only on hosts made for containers.
     volumePluginDir: '/var/lib/kubelet/volume-plugins',
   };
+  const { launch, files, units } = ipv6(input.network);
   return {
     directories: [kubeletFiles.dropIns],
-    files: [{ path: kubeletFiles.config, contents: toYaml(config) }],
-    units: [{ name: 'kubelet.service', enabled: true, contents: unit(input) }],
+    files: [{ path: kubeletFiles.config, contents: toYaml(config) }, ...files],
+    units: [{ name: 'kubelet.service', enabled: true, contents: unit(input, launch) }, ...units],
   };
 }

@@ -44,7 +44,8 @@ export const kubeControllerManager: Component = {
           ...client.flags,
           ...flags({
             'cluster-name': spec.infraID,
-            controllers: '*,tokencleaner',
+            // `kubeadm join` finds the cluster through the signatures on cluster-info.
+            controllers: spec.adoption ? '*,bootstrapsigner,tokencleaner' : '*,tokencleaner',
             'use-service-account-credentials': true,
             'root-ca-file': identity.ca,
             'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,
