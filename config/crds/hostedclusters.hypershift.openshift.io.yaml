@@ -2795,7 +2795,10 @@ spec:
                       type: array
                       items:
                         type: string
-                      description: The etcd volume claims that were made. A lost one is reported, never made again.
+                      description: The volume claim of each member of etcd. They are never made again if a quorum of them is lost.
+                    awaitsZones:
+                      type: boolean
+                      description: Whether a highly available control plane still runs single replicas, for lack of zones.
                     nodePorts:
                       type: object
                       additionalProperties:

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { integer, options, text, textMap, texts } from './fields.ts';
+import { flag, integer, options, text, textMap, texts } from './fields.ts';
 
 export const controlPlaneState = options(
   'What the operator has decided and made so far. With the spec, it determines what runs.',
@@ -10,7 +10,12 @@ export const controlPlaneState = options(
     keys: textMap(
       'A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.',
     ),
-    volumes: texts('The etcd volume claims that were made. A lost one is reported, never made again.'),
+    volumes: texts(
+      'The volume claim of each member of etcd. They are never made again if a quorum of them is lost.',
+    ),
+    awaitsZones: flag(
+      'Whether a highly available control plane still runs single replicas, for lack of zones.',
+    ),
     nodePorts: z.record(z.string(), z.int()).describe('The node port that each service was given.'),
   },
 ).meta({ 'x-kubernetes-map-type': 'atomic' });
