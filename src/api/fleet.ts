@@ -23,7 +23,11 @@ export const standings = {
 
 export type Standing = keyof typeof standings;
 
-const admission = z.object({ operator: z.string(), time: z.number(), skipped: z.boolean().optional() });
+const admission = z.object({
+  operator: z.string(),
+  time: z.number(),
+  outcome: z.enum(['done', 'skipped']).optional(),
+});
 
 /** A control plane's place in a batch. It is kept on the HostedControlPlane, so a rollout outlasts a restart. */
 export type Admission = z.output<typeof admission>;

@@ -64,12 +64,14 @@ async function reconcile(context: Context): Promise<Result> {
   const members = fleet.map(({ cluster, controlPlane }) => memberOf(context, cluster, controlPlane));
   const plan = planRollout(members, pace, now);
 
-  for (const { key, controlPlane } of fleet.filter((each) => plan.admit.includes(each.key))) {
-    const patch = admissionPatch({ operator: revision, time: now });
+  for (const { key, controlPlane } of fleet) {
+    const outcome = plan.done.includes(key) ? 'done' : undefined;
+    if (!outcome && !plan.admit.includes(key)) continue;
+    const patch = admissionPatch({ operator: revision, time: now, outcome });
     caches.controlPlanes.observe(
       await client.patch(hostedControlPlanes, controlPlane.metadata, patch, { signal }),
     );
-    log.info({ cluster: key }, 'admitted to the rollout');
+    log.info({ cluster: key }, outcome ? 'rolled out' : 'admitted to the rollout');
   }
 
   let failure: Error | undefined;

@@ -14,8 +14,9 @@ import type { Member } from './plan.ts';
 
 export function memberOf(context: Context, cluster: HostedCluster, controlPlane: HostedControlPlane): Member {
   const admission = admissionOf(controlPlane);
-  const admitted = admission?.operator === context.revision;
   const taken = controlPlane.spec.operatorRevision === context.revision;
+  // An outcome without the takeover is left from an earlier rollout of this same operator.
+  const admitted = admission?.operator === context.revision && (taken || !admission.outcome);
   return {
     key: keyOf(cluster.metadata),
     taken,

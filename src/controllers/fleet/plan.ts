@@ -22,39 +22,45 @@ export interface Pace {
 
 export interface Plan {
   admit: string[];
+  /** Those that have just come through. */
+  done: string[];
   standings: Map<string, Standing>;
 }
 
 /** A batch starts only while every cluster of the earlier ones is done and still healthy. */
 export function planRollout(members: Member[], pace: Pace, now: number): Plan {
+  const queue = new Set(members.filter(isQueued));
   const standings = new Map<string, Standing>();
-  const queue: Member[] = [];
   for (const member of members) {
-    const standing = ownStanding(member, pace, now);
-    if (standing) standings.set(member.key, standing);
-    else queue.push(member);
+    if (!queue.has(member))
+      standings.set(member.key, standingOf(member, queue.size > 0, now - pace.timeoutMs));
   }
 
   const present = new Set(standings.values());
   const reason = present.has('failed') ? 'stopped' : pace.paused ? 'paused' : 'waiting';
-  const batch = reason === 'waiting' && !present.has('rolling') ? nextBatch(queue, pace.batchSize) : [];
+  const admit = reason === 'waiting' && !present.has('rolling') ? nextBatch([...queue], pace.batchSize) : [];
   for (const { key } of queue) standings.set(key, reason);
-  for (const key of batch) standings.set(key, 'rolling');
-  return { admit: batch, standings };
+  for (const key of admit) standings.set(key, 'rolling');
+  const done = members.filter((each) => each.admission && !each.admission.outcome && isThrough(each));
+  return { admit, done: done.map(({ key }) => key), standings };
 }
 
-/** Undefined for a cluster that is waiting for its turn. */
-function ownStanding(member: Member, { timeoutMs }: Pace, now: number): Standing | undefined {
-  const { taken, admission, blocked, unfinished, healthy } = member;
-  if (!taken && blocked) return 'unfit';
-  if (admission) {
-    if (taken && !unfinished && healthy) return 'current';
-    if (admission.skipped) return 'skipped';
-    return now < admission.time + timeoutMs ? 'rolling' : 'failed';
-  }
-  if (taken) return 'current';
-  // One that is unwell for reasons of its own would say nothing about the new operator, and a restart could harm it.
-  return healthy || unfinished ? undefined : 'unfit';
+// One that is unwell for reasons of its own would say nothing about the new operator, and a restart could harm it.
+function isQueued({ taken, admission, blocked, healthy, unfinished }: Member): boolean {
+  return !taken && !admission && !blocked && (healthy || unfinished);
+}
+
+function isThrough({ taken, unfinished, healthy }: Member): boolean {
+  return taken && !unfinished && healthy;
+}
+
+function standingOf(member: Member, othersWait: boolean, overdueBefore: number): Standing {
+  const { taken, admission, blocked, healthy } = member;
+  if (!taken && (blocked || !admission)) return 'unfit';
+  if (!admission || isThrough(member)) return 'current';
+  if (admission.outcome === 'skipped') return 'skipped';
+  if (admission.outcome === 'done') return healthy || !othersWait ? 'current' : 'failed';
+  return admission.time > overdueBefore ? 'rolling' : 'failed';
 }
 
 function nextBatch(queue: Member[], size: number): string[] {

@@ -55,7 +55,8 @@ export function hasOwnChange(
 }
 
 export function isAdmitted({ revision }: Context, live: HostedControlPlane): boolean {
-  return live.spec.operatorRevision === revision || admissionOf(live)?.operator === revision;
+  const admission = admissionOf(live);
+  return live.spec.operatorRevision === revision || (admission?.operator === revision && !admission.outcome);
 }
 
 /** Whether it cannot wait for its turn: it has never run, has lost a part, or has a certificate that is running out. */
