@@ -9,7 +9,9 @@ export function kubeletPath(release: Release): string {
 }
 
 function script(release: Release, arch: Architecture): string {
-  const { kubelet, cni } = release.downloads[arch];
+  const files = release.downloads[arch];
+  if (!files) throw new Error(`the release ${release.name} has no ${arch} nodes`);
+  const { kubelet, cni } = files;
   return `#!/bin/sh
 set -eu
 work=$(mktemp -d /opt/hypershift/download.XXXXXX)

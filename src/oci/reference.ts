@@ -20,7 +20,7 @@ export function parseReference(text: string): Reference {
   const colon = tagged.lastIndexOf(':');
   const [name, tag] = splitAt(tagged, colon > tagged.lastIndexOf('/') ? colon : -1);
   const [first, rest] = splitAt(name, name.indexOf('/'));
-  const hasHost = rest !== undefined && (first === 'localhost' || /[.:A-Z]/.test(first));
+  const hasHost = rest !== undefined && isHost(first);
   const registry = hasHost && first !== 'index.docker.io' ? first : 'docker.io';
   const path = hasHost ? rest : name;
 
@@ -38,6 +38,25 @@ export function parseReference(text: string): Reference {
   const repository = registry === 'docker.io' && !path.includes('/') ? `library/${path}` : path;
   if (digest === undefined) return { registry, repository, tag: tag ?? 'latest' };
   return { registry, repository, ...(tag && { tag }), digest };
+}
+
+/** Undefined for what is not an image name. */
+export function tryReference(text: string): Reference | undefined {
+  try {
+    return parseReference(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a text is a registry's host, with or without the start of a repository's path. */
+export function isRepositoryPrefix(text: string): boolean {
+  const [host = '', ...path] = text.split('/');
+  return isHost(host) && hostPattern.test(host) && path.every((part) => componentPattern.test(part));
+}
+
+function isHost(firstPart: string): boolean {
+  return firstPart === 'localhost' || /[.:A-Z]/.test(firstPart);
 }
 
 export function formatReference({ registry, repository, tag, digest }: Reference): string {

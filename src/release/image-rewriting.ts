@@ -1,10 +1,17 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
-import type { Release } from './releases.ts';
+import { formatReference, isRepositoryPrefix, tryReference } from '../oci/reference.ts';
+import { replaceImages } from './manifest-images.ts';
+import { ownComponent, type Release } from './releases.ts';
 
 /** One entry of the operator's `--registry-overrides`. */
 export interface RegistryOverride {
   source: string;
   target: string;
+}
+
+export interface Locations {
+  registryOverrides: RegistryOverride[];
+  imageContentSources?: HostedControlPlaneSpec['imageContentSources'];
 }
 
 export interface ImageSettings {
@@ -14,10 +21,85 @@ export interface ImageSettings {
   registryOverrides: RegistryOverride[];
 }
 
+/** Reads `SOURCE=TARGET,…`. */
+export function parseRegistryOverrides(text: string): RegistryOverride[] {
+  // Upstream's installer writes "=" for none.
+  const entries = text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter((entry) => entry !== '' && entry !== '=');
+  const overrides = entries.map((entry) => {
+    const [source = '', target = '', ...rest] = entry
+      .split('=')
+      .map((part) => part.trim().replace(/\/$/, ''));
+    if (rest.length === 0 && isRepositoryPrefix(source) && isRepositoryPrefix(target))
+      return { source, target };
+    throw new Error(
+      `${JSON.stringify(entry)} is not SOURCE=TARGET, where each is a registry with an optional path, as in registry.k8s.io=mirror.example.com/k8s`,
+    );
+  });
+  const twice = overrides.find(
+    ({ source }, index) => overrides.findIndex((each) => each.source === source) < index,
+  );
+  if (twice) throw new Error(`${twice.source} is given twice`);
+  return overrides;
+}
+
+/** The names under which an image is looked for, in order: its mirrors, then itself. */
+export function locationsOf(
+  image: string,
+  { registryOverrides, imageContentSources = [] }: Locations,
+): [string, ...string[]] {
+  const overrides = registryOverrides.map(({ source, target }) => ({ source, mirrors: [target] }));
+  const [overridden = image] = moved(image, overrides);
+  const [first, ...rest] = moved(overridden, imageContentSources);
+  return first ? [first, ...rest, overridden] : [overridden];
+}
+
 /** The images as they are applied. */
 export function rewriteImages(
   release: Release,
-  { ownImage }: ImageSettings,
+  { spec, ownImage, registryOverrides }: ImageSettings,
 ): { release: Release; ownImage: string } {
-  return { release, ownImage };
+  const locate = (image: string): string =>
+    locationsOf(image, { registryOverrides, imageContentSources: spec.imageContentSources })[0];
+  const chosen = { ...release.images, ...spec.controlPlane?.images };
+  const images = { ...chosen };
+  for (const [component, image] of Object.entries(chosen)) images[component] = locate(image);
+
+  const members = new Map(
+    Object.entries(release.images).map(([component, image]) => [image, images[component]]),
+  );
+  const networks = Object.entries(release.networkManifests ?? {}).map(
+    ([type, text = '']) =>
+      [type, replaceImages(text, (image) => members.get(image) ?? locate(image))] as const,
+  );
+  return {
+    release: {
+      ...release,
+      images,
+      ...(networks.length > 0 && { networkManifests: Object.fromEntries(networks) }),
+    },
+    ownImage: images[ownComponent] ?? locate(ownImage),
+  };
+}
+
+/** The image under each mirror of the source that matches most of its name. */
+function moved(image: string, rules: NonNullable<Locations['imageContentSources']>): string[] {
+  const reference = rules.length > 0 ? tryReference(image) : undefined;
+  if (!reference) return [];
+  const name = `${reference.registry}/${reference.repository}`;
+  const matching = rules.filter(({ source, mirrors }) => {
+    const matches = source.startsWith('*.')
+      ? reference.registry.endsWith(source.slice(1))
+      : `${name}/`.startsWith(`${source}/`);
+    return matches && mirrors?.length;
+  });
+  const matched = (source: string): number =>
+    source.startsWith('*.') ? reference.registry.length : source.length;
+  const longest = Math.max(...matching.map(({ source }) => matched(source)));
+  const mirrors = matching
+    .filter(({ source }) => matched(source) === longest)
+    .flatMap((rule) => rule.mirrors ?? []);
+  return [...new Set(mirrors)].map((mirror) => mirror + formatReference(reference).slice(longest));
 }

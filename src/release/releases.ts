@@ -1,28 +1,56 @@
-export type Architecture = 'amd64' | 'arm64';
+import { messageOf } from '../kube/errors.ts';
+import { parseReference } from '../oci/reference.ts';
+
+export const architectures = ['amd64', 'arm64'] as const;
+export type Architecture = (typeof architectures)[number];
 
 export interface Download {
   url: string;
   sha256: string;
 }
 
-export type ImageName =
-  | 'etcd'
-  | 'kube-apiserver'
-  | 'kube-controller-manager'
-  | 'kube-scheduler'
-  | 'kube-proxy'
-  | 'coredns'
-  | 'haproxy'
-  | 'pause';
+export interface NodeDownloads {
+  kubelet: Download;
+  cni: Download;
+}
 
-/** What a cluster runs, apart from our own image. */
+/** What every release must have. */
+export const coreComponents = [
+  'etcd',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'kube-proxy',
+  'coredns',
+  'haproxy',
+  'pause',
+] as const;
+
+/** The component name of our own image. */
+export const ownComponent = 'hypershift';
+
+/** By component. */
+export type Images = Record<(typeof coreComponents)[number], string> & Record<string, string>;
+
+/** What a cluster runs. */
 export interface Release {
   /** As written in `spec.release.image`. */
   name: string;
+  /** Of the release image, if it was read from one. */
+  digest?: string;
+  /** Of Kubernetes. */
   version: string;
-  images: Record<ImageName, string>;
-  cniVersion: string;
-  downloads: Record<Architecture, { kubelet: Download; cni: Download }>;
+  images: Images;
+  downloads: Partial<Record<Architecture, NodeDownloads>>;
+  /** YAML documents by network type. */
+  networkManifests?: Partial<Record<string, string>>;
+}
+
+/** For a component that a release may lack. */
+export function imageOf(release: Release, component: string): string {
+  const image = release.images[component];
+  if (!image) throw new Error(`the release ${release.name} lacks the component ${component}`);
+  return image;
 }
 
 const cniVersion = '1.8.0';
@@ -40,7 +68,7 @@ interface Entry {
 
 function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release {
   const official = (name: string): string => `registry.k8s.io/${name}:v${version}`;
-  const downloads = (arch: Architecture): Release['downloads'][Architecture] => ({
+  const downloads = (arch: Architecture): NodeDownloads => ({
     kubelet: {
       url: `https://dl.k8s.io/release/v${version}/bin/linux/${arch}/kubelet`,
       sha256: kubeletChecksums[arch],
@@ -62,8 +90,8 @@ function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release 
       coredns: `registry.k8s.io/coredns/coredns:${tags.coredns}`,
       haproxy: 'docker.io/library/haproxy:3.2.19-alpine',
       pause: `registry.k8s.io/pause:${tags.pause}`,
+      'aws-cloud-controller-manager': `registry.k8s.io/provider-aws/cloud-controller-manager:v${version.replace(/\d+$/, '0')}`,
     },
-    cniVersion,
     downloads: { amd64: downloads('amd64'), arm64: downloads('arm64') },
   };
 }
@@ -89,13 +117,26 @@ export const releases: Release[] = [
 
 export const defaultRelease = 'kubernetes:1.34.3';
 
+/** Among the built-in releases. */
 export function findRelease(image: string): Release | undefined {
   return releases.find(({ name }) => name === image);
 }
 
 export function unknownReleaseMessage(image: string): string {
   const known = releases.map(({ name }) => name).join(' or ');
-  return `${JSON.stringify(image)} is not a release that this version can run. Use ${known}.`;
+  return `${JSON.stringify(image)} is not a release that this version can run. Use ${known}, or a release image such as registry.example.com/release:1.34.3.`;
+}
+
+/** Why a name is neither a built-in release nor a release image. Without a "/" it is likelier a slip than an image on Docker Hub. */
+export function releaseNameProblem(image: string): string | undefined {
+  if (findRelease(image)) return undefined;
+  if (!image.includes('/')) return unknownReleaseMessage(image);
+  try {
+    parseReference(image);
+    return undefined;
+  } catch (error) {
+    return `${messageOf(error)}.`;
+  }
 }
 
 export function resolveRelease(image: string): Release {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { buildImage, type Content, type Image, type RunConfig } from '../../oci/image.ts';
 import { buildLayer, type Files } from '../../oci/layer.ts';
 import { defaultOwnImage, programFolder } from '../../release/own-image.ts';
-import { releases } from '../../release/releases.ts';
+import { coreComponents, imageOf, releases } from '../../release/releases.ts';
 import type { KubernetesProgram } from '../tools/catalog.ts';
 import { outputOf } from '../tools/host-programs.ts';
 import { hostArchitecture } from '../host-architecture.ts';
@@ -15,7 +15,10 @@ const busyboxImage = 'docker.io/library/busybox:latest';
 
 /** The names of what `buildImages` makes, without making it. */
 export function servedImageNames(): string[] {
-  return [defaultOwnImage, busyboxImage, ...releases.flatMap(({ images }) => Object.values(images))];
+  const standIns = releases.flatMap((release) =>
+    [...new Set(['etcd', ...coreComponents])].map((component) => imageOf(release, component)),
+  );
+  return [defaultOwnImage, busyboxImage, ...standIns];
 }
 
 /**

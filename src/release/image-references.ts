@@ -1,0 +1,121 @@
+// A release's table of contents: the ImageStream that OpenShift's payloads keep in `image-references`.
+import semver from 'semver';
+import { z } from 'zod';
+import { group } from '../api/names.ts';
+import { tryReference } from '../oci/reference.ts';
+import {
+  architectures,
+  coreComponents,
+  findRelease,
+  type Download,
+  type Images,
+  type Release,
+} from './releases.ts';
+
+const versionsAnnotation = 'io.openshift.build.versions';
+const maxComponents = 1000;
+
+export const componentPattern = /^[a-z\d][a-z\d.-]{0,127}$/;
+// The URL ends up in a shell script, between single quotes.
+const downloadPattern = /^(https?:\/\/[\w.~:/?@!$&()*+,;=%[\]-]{1,1000})#sha256=([\da-f]{64})$/;
+
+const annotations = z.record(z.string(), z.string()).nullish();
+const tag = z.object({
+  name: z.string().regex(componentPattern, 'is not a component name'),
+  annotations,
+  from: z.object({
+    kind: z.literal('DockerImage'),
+    name: z.string().refine(tryReference, 'is not an image name'),
+  }),
+});
+const imageStream = z.object({
+  apiVersion: z.literal('image.openshift.io/v1'),
+  kind: z.literal('ImageStream'),
+  metadata: z.object({ name: z.string(), annotations }),
+  spec: z.object({ tags: z.array(tag).max(maxComponents) }),
+});
+
+export type ImageStream = z.output<typeof imageStream>;
+type Contents = Pick<Release, 'version' | 'images' | 'downloads'>;
+
+/** An error's message follows the release's name, and quotes nothing of the document. */
+export function readImageReferences(document: unknown): Contents {
+  const { data, error } = imageStream.safeParse(document);
+  if (!data) {
+    const path = error.issues[0]?.path.filter(
+      (part, index, all) => all[index - 1] !== 'annotations' && part !== '',
+    );
+    const where = path?.length ? `a bad or missing ${z.core.toDotPath(path)}` : 'no ImageStream';
+    throw new Error(`its image-references has ${where}`);
+  }
+  const images = imagesOf(data);
+  const version = versionOf(data);
+  return { version, images, downloads: downloadsOf(data, version) };
+}
+
+export function imageReferences({ version, images, downloads }: Contents): ImageStream {
+  const files = Object.entries(downloads).flatMap(([architecture, each]) =>
+    (['kubelet', 'cni'] as const).map(
+      (file) =>
+        [`${group}/${file}.${architecture}`, `${each[file].url}#sha256=${each[file].sha256}`] as const,
+    ),
+  );
+  return {
+    apiVersion: 'image.openshift.io/v1',
+    kind: 'ImageStream',
+    metadata: { name: version, annotations: Object.fromEntries(files) },
+    spec: {
+      tags: Object.entries(images)
+        .toSorted(([a], [b]) => (a < b ? -1 : 1))
+        .map(([name, image]) => ({
+          name,
+          ...(name === 'kube-apiserver' && {
+            annotations: { [versionsAnnotation]: `kubernetes=${version}` },
+          }),
+          from: { kind: 'DockerImage', name: image },
+        })),
+    },
+  };
+}
+
+function imagesOf({ spec }: ImageStream): Images {
+  const images = Object.fromEntries(spec.tags.map(({ name, from }) => [name, from.name]));
+  if (Object.keys(images).length < spec.tags.length) throw new Error('it lists a component twice');
+  if (isComplete(images)) return images;
+  const missing = coreComponents.filter((name) => !images[name]);
+  const hint = images.hyperkube
+    ? '. It is a release of OpenShift, and this version runs plain Kubernetes'
+    : '';
+  throw new Error(`it lacks the component${missing.length > 1 ? 's' : ''} ${missing.join(', ')}${hint}`);
+}
+
+function isComplete(images: Record<string, string>): images is Images {
+  return coreComponents.every((name) => images[name]);
+}
+
+function versionOf({ metadata, spec }: ImageStream): string {
+  const versions = spec.tags.find(({ name }) => name === 'kube-apiserver')?.annotations?.[versionsAnnotation];
+  const version = semver.parse(/(?:^|,)\s*kubernetes=([^,]+)/.exec(versions ?? '')?.[1] ?? metadata.name);
+  if (version?.major === 1) return `1.${version.minor}.${version.patch}`;
+  throw new Error(
+    `it names no version of Kubernetes, such as 1.34.3, in metadata.name or in the annotation ${versionsAnnotation} of kube-apiserver`,
+  );
+}
+
+function downloadsOf({ metadata }: ImageStream, version: string): Release['downloads'] {
+  const download = (key: string): Download | undefined => {
+    const value = metadata.annotations?.[key];
+    if (value === undefined) return undefined;
+    const [, url, sha256] = downloadPattern.exec(value) ?? [];
+    if (!url || !sha256) throw new Error(`its annotation ${key} is not of the form URL#sha256=HEX`);
+    return { url, sha256 };
+  };
+  const downloads: Release['downloads'] = {};
+  for (const architecture of architectures) {
+    const known = findRelease(`kubernetes:${version}`)?.downloads[architecture];
+    const kubelet = download(`${group}/kubelet.${architecture}`) ?? known?.kubelet;
+    const cni = download(`${group}/cni.${architecture}`) ?? known?.cni;
+    if (kubelet && cni) downloads[architecture] = { kubelet, cni };
+  }
+  return downloads;
+}
