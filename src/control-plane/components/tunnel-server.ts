@@ -35,7 +35,7 @@ export const egress = {
   }),
 };
 
-export function tunnelServer({ ownImage, spec }: ControlPlane): ContainerSpec {
+export function tunnelServer({ ownImage, spec, state }: ControlPlane): ContainerSpec {
   const { port, targetPort } = publishedServices.Konnectivity;
   return {
     name: 'konnectivity-server',
@@ -46,7 +46,7 @@ export function tunnelServer({ ownImage, spec }: ControlPlane): ContainerSpec {
         socket,
         'agent-port': port,
         'health-port': tunnelHealthPort,
-        'server-count': replicasOf('kube-apiserver', spec),
+        'server-count': replicasOf('kube-apiserver', spec, state),
         'tls-dir': tls.path,
       }),
     ],

@@ -27,6 +27,72 @@ data:
             uds:
               udsName: /run/konnectivity/server.sock
 ---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kas-audit-config
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+data:
+  policy.yaml: |
+    apiVersion: audit.k8s.io/v1
+    kind: Policy
+    omitStages:
+      - RequestReceived
+    omitManagedFields: true
+    rules:
+      - level: None
+        nonResourceURLs:
+          - /api*
+          - /openapi*
+          - /version
+          - /healthz*
+          - /livez*
+          - /readyz*
+      - level: None
+        users:
+          - system:apiserver
+          - system:kube-controller-manager
+          - system:kube-scheduler
+        verbs:
+          - get
+          - update
+        resources:
+          - group: coordination.k8s.io
+            resources:
+              - leases
+      - level: None
+        userGroups:
+          - system:nodes
+        verbs:
+          - get
+          - update
+        resources:
+          - group: coordination.k8s.io
+            resources:
+              - leases
+      - level: None
+        users:
+          - system:apiserver
+        verbs:
+          - get
+          - list
+        resources:
+          - group: ""
+            resources:
+              - namespaces
+              - services
+              - endpoints
+          - group: discovery.k8s.io
+            resources:
+              - endpointslices
+      - level: Metadata
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -54,7 +120,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 2ab74f733621ec43
+        component.hypershift.openshift.io/config-hash: 57c15c2e296ce539
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -108,6 +174,11 @@ spec:
             - --service-account-jwks-uri=https://kubernetes.default.svc/openid/v1/jwks
             - --service-account-key-file=/etc/secrets/sa-signing-key/service-account.pub
             - --service-account-signing-key-file=/etc/secrets/sa-signing-key/service-account.key
+            - --tls-min-version=VersionTLS12
+            - --tls-cipher-suites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256
+            - --audit-policy-file=/etc/config/kas-audit-config/policy.yaml
+            - --audit-log-path=-
+            - --audit-log-truncate-enabled=true
           env: []
           ports:
             - name: client
@@ -128,6 +199,9 @@ spec:
               readOnly: true
             - name: sa-signing-key
               mountPath: /etc/secrets/sa-signing-key
+              readOnly: true
+            - name: kas-audit-config
+              mountPath: /etc/config/kas-audit-config
               readOnly: true
             - name: kas-egress-selector
               mountPath: /etc/config/kas-egress-selector
@@ -244,6 +318,9 @@ spec:
           secret:
             secretName: sa-signing-key
             defaultMode: 288
+        - name: kas-audit-config
+          configMap:
+            name: kas-audit-config
         - name: kas-egress-selector
           configMap:
             name: kas-egress-selector

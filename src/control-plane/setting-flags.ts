@@ -1,0 +1,14 @@
+import { tlsSettings } from '../api/tls-profile.ts';
+import { flags } from '../kube/container.ts';
+import { featureGatesFlag } from '../release/feature-gates.ts';
+import type { ControlPlane } from './control-plane.ts';
+
+/** What `spec.configuration` asks of the API server, the controller manager and the scheduler alike. */
+export function settingFlags({ spec, release }: Pick<ControlPlane, 'spec' | 'release'>): string[] {
+  const { minVersion, cipherSuites } = tlsSettings(spec);
+  return flags({
+    'tls-min-version': minVersion,
+    'tls-cipher-suites': cipherSuites?.join(','),
+    'feature-gates': featureGatesFlag(spec, release.version),
+  });
+}

@@ -1,0 +1,39 @@
+// Kubernetes' programs exit on a gate that they do not have, so gates are checked before any program sees them.
+import { requestedGates, type RequestedGate } from '../api/feature-gates.ts';
+import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
+import { problemsAt, type Problem } from '../api/syntax.ts';
+import table from './feature-gates.json' with { type: 'json' };
+
+type Spec = Pick<HostedClusterSpec, 'configuration'>;
+
+/** By minor version, the gates that can be on and those that can be off. A test reads them from the real programs. */
+const knownGates: Partial<Record<string, Record<'settable' | 'lockedOn' | 'lockedOff', string[]>>> = table;
+
+function refusal({ name, enabled }: RequestedGate, version: string): string | undefined {
+  const minor = version.split('.', 2).join('.');
+  const known = knownGates[minor];
+  if (!known || known.settable.includes(name)) return undefined;
+  const lockedOn = known.lockedOn.includes(name);
+  if (!lockedOn && !known.lockedOff.includes(name)) {
+    return `Kubernetes ${minor} has no feature gate ${JSON.stringify(name)}. Correct the name, or remove it.`;
+  }
+  return lockedOn === enabled
+    ? undefined
+    : `${name} is always ${lockedOn ? 'on' : 'off'} in Kubernetes ${minor}. Remove it.`;
+}
+
+export function featureGateProblems(spec: Spec, version: string): Problem[] {
+  return requestedGates(spec).flatMap((gate) => problemsAt(gate.path, refusal(gate, version)));
+}
+
+/** The gates for a program of this version. Nodes may lag behind the control plane, and do without the newer ones. */
+export function featureGates(spec: Spec, version: string): Record<string, boolean> {
+  const accepted = requestedGates(spec).filter((gate) => !refusal(gate, version));
+  return Object.fromEntries(accepted.map(({ name, enabled }) => [name, enabled]));
+}
+
+/** The value of `--feature-gates`, or undefined if there are none. */
+export function featureGatesFlag(spec: Spec, version: string): string | undefined {
+  const pairs = Object.entries(featureGates(spec, version)).map(([name, enabled]) => `${name}=${enabled}`);
+  return pairs.toSorted().join(',') || undefined;
+}
