@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { choice, integer, list, object, text } from './fields.ts';
-import { timestamp } from './formats.ts';
+import { timestamp, timestampOf } from './formats.ts';
 
 /** Kubernetes allows 32 KiB, but these messages end up in table columns and events. */
 const maxMessageLength = 4096;
@@ -46,7 +46,7 @@ export function stampConditions(
   generation: number | undefined,
   now: Date = new Date(),
 ): Condition[] {
-  const time = now.toISOString().replace(/\.\d+Z$/, 'Z');
+  const time = timestampOf(now);
   return verdicts.map(({ type, status, reason, message }) => {
     const before = previous?.find((candidate) => candidate.type === type);
     return {

@@ -78,3 +78,8 @@ export function port(description: string, lowest: 0 | 1 = 1): z.ZodNumber {
 export function timestamp(description: string): z.ZodString {
   return text(description).meta({ format: 'date-time' });
 }
+
+/** In whole seconds, as the API server stores it. */
+export function timestampOf(time: Date): string {
+  return time.toISOString().replace(/\.\d+Z$/, 'Z');
+}

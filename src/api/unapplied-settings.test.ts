@@ -49,6 +49,8 @@ function everySetting(schema: OpenApiSchema, path: string): Setting[] {
   return values.map((value) => ({ path, value, spec: value }));
 }
 
+const isWithin = (path: string, whole: string) => `${path}.`.startsWith(`${whole}.`);
+
 describe.each([
   {
     kind: 'HostedCluster',
@@ -72,20 +74,20 @@ describe.each([
   const settings = everySetting(toOpenApi(schema), 'spec');
 
   test('every field of the spec is either listed as acted on or reported by its path', () => {
-    const unlisted = settings.filter(({ path, value }) => {
-      const values = honoured[path];
-      return values !== 'any' && !values?.includes(value);
-    });
+    const wholes = Object.keys(honoured).filter((path) => honoured[path] === 'any');
+    const unlisted = settings.filter(
+      ({ path, value }) => !wholes.some((whole) => isWithin(path, whole)) && !honoured[path]?.includes(value),
+    );
     const silent = unlisted.filter(({ path, spec }) => !report(spec).some((each) => each.startsWith(path)));
     expect(unlisted.length).toBeGreaterThan(40);
     expect(silent).toEqual([]);
   });
 
   test('every path that is listed as acted on is in the schema', () => {
-    const paths = settings.map(({ path }) => path);
-    expect(paths).toEqual(
-      expect.arrayContaining(Object.keys(honoured).map((path) => path.replace('[0]', ''))),
+    const strays = Object.keys(honoured).filter(
+      (listed) => !settings.some(({ path }) => isWithin(path, listed.replace('[0]', ''))),
     );
+    expect(strays).toEqual([]);
   });
 });
 
@@ -137,12 +139,13 @@ test('a second network, another service and another strategy are reported by pos
 test("upstream's annotations are reported, and other people's are not", () => {
   const annotations = {
     'hypershift.openshift.io/restart-date': 'now',
+    'hypershift.openshift.io/portieris-image': 'portieris',
     'idpoverrides.hypershift.openshift.io/IAM': '{}',
     'hypershift.openshift.io/cluster': 'clusters/example',
     'nothypershift.openshift.io/note': 'x',
   };
   expect(unappliedClusterSettings(sampleCluster({}, { annotations }))).toEqual([
-    'metadata.annotations["hypershift.openshift.io/restart-date"]',
+    'metadata.annotations["hypershift.openshift.io/portieris-image"]',
     'metadata.annotations["idpoverrides.hypershift.openshift.io/IAM"]',
   ]);
 });

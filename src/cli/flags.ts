@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { dnsLabelProblem, dnsSubdomainProblem } from '../api/syntax.ts';
 import { maxNameLength } from '../api/names.ts';
+import { durationMs } from '../kube/duration.ts';
 
 /** The flags that every command has. */
 export interface ConnectionFlags {
@@ -15,17 +16,14 @@ export interface Duration {
 }
 
 const defaultNamespace = 'clusters';
-const unitMs: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Node runs a longer timer at once. */
 const longestTimerMs = 2 ** 31 - 1;
 
 /** Go's notation, as in upstream's flags, where 0 means no limit. */
 export function parseDuration(text: string): Duration {
-  if (!/^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text)) {
+  const ms = durationMs(text);
+  if (ms === undefined)
     throw new InvalidArgumentError('Use a duration with a unit, such as 90s, 10m or 1h30m.');
-  }
-  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
-  const ms = parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (unitMs[unit] ?? 0), 0);
   return { ms: ms === 0 ? longestTimerMs : Math.min(ms, longestTimerMs), text };
 }
 

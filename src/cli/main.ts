@@ -5,6 +5,7 @@ import { registerCreate } from './create/command.ts';
 import { registerDestroy } from './destroy/command.ts';
 import { registerDev } from './dev/dev.ts';
 import { registerInstall } from './install/command.ts';
+import { registerRollout } from './rollout/command.ts';
 import { registerStatus } from './status/command.ts';
 import { printError } from './terminal.ts';
 import { registerVersion } from './version/command.ts';
@@ -24,6 +25,7 @@ program.configureHelp({ showGlobalOptions: true, sortSubcommands: true });
 registerInstall(program);
 registerCreate(program);
 registerDestroy(program);
+registerRollout(program);
 registerStatus(program);
 registerVersion(program);
 

@@ -29,4 +29,5 @@ export const operatorClusterRules: PolicyRule[] = [
 
 export const operatorNamespaceRules: PolicyRule[] = [
   { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] },
+  { apiGroups: [''], resources: ['pods'], verbs: ['get'] },
 ];

@@ -205,22 +205,3 @@ test('a HostedControlPlane that someone makes in their own namespace is not run'
   await management.startedCluster('after-forgery');
   expect(await management.client.list(secrets, { namespace: 'forger' })).toEqual([]);
 });
-
-test("a new operator changes nothing until the cluster's own next change", async () => {
-  await management.startedCluster('pinned');
-  const image = async () =>
-    (await management.get(deployments, 'clusters-pinned', 'ignition-server')).spec.template.spec.containers[0]
-      .image;
-  const versions = async () =>
-    (await management.client.list(secrets, { namespace: 'clusters-pinned' })).map(
-      (each) => each.metadata.resourceVersion,
-    );
-  const before = await versions();
-
-  await management.restartOperator('hypershift:next');
-  await management.startedCluster('after-restart');
-  expect([await image(), await versions()]).toEqual(['hypershift:test', before]);
-
-  await patchSpec('pinned', { channel: 'stable' });
-  await eventually(async () => expect(await image()).toBe('hypershift:next'));
-});

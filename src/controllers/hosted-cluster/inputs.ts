@@ -8,7 +8,8 @@ import type { Inputs, Reference, Values } from '../../control-plane/inputs.ts';
 import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
-import { encodeData, secretValue } from '../../kube/secret-data.ts';
+import { encodeData } from '../../kube/secret-data.ts';
+import { cleanText, decodeText } from '../../kube/text-file.ts';
 import type { UserNamespace } from './user-objects.ts';
 
 export interface ReadInputs {
@@ -49,13 +50,16 @@ function textOf(
   kind: Reference['kind'],
   ref: { namespace: string | undefined; name: string },
 ): Values | undefined {
-  const object = kind === 'Secret' ? objects.secrets.get(ref) : objects.configMaps.get(ref);
-  if (!object) return undefined;
-  const entries = Object.entries(object.data ?? {}).map(([key, value]) => {
-    const text = kind === 'Secret' ? (secretValue(object, key) ?? '') : value;
-    return [key, text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')] as const;
-  });
-  return Object.fromEntries(entries);
+  const secret = kind === 'Secret' ? objects.secrets.get(ref) : undefined;
+  const configMap = kind === 'ConfigMap' ? objects.configMaps.get(ref) : undefined;
+  if (!secret && !configMap) return undefined;
+  // kubectl stores a file that was saved as UTF-16 under binaryData.
+  const decoded = Object.entries(secret?.data ?? configMap?.binaryData ?? {}).map(
+    ([key, value]) => [key, decodeText(Buffer.from(value, 'base64'))] as const,
+  );
+  return Object.fromEntries(
+    [...decoded, ...Object.entries(configMap?.data ?? {})].map(([key, text]) => [key, cleanText(text)]),
+  );
 }
 
 function wantedValues(all: Values, { keys, optionalKeys = [] }: Reference): Values {

@@ -1,3 +1,4 @@
+import { timestampOf } from '../../api/formats.ts';
 import type { Release } from '../../release/releases.ts';
 import type { VersionStatus } from './state.ts';
 
@@ -9,7 +10,7 @@ export function nextVersionStatus(
   { release, complete, generation }: { release: Release; complete: boolean; generation: number },
   now: Date = new Date(),
 ): VersionStatus {
-  const time = now.toISOString().replace(/\.\d+Z$/, 'Z');
+  const time = timestampOf(now);
   const desired = { image: release.name, version: release.version };
   const history = previous?.history ?? [];
   const resumed = history[0]?.image === release.name ? history[0] : undefined;
