@@ -1,8 +1,10 @@
-import { labels, managedBy } from '../api/names.ts';
+import { group, labels, managedBy } from '../api/names.ts';
 import { fieldEnv, flags, probes, unprivileged } from '../kube/container.ts';
+import { contentHash } from '../kube/content-hash.ts';
 import {
   clusterRoleBindings,
   clusterRoles,
+  configMaps,
   type Deployment,
   deployments,
   type KubeObject,
@@ -13,6 +15,7 @@ import {
   roles,
   serviceAccounts,
 } from '../kube/resources.ts';
+import type { RegistryOverride } from '../release/image-rewriting.ts';
 import { programCommand } from '../release/own-image.ts';
 import { operatorClusterRules, operatorNamespaceRules } from './operator-rules.ts';
 import { priorityClasses, priorityClassNames } from './priority-classes.ts';
@@ -26,11 +29,21 @@ export interface OperatorSettings {
   denyCIDRs: string[];
   /** Whether the management cluster gives each pod its user ID, and refuses a pod that chooses one. */
   assignsUserIDs: boolean;
+  /** The image of ours for hosted clusters, if it is not the one that the operator runs. */
+  controlPlaneOperatorImage?: string | undefined;
+  registryOverrides?: RegistryOverride[];
+  /** The text of a file of releases. */
+  releaseInfo?: string | undefined;
+  rolloutBatchSize?: number | undefined;
+  rolloutTimeout?: string | undefined;
 }
 
 const name = 'operator';
 const roleName = 'hypershift-operator';
 const healthPort = 8081;
+const releaseFile = { folder: '/etc/hypershift/releases', key: 'releases.yaml' };
+
+export const releaseInfoName = 'release-info';
 
 const operatorLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.io/name': roleName };
 
@@ -45,7 +58,19 @@ export function operatorObjects(settings: OperatorSettings): KubeObject[] {
     ...each,
     metadata: { ...each.metadata, labels: operatorLabels },
   }));
-  return [operatorNamespace(settings), ...classes, ...operatorAccess(settings), operatorDeployment(settings)];
+  return [
+    operatorNamespace(settings),
+    ...classes,
+    ...operatorAccess(settings),
+    ...releaseInfoMap(settings),
+    operatorDeployment(settings),
+  ];
+}
+
+function releaseInfoMap({ namespace, releaseInfo }: OperatorSettings): KubeObject[] {
+  if (releaseInfo === undefined) return [];
+  const metadata = { name: releaseInfoName, namespace, labels: operatorLabels };
+  return [manifest(configMaps, { metadata, data: { [releaseFile.key]: releaseInfo } })];
 }
 
 function operatorNamespace({ namespace }: OperatorSettings): Namespace {
@@ -73,15 +98,37 @@ function operatorAccess({ namespace }: OperatorSettings): KubeObject[] {
   ];
 }
 
+function operatorArgs(settings: OperatorSettings): string[] {
+  const { namespace, allowCIDRs, denyCIDRs, registryOverrides = [], releaseInfo } = settings;
+  return [
+    ...flags({
+      namespace,
+      'control-plane-operator-image': settings.controlPlaneOperatorImage,
+      'health-port': healthPort,
+      'registry-overrides':
+        registryOverrides.map(({ source, target }) => `${source}=${target}`).join(',') || undefined,
+      'release-info': releaseInfo && `${releaseFile.folder}/${releaseFile.key}`,
+      'rollout-batch-size': settings.rolloutBatchSize,
+      'rollout-timeout': settings.rolloutTimeout,
+    }),
+    ...allowCIDRs.flatMap((cidr) => flags({ 'allow-cidr': cidr })),
+    ...denyCIDRs.flatMap((cidr) => flags({ 'deny-cidr': cidr })),
+  ];
+}
+
 function operatorDeployment(settings: OperatorSettings): Deployment {
-  const { namespace, image, imagePullPolicy, allowCIDRs, denyCIDRs } = settings;
+  const { namespace, image, imagePullPolicy, releaseInfo } = settings;
   return manifest(deployments, {
     metadata: { name, namespace, labels: operatorLabels },
     spec: {
       replicas: 1,
       selector: { matchLabels: operatorLabels },
       template: {
-        metadata: { labels: operatorLabels },
+        metadata: {
+          labels: operatorLabels,
+          // The operator reads the file as it starts.
+          ...(releaseInfo && { annotations: { [`${group}/release-info-hash`]: contentHash(releaseInfo) } }),
+        },
         spec: {
           serviceAccountName: name,
           priorityClassName: priorityClassNames.operator,
@@ -91,18 +138,18 @@ function operatorDeployment(settings: OperatorSettings): Deployment {
             ...(!settings.assignsUserIDs && { runAsUser: 1001 }),
             seccompProfile: { type: 'RuntimeDefault' },
           },
+          ...(releaseInfo && { volumes: [{ name: releaseInfoName, configMap: { name: releaseInfoName } }] }),
           containers: [
             {
               name,
               image,
               imagePullPolicy,
               command: programCommand('operator'),
-              args: [
-                ...flags({ namespace, 'control-plane-operator-image': image, 'health-port': healthPort }),
-                ...allowCIDRs.flatMap((cidr) => flags({ 'allow-cidr': cidr })),
-                ...denyCIDRs.flatMap((cidr) => flags({ 'deny-cidr': cidr })),
-              ],
+              args: operatorArgs(settings),
               env: [fieldEnv('POD_NAME', 'metadata.name')],
+              ...(releaseInfo && {
+                volumeMounts: [{ name: releaseInfoName, mountPath: releaseFile.folder, readOnly: true }],
+              }),
               ports: [{ name: 'health', containerPort: healthPort }],
               // On a busy node, requests are shares: less would let the control planes that it starts starve it.
               resources: { requests: { cpu: '200m', memory: '128Mi' } },

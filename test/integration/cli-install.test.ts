@@ -2,13 +2,24 @@ import { once } from 'node:events';
 import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { parseOperatorFlags } from '../../src/controllers/flags.ts';
 import { Client } from '../../src/kube/client.ts';
 import { renderKubeconfig } from '../../src/kube/kubeconfig.ts';
-import { crds, clusterRoles, deployments, manifest, namespaces, pods } from '../../src/kube/resources.ts';
-import { parseYamlDocuments } from '../../src/kube/yaml.ts';
+import {
+  configMaps,
+  crds,
+  clusterRoles,
+  deployments,
+  manifest,
+  namespaces,
+  pods,
+} from '../../src/kube/resources.ts';
+import { parseYamlDocuments, toYaml } from '../../src/kube/yaml.ts';
+import { infoOf, parseReleaseInfo } from '../../src/release/release-info.ts';
+import { defaultRelease, findRelease } from '../../src/release/releases.ts';
 import { sampleCluster } from '../support/api-objects.ts';
 import { type ApiServer, startApiServer } from '../support/api-server.ts';
 import { type Outcome, runCli, startCli } from '../support/cli.ts';
@@ -49,6 +60,16 @@ test('rendering needs no cluster, and gives the same objects in each spelling an
 test('a bad flag is refused by name, and a flag for rendering never installs', async () => {
   expect(await hypershift('install', '--allow-cidr', '10.0.0.0')).toMatchObject(refusal('--allow-cidr: '));
   expect(await hypershift('install', '--output-file', 'x')).toMatchObject(refusal('install render'));
+});
+
+test.each([
+  ['--control-plane-operator-image=Not:an:image', 'is not an image name'],
+  ['--registry-overrides=quay.io', 'is not SOURCE=TARGET'],
+  ['--release-info=package.json', 'package.json: document 1 is not a release'],
+  ['--rollout-batch-size=0', 'must be 1 or more'],
+])('%s is refused before it can stop the operator', async (flag, cause) => {
+  const { code, stderr } = await runCli(['install', flag]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(`^error: ${flag.split('=')[0]}: .*${cause}`)]);
 });
 
 test('a silent or absent API server is an error of one line', async () => {
@@ -146,6 +167,48 @@ test("the operator's pod is admitted at the restricted level, and waiting for it
     code: 0,
     stdout: expect.stringContaining('operator: available'),
   });
+});
+
+test('the operator is given its flags and its file of releases, and restarts when the file changes', async () => {
+  const file = join(folder, 'releases.yaml');
+  const installWith = async (name: string) => {
+    await writeFile(file, toYaml(infoOf({ ...findRelease(defaultRelease), name })));
+    const outcome = await hypershift(
+      'install',
+      `--release-info=${file}`,
+      '--control-plane-operator-image=example.com/ours:2',
+      '--registry-overrides=a.example=b.example,c.example/x=d.example',
+      '--registry-overrides=e.example=f.example',
+      '--rollout-batch-size=7',
+      '--rollout-timeout=1m30s',
+    );
+    expect(outcome).toMatchObject({ code: 0, stderr: '' });
+    return (await client.get(deployments, operator)).spec.template;
+  };
+  const first = await installWith('example.com/release:1');
+  const [{ args, volumeMounts }] = first.spec.containers;
+  const parsed = parseOperatorFlags(args);
+  expect(parsed).toMatchObject({
+    ownImage: 'example.com/ours:2',
+    rolloutBatchSize: 7,
+    rolloutTimeoutMs: 90_000,
+  });
+  expect(parsed.registryOverrides.map(({ source }) => source)).toEqual([
+    'a.example',
+    'c.example/x',
+    'e.example',
+  ]);
+  const map = { namespace: 'hypershift', name: first.spec.volumes[0].configMap.name };
+  const mounted = (await client.get(configMaps, map)).data[
+    relative(volumeMounts[0].mountPath, parsed.releaseInfo)
+  ];
+  expect(parseReleaseInfo(mounted)).toMatchObject([{ name: 'example.com/release:1' }]);
+  expect(await installWith('example.com/release:2')).not.toEqual(first);
+
+  expect(await hypershift('install')).toMatchObject({ code: 0 });
+  const [plain] = (await client.get(deployments, operator)).spec.template.spec.containers;
+  expect(parseOperatorFlags(plain.args)).toMatchObject({ ownImage: undefined, releaseInfo: undefined });
+  expect(await client.get(configMaps, map)).toBeUndefined();
 });
 
 test('uninstall refuses while a cluster exists, and afterwards removes everything', async () => {

@@ -1,6 +1,13 @@
 import { type Command, Option } from 'commander';
 import { defaultOwnImage } from '../../release/own-image.ts';
-import { collectList, durationOption, namespaceOption } from '../flags.ts';
+import {
+  collect,
+  collectList,
+  durationOption,
+  namespaceOption,
+  parseDuration,
+  parseInteger,
+} from '../flags.ts';
 import type { InstallFlags, UninstallFlags } from './options.ts';
 
 export function registerInstall(parent: Command): void {
@@ -13,6 +20,29 @@ export function registerInstall(parent: Command): void {
       new Option('--image-pull-policy <policy>', "pull policy of the operator's image")
         .choices(['Always', 'IfNotPresent', 'Never'])
         .default('IfNotPresent'),
+    )
+    .option(
+      '--control-plane-operator-image <image>',
+      "image of ours for hosted clusters whose release has none (default: the operator's)",
+    )
+    .option(
+      '--registry-overrides <source=target>',
+      'take the images of a registry or path from another; repeatable',
+      collect,
+    )
+    .option(
+      '--release-info <file>',
+      'releases to use without asking a registry, as "release info -o yaml" prints them',
+    )
+    .option(
+      '--rollout-batch-size <count>',
+      'how many clusters a new operator takes over at a time',
+      parseInteger,
+    )
+    .option(
+      '--rollout-timeout <duration>',
+      'how long a cluster may take before the rollout stops',
+      parseDuration,
     )
     .option('--allow-cidr <cidr>', 'let URLs in specs lead to this range; repeatable', collectList)
     .option('--deny-cidr <cidr>', 'never let URLs in specs lead to this range; repeatable', collectList)

@@ -1,8 +1,8 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
 import { detectManagement } from '../../controllers/management.ts';
-import { operatorObjects, operatorSelector } from '../../install/operator.ts';
+import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
+import { configMaps, crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
@@ -14,7 +14,7 @@ import { operatorSettings } from './settings.ts';
 export async function install(flags: InstallFlags): Promise<void> {
   const { namespace, timeout, waitUntilAvailable } = flags;
   const definitions = customResourceDefinitions();
-  const settings = operatorSettings(flags);
+  const settings = await operatorSettings(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
     const detected = await detectManagement(management.client, management.signal);
@@ -46,6 +46,7 @@ export async function install(flags: InstallFlags): Promise<void> {
       management,
       objects.filter((object) => !isUsers(object)),
     );
+    if (settings.releaseInfo === undefined) await removeReleaseInfo(management, namespace);
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
   print(`HyperShift is installed in the namespace ${namespace}.`);
@@ -79,6 +80,12 @@ async function refuseConflicts(
 
 async function applyAll({ client, signal }: Management, objects: KubeObject[]): Promise<void> {
   for (const object of objects) await client.apply(resourceOf(object), object, { signal });
+}
+
+async function removeReleaseInfo({ client, signal }: Management, namespace: string): Promise<void> {
+  const live = await client.get(configMaps, { namespace, name: releaseInfoName }, { signal });
+  if (live && isOurs(live))
+    await client.delete(configMaps, live.metadata, { uid: live.metadata.uid, signal });
 }
 
 function waitForOperator(management: Management, { namespace, timeout }: InstallFlags): Promise<void> {

@@ -1,11 +1,12 @@
 // What an installation consists of, and whether what is there is ours.
-import { z } from 'zod';
 import { kinds } from '../../api/kinds.ts';
 import { group, labels, managedBy } from '../../api/names.ts';
 import { priorityClassKind } from '../../install/priority-classes.ts';
+import { servedResources, servedVersions } from '../../kube/discovery.ts';
 import {
   clusterRoleBindings,
   clusterRoles,
+  configMaps,
   type Crd,
   crds,
   deployments,
@@ -18,12 +19,13 @@ import {
   serviceAccounts,
 } from '../../kube/resources.ts';
 import type { Duration } from '../flags.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 import { waitFor } from '../waiter.ts';
 
 /** The kinds of the operator's objects, in the order in which to delete them. */
 export const operatorResources: readonly Resource[] = [
   deployments,
+  configMaps,
   roleBindings,
   roles,
   clusterRoleBindings,
@@ -65,20 +67,11 @@ export async function ownCrds(management: Management, action: string): Promise<C
   );
 }
 
-const apiGroup = z.object({ versions: z.array(z.object({ groupVersion: z.string() })) });
-const apiResources = z.object({ resources: z.array(z.object({ name: z.string() })) });
-
 // By discovery, because the list of all CRDs runs to tens of megabytes on a busy cluster.
 async function servedPlurals({ client, signal }: Management): Promise<string[]> {
-  const discover = async <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> => {
-    const reply = await tolerating(404, client.request({ path: `/apis/${path}`, signal }));
-    return reply === undefined ? undefined : schema.parse(JSON.parse(reply));
-  };
-  const versions = (await discover(group, apiGroup))?.versions ?? [];
-  const lists = await Promise.all(versions.map(({ groupVersion }) => discover(groupVersion, apiResources)));
-  return lists
-    .flatMap((list) => list?.resources.map(({ name }) => name) ?? [])
-    .filter((name) => !name.includes('/'));
+  const versions = await servedVersions(client, group, signal);
+  const lists = await Promise.all(versions.map((version) => servedResources(client, version, signal)));
+  return lists.flat().map(({ plural }) => plural);
 }
 
 export async function waitUntilGone(

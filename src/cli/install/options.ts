@@ -7,6 +7,11 @@ export interface InstallFlags extends ConnectionFlags {
   imagePullPolicy: string;
   allowCidr?: string[];
   denyCidr?: string[];
+  controlPlaneOperatorImage?: string;
+  registryOverrides?: string[];
+  releaseInfo?: string;
+  rolloutBatchSize?: number;
+  rolloutTimeout?: Duration;
   assignedUserIds?: boolean;
   waitUntilAvailable?: boolean;
   timeout: Duration;

@@ -7,7 +7,7 @@ import type { InstallFlags } from './options.ts';
 import { operatorSettings } from './settings.ts';
 
 export async function render(flags: InstallFlags): Promise<void> {
-  const settings = operatorSettings(flags);
+  const settings = await operatorSettings(flags);
   const items = [
     ...(flags.outputs === 'resources' ? [] : customResourceDefinitions()),
     ...(flags.outputs === 'crds' ? [] : operatorObjects(settings)),

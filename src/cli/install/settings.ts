@@ -1,15 +1,23 @@
 import { cidrProblem } from '../../api/network-validation.ts';
 import type { OperatorSettings } from '../../install/operator.ts';
-import { messageOf } from '../../kube/errors.ts';
+import { readTextFile } from '../../kube/text-file.ts';
 import { parseReference } from '../../oci/reference.ts';
+import { parseRegistryOverrides } from '../../release/image-rewriting.ts';
+import { parseReleaseInfo } from '../../release/release-info.ts';
+import { blameFlag } from '../blame-flag.ts';
 import type { InstallFlags } from './options.ts';
 
-export function operatorSettings(flags: InstallFlags): OperatorSettings {
-  try {
-    parseReference(flags.hypershiftImage);
-  } catch (error) {
-    throw new Error(`--hypershift-image: ${messageOf(error)}`, { cause: error });
-  }
+/** What a ConfigMap holds, less room for its key. */
+const maxReleaseInfoBytes = 1_000_000;
+
+/** Refuses here what would keep the operator from starting. */
+export async function operatorSettings(flags: InstallFlags): Promise<OperatorSettings> {
+  const { controlPlaneOperatorImage, releaseInfo, rolloutBatchSize } = flags;
+  await blameFlag('--hypershift-image', () => parseReference(flags.hypershiftImage));
+  if (controlPlaneOperatorImage)
+    await blameFlag('--control-plane-operator-image', () => parseReference(controlPlaneOperatorImage));
+  if (rolloutBatchSize !== undefined && rolloutBatchSize < 1)
+    throw new Error('--rollout-batch-size: must be 1 or more. To hold a rollout: hypershift rollout pause');
   return {
     namespace: flags.namespace,
     image: flags.hypershiftImage,
@@ -17,6 +25,15 @@ export function operatorSettings(flags: InstallFlags): OperatorSettings {
     allowCIDRs: checkedRanges('--allow-cidr', flags.allowCidr),
     denyCIDRs: checkedRanges('--deny-cidr', flags.denyCidr),
     assignsUserIDs: flags.assignedUserIds ?? false,
+    controlPlaneOperatorImage: controlPlaneOperatorImage || undefined,
+    registryOverrides: await blameFlag('--registry-overrides', () =>
+      parseRegistryOverrides(flags.registryOverrides?.join(',') ?? ''),
+    ),
+    releaseInfo: releaseInfo
+      ? await blameFlag('--release-info', () => readReleaseInfo(releaseInfo))
+      : undefined,
+    rolloutBatchSize,
+    rolloutTimeout: flags.rolloutTimeout?.text,
   };
 }
 
@@ -24,4 +41,10 @@ function checkedRanges(flag: string, cidrs: string[] = []): string[] {
   const problem = cidrs.map(cidrProblem).find(Boolean);
   if (problem) throw new Error(`${flag}: ${problem}`);
   return cidrs;
+}
+
+async function readReleaseInfo(path: string): Promise<string> {
+  const text = await readTextFile(path, maxReleaseInfoBytes);
+  await blameFlag(path, () => parseReleaseInfo(text));
+  return text;
 }
