@@ -56,9 +56,10 @@ describe.each([
     kind: 'HostedCluster',
     schema: hostedClusterSpec,
     honoured: honouredClusterSettings,
-    report: (spec: unknown) => {
+    report: (spec) => {
       const cluster = sampleCluster();
-      return unappliedClusterSettings({ ...cluster, spec: Object.assign(cluster.spec, spec) });
+      const networking = { ...cluster.spec.networking, ...spec.networking };
+      return unappliedClusterSettings({ ...cluster, spec: { ...cluster.spec, ...spec, networking } });
     },
   },
   {
@@ -85,7 +86,7 @@ describe.each([
 
   test('every path that is listed as acted on is in the schema', () => {
     const strays = Object.keys(honoured).filter(
-      (listed) => !settings.some(({ path }) => isWithin(path, listed.replace('[0]', ''))),
+      (listed) => !settings.some(({ path }) => isWithin(path, listed)),
     );
     expect(strays).toEqual([]);
   });
@@ -120,9 +121,9 @@ test('zero, a label without a value and the HighlyAvailable default do ask for s
   ]);
 });
 
-test('a second network, another service and another strategy are reported by position', () => {
+test('a second range that is too large, another service and another strategy are reported by position', () => {
   const cluster = sampleCluster({
-    networking: { serviceNetwork: [{ cidr: '172.31.0.0/16' }, { cidr: 'fd02::/112' }] },
+    networking: { serviceNetwork: [{ cidr: '172.31.0.0/16' }, { cidr: 'fd02::/64' }] },
     services: [
       { service: 'APIServer', servicePublishingStrategy: { type: 'LoadBalancer' } },
       ...minimalClusterSpec.services.slice(1),

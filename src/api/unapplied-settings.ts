@@ -5,6 +5,7 @@ import { isSettingAnnotation } from './annotation-settings.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { annotations, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
+import { unusableRanges } from './range-sizes.ts';
 import { requiredServices } from './spec/services.ts';
 
 /** By path: either every value is honoured, or only those listed. */
@@ -22,10 +23,10 @@ export const honouredClusterSettings: Honoured = {
   'spec.pausedUntil': 'any',
   'spec.controllerAvailabilityPolicy': ['SingleReplica'],
   'spec.infrastructureAvailabilityPolicy': ['SingleReplica'],
-  'spec.networking.clusterNetwork[0]': 'any',
-  'spec.networking.serviceNetwork[0]': 'any',
+  'spec.networking.clusterNetwork': 'any',
+  'spec.networking.serviceNetwork': 'any',
   'spec.networking.machineNetwork': 'any',
-  'spec.networking.networkType': ['Builtin', 'Other'],
+  'spec.networking.networkType': ['Builtin', 'Calico', 'OVNKubernetes', 'Other'],
   'spec.networking.allocateNodeCIDRs': 'any',
   'spec.networking.apiServer.port': 'any',
   'spec.networking.apiServer.advertiseAddress': 'any',
@@ -76,6 +77,7 @@ const records: readonly string[] = [
 export function unappliedClusterSettings(cluster: HostedCluster): string[] {
   return [
     ...unapplied(honouredClusterSettings, 'spec', cluster.spec, hostedClusterSpec),
+    ...unusableRanges(cluster.spec.networking),
     ...unappliedServices(cluster),
     ...unappliedAnnotations(cluster.metadata),
   ];
@@ -94,10 +96,7 @@ function unapplied(honoured: Honoured, path: string, value: unknown, schema?: z.
   if (value === undefined || value === null || value === '' || value === false) return [];
   if (typeof value !== 'object') return [path];
 
-  if (Array.isArray(value)) {
-    if (!(`${path}[0]` in honoured)) return value.length > 0 ? [path] : [];
-    return value.map((_, index) => `${path}[${index}]`).filter((item) => !(item in honoured));
-  }
+  if (Array.isArray(value)) return value.length > 0 ? [path] : [];
 
   const bare = unwrap(schema);
   const entries = Object.entries(value);

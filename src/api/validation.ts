@@ -19,7 +19,7 @@ export function validateHostedCluster(cluster: HostedCluster): Problem[] {
   return [
     ...identityProblems(metadata),
     ...problemsAt('spec.pullSecret.name', dnsSubdomainProblem(spec.pullSecret.name)),
-    ...networkProblems(spec),
+    ...networkProblems(spec, cluster.status),
     ...problemsAt(
       'spec.etcd.managed.storage.persistentVolume.storageClassName',
       storageClass && dnsSubdomainProblem(storageClass),

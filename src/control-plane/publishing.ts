@@ -39,6 +39,8 @@ export function publishedService(spec: Spec, name: ServiceName, recorded: NodePo
     metadata: { name: serviceName },
     spec: {
       type: 'NodePort',
+      // A node port is open only in the Service's families, and the published address may be of either.
+      ipFamilyPolicy: 'PreferDualStack',
       selector: { [labels.component]: component },
       ports: [{ name: targetPort, protocol: 'TCP', port, targetPort, ...(nodePort && { nodePort }) }],
     },

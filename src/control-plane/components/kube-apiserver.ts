@@ -1,5 +1,6 @@
 import { flags } from '../../kube/container.ts';
 import { identity } from '../api-server/identity.ts';
+import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import type { Component } from '../component.ts';
@@ -13,7 +14,7 @@ export const kubeApiserver: Component = {
   render: (controlPlane) => {
     const { release, network } = controlPlane;
     const port = network.podPort;
-    const parts = [storage, identity, settings].map((part) => part(controlPlane));
+    const parts = [networking, storage, identity, settings].map((part) => part(controlPlane));
     return {
       objects: [egress.config, ...parts.flatMap(({ objects = [] }) => objects)],
       containers: [
@@ -23,11 +24,6 @@ export const kubeApiserver: Component = {
           command: [
             '/usr/local/bin/kube-apiserver',
             ...flags({
-              'advertise-address': network.advertised.host,
-              'secure-port': port,
-              // Every replica advertises the same address, and would withdraw it for all when it stops.
-              'endpoint-reconciler-type': 'none',
-              'service-cluster-ip-range': network.serviceCIDR,
               'authorization-mode': 'Node,RBAC',
               'enable-admission-plugins': 'NodeRestriction',
               'enable-bootstrap-token-auth': true,

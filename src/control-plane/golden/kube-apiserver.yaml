@@ -139,10 +139,6 @@ spec:
           image: registry.k8s.io/kube-apiserver:v1.34.3
           command:
             - /usr/local/bin/kube-apiserver
-            - --advertise-address=172.20.0.1
-            - --secure-port=6443
-            - --endpoint-reconciler-type=none
-            - --service-cluster-ip-range=172.31.0.0/16
             - --authorization-mode=Node,RBAC
             - --enable-admission-plugins=NodeRestriction
             - --enable-bootstrap-token-auth=true
@@ -152,6 +148,10 @@ spec:
             - --shutdown-watch-termination-grace-period=2s
             - --shutdown-send-retry-after=true
             - --profiling=false
+            - --advertise-address=172.20.0.1
+            - --secure-port=6443
+            - --endpoint-reconciler-type=none
+            - --service-cluster-ip-range=172.31.0.0/16
             - --etcd-servers=https://etcd-client:2379
             - --etcd-cafile=/etc/secrets/etcd-client-tls/ca.crt
             - --etcd-certfile=/etc/secrets/etcd-client-tls/tls.crt

@@ -62,6 +62,7 @@ export async function ensureRevision(
     arch: pool.spec.arch === 'arm64' ? 'arm64' : 'amd64',
     nodePoolName: pool.metadata.name,
     dnsAddress: dnsAddress(controlPlane.network.serviceCIDR),
+    network: controlPlane.network,
   };
   const id = revisionOf(input);
   const named = (prefix: string): string => `${prefix}-${pool.metadata.name}-${id}`;
