@@ -3,6 +3,7 @@ import 'reflect-metadata';
 import { createPrivateKey, generateKeyPairSync, KeyObject, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
+import { signatureAlgorithm, supportedKeys, type SignatureAlgorithm } from './algorithms.ts';
 
 /** A certificate and its private key, both PEM. */
 export interface KeyPair {
@@ -50,6 +51,8 @@ export async function issueCertificate(
   now: Date = new Date(),
 ): Promise<KeyPair> {
   const issuer = new x509.X509Certificate(signer.cert);
+  // Copied, not computed: makers derive it in different ways, and OpenSSL refuses a chain in which it differs.
+  const issuerKeyID = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
   const keys = await generateKeys();
   const names = (request.hosts ?? []).map((value): x509.JsonGeneralName => ({
     type: isIP(value) ? 'ip' : 'dns',
@@ -59,14 +62,13 @@ export async function issueCertificate(
     subject: subjectName(request),
     issuer: issuer.subjectName,
     publicKey: keys.publicKey,
-    signingKey: await importKey(signer.key),
-    signingAlgorithm: algorithm,
+    ...(await signingWith(signer.key)),
     ...validity(now, leafLifetime),
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
       new x509.ExtendedKeyUsageExtension(request.usages.map((usage) => extendedUsages[usage])),
-      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
+      ...(issuerKeyID ? [new x509.AuthorityKeyIdentifierExtension(issuerKeyID)] : []),
       ...(names.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
     ],
   });
@@ -101,9 +103,15 @@ function generateKeys(): Promise<webcrypto.CryptoKeyPair> {
   return webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
 }
 
-function importKey(pem: string): Promise<webcrypto.CryptoKey> {
-  const der = createPrivateKey(pem).export({ type: 'pkcs8', format: 'der' });
-  return webcrypto.subtle.importKey('pkcs8', der, algorithm, false, ['sign']);
+async function signingWith(
+  pem: string,
+): Promise<{ signingKey: webcrypto.CryptoKey; signingAlgorithm: SignatureAlgorithm }> {
+  const key = createPrivateKey(pem);
+  const signingAlgorithm = signatureAlgorithm(key);
+  if (!signingAlgorithm) throw new Error(`a signer's key must be ${supportedKeys}`);
+  const der = key.export({ type: 'pkcs8', format: 'der' });
+  const signingKey = await webcrypto.subtle.importKey('pkcs8', der, signingAlgorithm, false, ['sign']);
+  return { signingKey, signingAlgorithm };
 }
 
 function toPem(certificate: x509.X509Certificate, key: webcrypto.CryptoKey): KeyPair {

@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, X509Certificate } from 'node:crypto';
 import type { KeyPair } from './certificates.ts';
+import { keyToPem, readPrivateKey } from './pem.ts';
 
 /** Whether both parts parse, and belong together. */
 export function isKeyPair({ cert, key }: KeyPair): boolean {
@@ -16,16 +17,15 @@ export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Dat
   const certificate = new X509Certificate(pair.cert);
   const from = Date.parse(certificate.validFrom);
   const to = Date.parse(certificate.validTo);
-  return (
-    certificate.verify(new X509Certificate(signerCert).publicKey) && now.getTime() < to - (to - from) / 3
-  );
+  return isIssuedBy(certificate, new X509Certificate(signerCert)) && now.getTime() < to - (to - from) / 3;
+}
+
+export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {
+  return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
 }
 
 /** The public half of a private key, as PEM, or undefined if it does not parse. */
 export function publicKeyOf(key: string): string | undefined {
-  try {
-    return createPublicKey(createPrivateKey(key)).export({ type: 'spki', format: 'pem' }).toString();
-  } catch {
-    return undefined;
-  }
+  const parsed = readPrivateKey(key);
+  return parsed && keyToPem(createPublicKey(parsed));
 }
