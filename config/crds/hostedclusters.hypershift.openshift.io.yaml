@@ -2221,10 +2221,47 @@ spec:
                           description: The name of an object in the same namespace.
                       required:
                         - name
-                      description: A Secret with the keys tls.crt and tls.key of its CA.
+                      description: A Secret with the keys tls.crt and tls.key of its CA. Immutable.
+                    encryptionConfiguration:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of an object in the same namespace.
+                      required:
+                        - name
+                      description: A Secret whose key encryption-config.yaml is its EncryptionConfiguration, if it has one. Immutable.
+                    retiredEncryptionKeys:
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                      description: Keys that nothing is stored with any more, by name, or identity. Only these may leave the configuration.
+                    apiServerNames:
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                      description: The DNS names and IP addresses by which its nodes and clients know the API server.
+                    serviceAccountIssuers:
+                      default:
+                        - https://kubernetes.default.svc.cluster.local
+                      maxItems: 8
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 2048
+                        description: An issuer.
+                      description: The issuers of its tokens, which are accepted beside spec.issuerURL. The default is kubeadm's.
+                    verifyKubelets:
+                      type: boolean
+                      description: Whether kubelets' serving certificates must come from the CA. Under kubeadm they are self-signed.
                   required:
                     - certificateAuthority
-                  description: An existing control plane that this one takes over.
+                  description: An existing control plane that this one takes over, with spec.etcd.unmanaged and spec.serviceAccountSigningKey.
                 addons:
                   type: array
                   items:
@@ -2452,6 +2489,12 @@ spec:
                 - rule: "has(oldSelf.capabilities) && has(oldSelf.capabilities.disabled) && size(oldSelf.capabilities.disabled) > 0 ? has(self.capabilities) && has(self.capabilities.disabled) && size(self.capabilities.disabled) > 0 && self.capabilities.disabled == oldSelf.capabilities.disabled : !(has(self.capabilities) && has(self.capabilities.disabled) && size(self.capabilities.disabled) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .capabilities.disabled
+                - rule: "has(oldSelf.adoption) && has(oldSelf.adoption.certificateAuthority) ? has(self.adoption) && has(self.adoption.certificateAuthority) && self.adoption.certificateAuthority == oldSelf.adoption.certificateAuthority : !(has(self.adoption) && has(self.adoption.certificateAuthority))"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .adoption.certificateAuthority
+                - rule: "has(oldSelf.adoption) && has(oldSelf.adoption.encryptionConfiguration) ? has(self.adoption) && has(self.adoption.encryptionConfiguration) && self.adoption.encryptionConfiguration == oldSelf.adoption.encryptionConfiguration : !(has(self.adoption) && has(self.adoption.encryptionConfiguration))"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .adoption.encryptionConfiguration
             status:
               type: object
               properties:

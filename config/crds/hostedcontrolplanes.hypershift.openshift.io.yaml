@@ -2184,9 +2184,46 @@ spec:
                       required:
                         - name
                       description: A Secret with the keys tls.crt and tls.key of its CA.
+                    encryptionConfiguration:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of an object in the same namespace.
+                      required:
+                        - name
+                      description: A Secret whose key encryption-config.yaml is its EncryptionConfiguration, if it has one.
+                    retiredEncryptionKeys:
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                      description: Keys that nothing is stored with any more, by name, or identity. Only these may leave the configuration.
+                    apiServerNames:
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                      description: The DNS names and IP addresses by which its nodes and clients know the API server.
+                    serviceAccountIssuers:
+                      default:
+                        - https://kubernetes.default.svc.cluster.local
+                      maxItems: 8
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 2048
+                        description: An issuer.
+                      description: The issuers of its tokens, which are accepted beside spec.issuerURL. The default is kubeadm's.
+                    verifyKubelets:
+                      type: boolean
+                      description: Whether kubelets' serving certificates must come from the CA. Under kubeadm they are self-signed.
                   required:
                     - certificateAuthority
-                  description: An existing control plane that this one takes over.
+                  description: An existing control plane that this one takes over, with spec.etcd.unmanaged and spec.serviceAccountSigningKey.
                 addons:
                   type: array
                   items:

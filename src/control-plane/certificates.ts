@@ -1,7 +1,9 @@
 import { apiServiceAddress } from '../api/addresses.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
+import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import type { ControlPlane } from './control-plane.ts';
+import { clientCA } from './identity-roles.ts';
 import { signers, type SignerName } from './keys.ts';
 
 /** An identity. Its Secret holds `tls.crt` and `tls.key`, and in `ca.crt` whom it trusts at the other end. */
@@ -9,6 +11,8 @@ export interface Certificate extends Omit<CertificateRequest, 'hosts'> {
   secret: string;
   signer: SignerName;
   trusts: SignerName[];
+  /** CAs that the spec adds to those, as PEM. */
+  alsoTrusts?: (controlPlane: ControlPlane) => string;
   hosts?: (controlPlane: ControlPlane) => string[];
 }
 
@@ -69,9 +73,11 @@ export const certificates = {
     secret: 'kas-server-crt',
     signer: signers.root,
     trusts: apiClients,
+    alsoTrusts: ({ inputs }) =>
+      certificatesToPem(readCertificates(inputs[clientCA.role]?.values[clientCA.bundle] ?? '') ?? []),
     commonName: 'kube-apiserver',
     usages: ['server'],
-    hosts: ({ namespace, endpoints, network }) => [
+    hosts: ({ namespace, endpoints, network, spec }) => [
       endpoints.APIServer.host,
       ...serviceNames('kube-apiserver', namespace),
       'kubernetes',
@@ -81,6 +87,7 @@ export const certificates = {
       'localhost',
       apiServiceAddress(network.serviceCIDR),
       network.advertised.host,
+      ...(spec.adoption?.apiServerNames ?? []),
     ],
   },
   kubeletClient: {

@@ -9,7 +9,7 @@ import { issueCertificate, type CertificateRequest } from '../pki/certificates.t
 import { isCurrent } from '../pki/inspection.ts';
 import { certificates, type Certificate } from './certificates.ts';
 import type { ControlPlane } from './control-plane.ts';
-import { activeSigner, requireValue, trustBundle, type FindSecret } from './keys.ts';
+import { activeSigner, keyNamesOf, requireValue, trustBundle, type FindSecret } from './keys.ts';
 import { ownedBy } from './ownership.ts';
 import { endpointURL, publishedServices } from './publishing.ts';
 
@@ -35,8 +35,11 @@ export function readCertificate(
 
 /** Keeps each certificate that `find` has while it is still right, and issues the others. */
 export async function credentialSecrets(controlPlane: ControlPlane, find: FindSecret): Promise<Secret[]> {
+  const keys = keyNamesOf(controlPlane.spec);
   const issued = await Promise.all(
-    Object.values(certificates).map((each) => certificateSecret(each, controlPlane, find)),
+    Object.values(certificates)
+      .filter(({ signer }) => keys.includes(signer))
+      .map((each) => certificateSecret(each, controlPlane, find)),
   );
   const findIssued: FindSecret = (name) => issued.find(({ metadata }) => metadata.name === name);
   const { name, port } = publishedServices.APIServer;
@@ -72,13 +75,14 @@ async function certificateSecret(
     live?.metadata.annotations?.[annotations.certificateRequest] === requestHash &&
     isCurrent(held, signer.cert);
   const { cert, key } = keep ? held : await issueCertificate(signer, request);
+  const trusted = trustBundle(find, ...certificate.trusts) + (certificate.alsoTrusts?.(controlPlane) ?? '');
 
   return manifest(secrets, {
     metadata: { name: certificate.secret, annotations: { [annotations.certificateRequest]: requestHash } },
     data: encodeData({
       'tls.crt': cert,
       'tls.key': key,
-      ...(certificate.trusts.length > 0 && { 'ca.crt': trustBundle(find, ...certificate.trusts) }),
+      ...(trusted && { 'ca.crt': trusted }),
     }),
   });
 }

@@ -1,4 +1,5 @@
 // The keys that are made once per cluster. Everything else in its PKI is issued from these, and can be made again.
+import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import type { Secret } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
@@ -28,6 +29,11 @@ export const serviceAccountKey = 'sa-signing-key';
 export type KeyName = SignerName | typeof serviceAccountKey;
 
 export const keyNames: KeyName[] = [...Object.values(signers), serviceAccountKey];
+
+/** The keys that one cluster needs. */
+export function keyNamesOf({ etcd }: Pick<HostedControlPlaneSpec, 'etcd'>): KeyName[] {
+  return keyNames.filter((name) => !etcd.unmanaged || (name !== signers.etcd && name !== signers.etcdPeer));
+}
 
 // Each Secret has one active key, and a bundle of all that is trusted, which a rotation can extend.
 export const signerFields = { cert: 'ca.crt', key: 'ca.key', bundle: 'ca-bundle.crt' };

@@ -1,13 +1,23 @@
-// A cluster's keys: made once, recorded, and never made again.
+// A cluster's keys: made once or supplied, recorded, and never made again.
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
-import { generateKey, keyFingerprint, keyNames } from '../../control-plane/keys.ts';
+import { inputsOf, type Values } from '../../control-plane/inputs.ts';
+import {
+  generateKey,
+  keyFingerprint,
+  keyNames,
+  keyNamesOf,
+  serviceAccountKey,
+  type KeyName,
+} from '../../control-plane/keys.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
+import { suppliedKeys } from '../../control-plane/supplied-keys.ts';
+import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { findLive } from '../find-live.ts';
+import { secretsIn } from '../lookup.ts';
 
 /** A sentence for each recorded key that is no longer there. */
 export async function findKeyLosses(
@@ -17,8 +27,17 @@ export async function findKeyLosses(
 ): Promise<string[]> {
   const owner = ownerOf(object);
   const { namespace } = owner;
+  const find = secretsIn(context.caches, namespace);
+  const supplied = suppliedKeys(inputsOf(object.spec, find) ?? {}, find);
   const losses: string[] = [];
   for (const name of keyNames.filter((each) => state.keys?.[each])) {
+    // The spec's key is put back in its Secret. Only the one for tokens may differ from the record.
+    const values = supplied[name];
+    if (values) {
+      if (name !== serviceAccountKey && keyFingerprint(name, secretOf(name, values)) !== state.keys?.[name])
+        losses.push(`The key that the spec gives for ${name} is not this cluster's.`);
+      continue;
+    }
     const secret = await findLive(context, context.caches.secrets, { namespace, name });
     const fingerprint = secret && keyFingerprint(name, secret);
     const what = `Secret ${namespace}/${name}`;
@@ -30,19 +49,32 @@ export async function findKeyLosses(
   return losses;
 }
 
+function secretOf(name: KeyName, values: Values): Secret {
+  return manifest(secrets, { metadata: { name }, data: encodeData(values) });
+}
+
 /** Makes the keys that have never been made, and returns every key's fingerprint. Call it only when nothing is lost. */
 export async function ensureKeys(
-  { client, caches, signal }: Context,
+  { applier, client, caches, signal }: Context,
   object: HostedControlPlane,
   state: ControlPlaneState,
 ): Promise<Record<string, string>> {
   const owner = ownerOf(object);
+  const find = secretsIn(caches, owner.namespace);
+  const inputs = inputsOf(object.spec, find);
+  // One of them may be a key, and one that is made in its place would stay.
+  if (!inputs) throw new Error('a referenced object has not been copied to the namespace');
+  const supplied = suppliedKeys(inputs, find);
   const fingerprints = { ...state.keys };
-  for (const name of keyNames) {
+  for (const name of keyNamesOf(object.spec)) {
     const marked = ownedBy(owner, manifest(secrets, { metadata: { name } }));
     const { metadata } = marked;
     let secret = caches.secrets.get(metadata);
-    if (!secret && fingerprints[name]) {
+    const values = supplied[name];
+    if (values) {
+      secret = await applier.apply(ownedBy(owner, secretOf(name, values)), signal);
+      delete fingerprints[name];
+    } else if (!secret && fingerprints[name]) {
       // It has been restored without our marks, and its fingerprint shows that it is ours.
       secret = caches.secrets.observe(await client.patch(secrets, metadata, { metadata }, { signal }));
     }
