@@ -7,7 +7,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { daemonSets, isKind, type DaemonSet } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { guestConditions } from '../guest/conditions.ts';
+import { guestConditions, nodesWaitReason } from '../guest/conditions.ts';
 import { handDownChecks } from '../hosted-cluster/checks.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import type { Member } from './plan.ts';
@@ -35,8 +35,8 @@ export function memberOf(context: Context, cluster: HostedCluster, controlPlane:
 function nodesHaveFollowed({ guests }: Context, controlPlane: HostedControlPlane): boolean {
   const { namespace = '', generation } = controlPlane.metadata;
   const guest = guests.withNodes(namespace);
-  if (!guest || findCondition(controlPlane, guestConditions.configured)?.observedGeneration !== generation)
-    return false;
+  const { observedGeneration, reason } = findCondition(controlPlane, guestConditions.configured) ?? {};
+  if (!guest || observedGeneration !== generation || reason === nodesWaitReason) return false;
   const unready = guest.nodes.list().filter((node) => !isReady(node)).length;
   return guest.objects
     .flatMap((cache) => cache.list())

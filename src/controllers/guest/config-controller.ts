@@ -8,13 +8,14 @@ import { publishedServices } from '../../control-plane/publishing.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { isKind, secrets, type KubeObject } from '../../kube/resources.ts';
+import { daemonSets, isKind, secrets, type KubeObject } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { isHeld } from '../hold.ts';
+import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn, renderingInput, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
-import { briefly, guestConditions } from './conditions.ts';
+import { briefly, guestConditions, nodesWaitReason } from './conditions.ts';
 import { desiredObjects } from './desired-objects.ts';
 import type { Guest } from './guests.ts';
 
@@ -64,8 +65,23 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
 
   const inScope = scopeOf(context, object);
   const desired = desiredObjects(caches, controlPlane).filter(inScope);
-  const verdict = await applyObjects(context, guest, desired, inScope);
-  await report(context, object, verdict);
+  const waiting = nodesWait(object) ? runningDaemons(guest) : new Set<string>();
+  const isDue = (each: KubeObject): boolean =>
+    !(isKind(daemonSets, each) && waiting.has(keyOf(each.metadata)));
+  const verdict = await applyObjects(
+    context,
+    guest,
+    desired.filter(isDue),
+    (live) => inScope(live) && isDue(live),
+  );
+  const isPartial = verdict.status === 'True' && nodesWait(object);
+  await report(
+    context,
+    object,
+    isPartial
+      ? yes(type, nodesWaitReason, 'What runs on the nodes follows once the control plane is rolled out')
+      : verdict,
+  );
   return verdict.status === 'True' ? undefined : { requeueAfterMs: retryMs };
 }
 
@@ -74,6 +90,16 @@ function scopeOf(context: Context, object: HostedControlPlane): (object: KubeObj
   if (pausedForMs(object.spec) > 0) return () => false;
   if (!isHeld(context, object) && object.status?.state?.image === context.ownImage) return () => true;
   return (each) => isKind(secrets, each) && each.metadata.name.startsWith('bootstrap-token-');
+}
+
+/** An image that the control plane cannot run would take down the network and the tunnel of a node as well. */
+function nodesWait(object: HostedControlPlane): boolean {
+  return object.status?.initialized === true && isRolloutPending(object);
+}
+
+function runningDaemons({ objects }: Guest): Set<string> {
+  const live = objects.filter(({ resource }) => resource === daemonSets).flatMap((cache) => cache.list());
+  return new Set(live.map(({ metadata }) => keyOf(metadata)));
 }
 
 function report(context: Context, object: HostedControlPlane, verdict: Verdict): Promise<unknown> {
