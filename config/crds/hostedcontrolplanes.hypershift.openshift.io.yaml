@@ -1883,9 +1883,50 @@ spec:
                                 x-kubernetes-int-or-string: true
                               description: The most that it may use, by resource name.
                           description: The resources of the main container.
+                        sidecarResources:
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              requests:
+                                type: object
+                                additionalProperties:
+                                  anyOf:
+                                    - type: integer
+                                    - type: string
+                                  description: An amount, such as 500m or 2Gi.
+                                  x-kubernetes-int-or-string: true
+                                description: What is set aside for it, by resource name.
+                              limits:
+                                type: object
+                                additionalProperties:
+                                  anyOf:
+                                    - type: integer
+                                    - type: string
+                                  description: An amount, such as 500m or 2Gi.
+                                  x-kubernetes-int-or-string: true
+                                description: The most that it may use, by resource name.
+                            description: What a container asks for, and may use.
+                          description: The resources of other containers, by name, such as konnectivity-server.
+                        goRuntime:
+                          type: object
+                          properties:
+                            memoryLimit:
+                              type: string
+                              description: GOMEMLIMIT, such as 3GiB. In effect 90% of the memory limit.
+                            gcPercent:
+                              type: integer
+                              minimum: -1
+                              description: GOGC. -1 collects only at the memory limit.
+                          description: The garbage collector of the main container's program, if that is written in Go.
                         priorityClassName:
                           type: string
                           description: The priority class of the pods.
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: Labels that a management node needs, besides those of spec.nodeSelector.
                         tolerations:
                           maxItems: 25
                           type: array
@@ -1917,6 +1958,11 @@ spec:
                                 type: integer
                                 description: How long a pod stays after a NoExecute taint appears.
                           description: Taints of management nodes that control-plane pods tolerate.
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: Labels to add to the pods, besides spec.labels.
                         affinity:
                           type: object
                           description: A pod's affinity, as Kubernetes defines it.
@@ -2022,9 +2068,50 @@ spec:
                                   x-kubernetes-int-or-string: true
                                 description: The most that it may use, by resource name.
                             description: The resources of the main container.
+                          sidecarResources:
+                            type: object
+                            additionalProperties:
+                              type: object
+                              properties:
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    description: An amount, such as 500m or 2Gi.
+                                    x-kubernetes-int-or-string: true
+                                  description: What is set aside for it, by resource name.
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    description: An amount, such as 500m or 2Gi.
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that it may use, by resource name.
+                              description: What a container asks for, and may use.
+                            description: The resources of other containers, by name, such as konnectivity-server.
+                          goRuntime:
+                            type: object
+                            properties:
+                              memoryLimit:
+                                type: string
+                                description: GOMEMLIMIT, such as 3GiB. In effect 90% of the memory limit.
+                              gcPercent:
+                                type: integer
+                                minimum: -1
+                                description: GOGC. -1 collects only at the memory limit.
+                            description: The garbage collector of the main container's program, if that is written in Go.
                           priorityClassName:
                             type: string
                             description: The priority class of the pods.
+                          nodeSelector:
+                            type: object
+                            additionalProperties:
+                              type: string
+                            description: Labels that a management node needs, besides those of spec.nodeSelector.
                           tolerations:
                             maxItems: 25
                             type: array
@@ -2056,6 +2143,11 @@ spec:
                                   type: integer
                                   description: How long a pod stays after a NoExecute taint appears.
                             description: Taints of management nodes that control-plane pods tolerate.
+                          labels:
+                            type: object
+                            additionalProperties:
+                              type: string
+                            description: Labels to add to the pods, besides spec.labels.
                           affinity:
                             type: object
                             description: A pod's affinity, as Kubernetes defines it.

@@ -114,11 +114,7 @@ test('zero, a label without a value and the HighlyAvailable default do ask for s
     nodeSelector: { 'node-role.kubernetes.io/infra': '' },
     autoscaling: { maxNodesTotal: 0 },
   });
-  expect(unappliedClusterSettings(cluster)).toEqual([
-    'spec.controllerAvailabilityPolicy',
-    'spec.nodeSelector',
-    'spec.autoscaling.maxNodesTotal',
-  ]);
+  expect(unappliedClusterSettings(cluster)).toEqual(['spec.nodeSelector', 'spec.autoscaling.maxNodesTotal']);
 });
 
 test('a second range that is too large, another service and another strategy are reported by position', () => {

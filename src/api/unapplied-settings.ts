@@ -21,8 +21,9 @@ export const honouredClusterSettings: Honoured = {
   'spec.pullSecret.name': 'any',
   'spec.issuerURL': 'any',
   'spec.pausedUntil': 'any',
-  'spec.controllerAvailabilityPolicy': ['SingleReplica'],
-  'spec.infrastructureAvailabilityPolicy': ['SingleReplica'],
+  'spec.controllerAvailabilityPolicy': 'any',
+  // Every service on the nodes is a DaemonSet, which meets both values.
+  'spec.infrastructureAvailabilityPolicy': 'any',
   'spec.networking.clusterNetwork': 'any',
   'spec.networking.serviceNetwork': 'any',
   'spec.networking.machineNetwork': 'any',

@@ -1,7 +1,9 @@
-import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { PodSecurityContext, PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
 import { restartAnnotation } from '../api/annotation-settings.ts';
 import { annotations, labels, managedBy } from '../api/names.ts';
-import { probes, unprivileged } from '../kube/container.ts';
+import { securityContextSchema } from '../api/pod-schemas.ts';
+import { isOwnLabel, settingsFor } from '../api/pod-settings.ts';
+import type { PodSettings } from '../api/spec/control-plane-pods.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import {
   configMaps,
@@ -14,7 +16,8 @@ import {
   type KubeObject,
   type StatefulSet,
 } from '../kube/resources.ts';
-import type { Component, ContainerSpec, Rendering } from './component.ts';
+import type { Component, Rendering } from './component.ts';
+import { renderContainer } from './container.ts';
 import { pullSecretName, type ControlPlane } from './control-plane.ts';
 import type { FindSecret } from './keys.ts';
 import type { Mount } from './mounts.ts';
@@ -95,14 +98,17 @@ function podTemplate(
     ...new Map(rendering.containers.flatMap((each) => each.mounts).map((each) => [each.name, each])).values(),
   ];
   const config = mounts.map((mount) => mountedData(mount, rendering, findSecret));
-  const restartDate = controlPlane.spec.controlPlane?.restartDate;
+  const { namespace, spec, state } = controlPlane;
+  const settings = settingsFor(name, spec);
+  const restartDate = spec.controlPlane?.restartDate;
   return {
     metadata: {
       labels: {
         app: name,
+        ...Object.fromEntries(Object.entries(settings.labels ?? {}).filter(([key]) => !isOwnLabel(key))),
         [labels.managedBy]: managedBy,
         [labels.component]: name,
-        [labels.controlPlane]: controlPlane.namespace,
+        [labels.controlPlane]: namespace,
       },
       annotations: {
         [annotations.cluster]: controlPlane.cluster,
@@ -112,54 +118,30 @@ function podTemplate(
       },
     },
     spec: {
-      ...placement(name, controlPlane),
+      ...placement({ component: name, namespace, spread: replicasOf(name, spec, state) > 1 }, settings),
+      priorityClassName: settings.priorityClassName,
       terminationGracePeriodSeconds: rendering.gracePeriodSeconds,
       serviceAccountName: rendering.serviceAccount,
       automountServiceAccountToken: rendering.serviceAccount !== undefined,
       // etcd would read the variables of the Service `etcd-client` as its own settings.
       enableServiceLinks: false,
       imagePullSecrets: [{ name: pullSecretName }],
-      securityContext: {
-        runAsNonRoot: true,
-        runAsUser: userID,
-        runAsGroup: userID,
-        fsGroup: userID,
-        fsGroupChangePolicy: 'OnRootMismatch',
-        seccompProfile: { type: 'RuntimeDefault' },
-      },
-      containers: rendering.containers.map(container),
+      securityContext: securityContext(controlPlane, settings),
+      containers: rendering.containers.map((each) => renderContainer(name, each, settings)),
       volumes: mounts.filter(({ source }) => source).map((mount) => ({ name: mount.name, ...mount.source })),
     },
   };
 }
 
-function container({
-  ports = {},
-  mounts,
-  health,
-  requests,
-  capabilities = [],
-  stopDelaySeconds,
-  ...rest
-}: ContainerSpec): Container {
-  const namedPorts = Object.entries(ports).map(([name, containerPort]) => ({
-    name,
-    containerPort,
-    protocol: 'TCP',
-  }));
+function securityContext({ management }: ControlPlane, settings: PodSettings): PodSecurityContext {
+  const chosen = securityContextSchema.parse(settings.securityContext ?? {});
+  const user = chosen.runAsUser ?? userID;
   return {
-    ...rest,
-    ...(namedPorts.length > 0 && { ports: namedPorts }),
-    volumeMounts: mounts.map(({ name, path, writable }) => ({
-      name,
-      mountPath: path,
-      ...(!writable && { readOnly: true }),
-    })),
-    resources: { requests },
-    securityContext: unprivileged(...capabilities),
-    terminationMessagePolicy: 'FallbackToLogsOnError',
-    ...probes(health),
-    ...(stopDelaySeconds && { lifecycle: { preStop: { sleep: { seconds: stopDelaySeconds } } } }),
+    runAsNonRoot: true,
+    // At each start the kubelet opens a volume's files to `fsGroup`, so etcd keeps its data when its user changes.
+    ...(!management.assignsUserIDs && { runAsUser: user, runAsGroup: user, fsGroup: user }),
+    seccompProfile: { type: 'RuntimeDefault' },
+    ...chosen,
   };
 }
 

@@ -1,14 +1,18 @@
+import { tierOf } from '../api/components.ts';
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 
-/** One for each member of etcd, and for each API server. */
-export const zonesNeeded = 3;
+/** Each of these needs a zone of its own. */
+export function spreadReplicas(component: string): number {
+  return tierOf(component) === 'controlPlane' ? 2 : 3;
+}
 
+/** A record that says nothing of zones is from before they were looked at, and so has single replicas. */
 export function replicasOf(
   component: string,
   spec: HostedControlPlaneSpec,
-  state: ControlPlaneState & { awaitsZones?: boolean } = {},
+  state: ControlPlaneState = {},
 ): number {
-  if (spec.controllerAvailabilityPolicy !== 'HighlyAvailable' || state.awaitsZones) return 1;
-  return component === 'etcd' || component === 'kube-apiserver' ? zonesNeeded : 2;
+  const isSpread = spec.controllerAvailabilityPolicy === 'HighlyAvailable' && state.awaitsZones === false;
+  return isSpread ? spreadReplicas(component) : 1;
 }

@@ -3,11 +3,13 @@ import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-cont
 import { machines, type Machine } from '../api/machine.ts';
 import { labels, managedBy } from '../api/names.ts';
 import { nodePools, type NodePool } from '../api/node-pool.ts';
+import { priorityClassKind } from '../install/priority-classes.ts';
 import type { Cache } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import { Informer } from '../kube/informer.ts';
 import type { Logger } from '../kube/log.ts';
 import * as kinds from '../kube/resources.ts';
+import { schedulingFacts } from '../kube/scheduling.ts';
 
 export interface Caches {
   clusters: Informer<HostedCluster>;
@@ -26,9 +28,11 @@ export interface Caches {
   budgets: Informer;
   claims: Informer<kinds.PersistentVolumeClaim>;
   pods: Informer<kinds.Pod>;
+  nodes: Informer<kinds.Node>;
+  priorityClasses: Informer;
 }
 
-/** Users' clusters and pools, and of every other kind only what we made. */
+/** Users' clusters and pools, what decides where pods can run, and of every other kind only what we made. */
 export function startCaches(client: Client, log: Logger, signal: AbortSignal): Caches {
   const ours = <T extends kinds.KubeObject>(
     resource: kinds.Resource<T>,
@@ -55,6 +59,8 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     deployments: ours(kinds.deployments),
     statefulSets: ours(kinds.statefulSets),
     budgets: ours<kinds.KubeObject>(kinds.podDisruptionBudgets),
+    nodes: new Informer(client, kinds.nodes, { log, signal, transform: schedulingFacts }),
+    priorityClasses: new Informer<kinds.KubeObject>(client, priorityClassKind, { log, signal }),
     claims: ours(kinds.persistentVolumeClaims),
     // Pods are read only to say why one is not ready.
     pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),

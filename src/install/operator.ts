@@ -1,3 +1,4 @@
+import { priorityClassNames } from '../api/components.ts';
 import { group, labels, managedBy } from '../api/names.ts';
 import { fieldEnv, flags, probes, unprivileged } from '../kube/container.ts';
 import { contentHash } from '../kube/content-hash.ts';
@@ -18,7 +19,7 @@ import {
 import type { RegistryOverride } from '../release/image-rewriting.ts';
 import { programCommand } from '../release/own-image.ts';
 import { operatorClusterRules, operatorNamespaceRules } from './operator-rules.ts';
-import { priorityClasses, priorityClassNames } from './priority-classes.ts';
+import { priorityClasses } from './priority-classes.ts';
 
 export interface OperatorSettings {
   namespace: string;

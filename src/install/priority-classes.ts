@@ -1,4 +1,5 @@
 import type { PriorityClass } from 'kubernetes-types/scheduling/v1.d.ts';
+import { priorityClassNames } from '../api/components.ts';
 import { type KubeObject, manifest, resource, type Stored } from '../kube/resources.ts';
 
 export const priorityClassKind = resource<Stored<PriorityClass>>(
@@ -7,13 +8,6 @@ export const priorityClassKind = resource<Stored<PriorityClass>>(
   'priorityclasses',
   'Cluster',
 );
-
-export const priorityClassNames = {
-  controlPlane: 'hypershift-control-plane',
-  apiCritical: 'hypershift-api-critical',
-  etcd: 'hypershift-etcd',
-  operator: 'hypershift-operator',
-} as const;
 
 /** Upstream's names and values. A class's value cannot be changed once it exists. */
 export function priorityClasses(): KubeObject[] {

@@ -9,7 +9,7 @@ export function flags(values: Record<string, string | number | boolean | undefin
 }
 
 /** The kubelet expands `$(NAME)` in commands and environment values unless the dollar is doubled. */
-function literal(text: string): string {
+export function literal(text: string): string {
   return text.split('$').join('$$');
 }
 

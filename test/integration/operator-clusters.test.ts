@@ -151,13 +151,10 @@ describe('what we will not run', () => {
 
   test('a setting that is not acted on is listed by its path', async () => {
     await management.startedCluster('unapplied', {
-      controllerAvailabilityPolicy: 'HighlyAvailable',
       channel: 'stable',
     });
     const { message } = await management.condition('unapplied', 'AllSettingsApplied', 'False');
-    expect(message).toMatch(
-      /spec\.channel, spec\.controllerAvailabilityPolicy|spec\.controllerAvailabilityPolicy, spec\.channel/,
-    );
+    expect(message).toContain('spec.channel');
   });
 });
 

@@ -20,6 +20,7 @@ export function sampleControlPlane(spec = {}, state = {}, fields = {}) {
         image: 'hypershift:test',
         release: 'kubernetes:1.34.3',
         nodePorts: { APIServer: 30001, Konnectivity: 30002, Ignition: 30003 },
+        awaitsZones: false,
         ...state,
       },
     },

@@ -38,13 +38,24 @@ const probe = z
   })
   .partial();
 
+const resources = options('What a container asks for, and may use.', {
+  requests: quantities.describe('What is set aside for it, by resource name.'),
+  limits: quantities.describe('The most that it may use, by resource name.'),
+});
+
 const podSettings = options('Settings for the pods of one component.', {
-  resources: options('The resources of the main container.', {
-    requests: quantities.describe('What is set aside for it, by resource name.'),
-    limits: quantities.describe('The most that it may use, by resource name.'),
+  resources: resources.describe('The resources of the main container.'),
+  sidecarResources: z
+    .record(z.string(), resources)
+    .describe('The resources of other containers, by name, such as konnectivity-server.'),
+  goRuntime: options("The garbage collector of the main container's program, if that is written in Go.", {
+    memoryLimit: text('GOMEMLIMIT, such as 3GiB. In effect 90% of the memory limit.'),
+    gcPercent: integer('GOGC. -1 collects only at the memory limit.', -1),
   }),
   priorityClassName: text('The priority class of the pods.'),
+  nodeSelector: textMap('Labels that a management node needs, besides those of spec.nodeSelector.'),
   tolerations,
+  labels: textMap('Labels to add to the pods, besides spec.labels.'),
   affinity: freeForm("A pod's affinity, as Kubernetes defines it."),
   securityContext: freeForm("A pod's security context, as Kubernetes defines it. It must stay restricted."),
   probes: options('The timing of health checks.', {
@@ -63,3 +74,7 @@ export const controlPlane = options("Placement, resources and flags of the contr
   restartDate: text('Any text. Changing it restarts every component.'),
   images: textMap("Images to run in place of the release's, by component name."),
 });
+
+export type Resources = z.output<typeof resources>;
+export type PodSettings = z.output<typeof podSettings>;
+export type ControlPlaneSettings = z.output<typeof controlPlane>;

@@ -122,6 +122,41 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: 57c15c2e296ce539
     spec:
+      tolerations:
+        - key: hypershift.openshift.io/control-plane
+          operator: Equal
+          value: "true"
+          effect: NoSchedule
+        - key: hypershift.openshift.io/cluster
+          operator: Equal
+          value: clusters-example
+          effect: NoSchedule
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 50
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/control-plane
+                    operator: In
+                    values:
+                      - "true"
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/cluster
+                    operator: In
+                    values:
+                      - clusters-example
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    hypershift.openshift.io/hosted-control-plane: clusters-example
+      priorityClassName: hypershift-api-critical
       automountServiceAccountToken: false
       enableServiceLinks: false
       imagePullSecrets:
@@ -131,7 +166,6 @@ spec:
         runAsUser: 1001
         runAsGroup: 1001
         fsGroup: 1001
-        fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -179,7 +213,6 @@ spec:
             - --audit-policy-file=/etc/config/kas-audit-config/policy.yaml
             - --audit-log-path=-
             - --audit-log-truncate-enabled=true
-          env: []
           ports:
             - name: client
               containerPort: 6443

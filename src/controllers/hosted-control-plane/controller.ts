@@ -14,6 +14,7 @@ import { applyControlPlane, publish } from './rollout.ts';
 import { followSpec, storedRecord } from './state.ts';
 import { controlPlaneReport, type Facts } from './status.ts';
 import { ensureVolumes, findVolumeLosses } from './volumes.ts';
+import { followZones, onNodesChange } from './zones.ts';
 
 // Certificates fall due with no event to say so.
 const renewalCheckMs = 6 * 60 * 60 * 1000;
@@ -35,6 +36,7 @@ export function hostedControlPlaneController(context: Context): Controller {
   for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
     cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
   }
+  onNodesChange(caches, (namespace) => controller.enqueue(namespace));
   return controller;
 }
 
@@ -58,7 +60,7 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
       release: context.releases.find(object.metadata.namespace ?? '', state.release ?? ''),
       losses,
       ...outcome,
-      ...observe(context.caches, object, state.release),
+      ...observe(context.caches, object, state),
     });
     object = await writeStatus(context, context.caches.controlPlanes, object, status);
   };
@@ -66,6 +68,7 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
   let applied = false;
   const converge = async (): Promise<void> => {
     state = followSpec(state, object, context.ownImage);
+    state = followZones(context.caches, object, state);
     state = { ...state, keys: await ensureKeys(context, object, state) };
     state = { ...state, nodePorts: await publish(context, object, state) };
     state = await ensureVolumes(context, object, state);

@@ -1,5 +1,6 @@
 // What the caches show of a control plane's workloads.
 import type { Verdict } from '../../api/conditions.ts';
+import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
 import { componentsOf } from '../../control-plane/components.ts';
@@ -8,6 +9,7 @@ import type { Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
 import type { Pod } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
+import { zoneVerdicts } from './zones.ts';
 
 export interface ComponentHealth {
   name: string;
@@ -24,13 +26,11 @@ export interface Observation {
   missingServices: string[];
   /** Further conditions. One that is False makes the cluster Degraded. */
   verdicts: Verdict[];
+  /** Conditions that never make it Degraded. */
+  advisories: Verdict[];
 }
 
-export function observe(
-  caches: Caches,
-  object: HostedControlPlane,
-  release: string | undefined,
-): Observation {
+export function observe(caches: Caches, object: HostedControlPlane, state: ControlPlaneState): Observation {
   const { namespace } = object.metadata;
   const health: ComponentHealth[] = [];
   for (const { name, needs = [] } of componentsOf(object.spec)) {
@@ -39,7 +39,8 @@ export function observe(
     const pods = caches.pods
       .list(namespace)
       .filter(({ metadata }) => metadata.labels?.[labels.component] === name);
-    const onRelease = workload?.spec?.template.metadata?.annotations?.[annotations.releaseImage] === release;
+    const onRelease =
+      workload?.spec?.template.metadata?.annotations?.[annotations.releaseImage] === state.release;
     const blocker = health.find((each) => !each.rolledOut && needs.some((need) => need.name === each.name));
     health.push({
       name,
@@ -51,7 +52,15 @@ export function observe(
   const missingServices = serviceNames
     .map((each) => publishedServices[each].name)
     .filter((name) => !caches.services.get({ namespace, name }));
-  return { components: health, missingServices, verdicts: [] };
+  const zones = zoneVerdicts(caches, object, state);
+  // A lack of zones is a fault only once it costs a replica that has run. A cordon alone does not.
+  const isFault = state.awaitsZones === false && health.some(({ rolledOut }) => !rolledOut);
+  return {
+    components: health,
+    missingServices,
+    verdicts: isFault ? zones : [],
+    advisories: isFault ? [] : zones,
+  };
 }
 
 function workloadTrouble(workload: Workload | undefined, pods: Pod[]): string {
@@ -69,10 +78,13 @@ function podTrouble({ metadata, status }: Pod): string | undefined {
     (each) => each.type === 'PodScheduled' && each.status === 'False',
   );
   if (unscheduled) return `pod ${metadata.name} cannot be scheduled: ${unscheduled.message}`;
-  for (const { name, state, ready, restartCount } of status?.containerStatuses ?? []) {
+  for (const { name, state, lastState, ready, restartCount } of status?.containerStatuses ?? []) {
     const { reason, message } = state?.waiting ?? {};
     if (reason && reason !== 'ContainerCreating' && reason !== 'CrashLoopBackOff') {
       return `container ${name} of pod ${metadata.name} cannot start: ${message ?? reason}`;
+    }
+    if (!ready && (state?.terminated ?? lastState?.terminated)?.reason === 'OOMKilled') {
+      return `container ${name} of pod ${metadata.name} ran out of memory; raise its limit in spec.controlPlane`;
     }
     if (!ready && restartCount > 0) {
       return `container ${name} has restarted and is not ready; see kubectl logs -n ${metadata.namespace} ${metadata.name} -c ${name} --previous`;

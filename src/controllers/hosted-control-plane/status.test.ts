@@ -15,6 +15,7 @@ function report({ reachable = 'True', initialized = true, ...facts } = {}) {
     components: [healthy],
     missingServices: [],
     verdicts: [],
+    advisories: [],
     release: findRelease('kubernetes:1.34.3'),
     losses: [],
     applied: true,

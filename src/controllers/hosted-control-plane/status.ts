@@ -80,6 +80,7 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       infrastructure(facts),
       ...Object.entries(componentConditions).map(([type, name]) => componentVerdict(facts, type, name)),
       ...facts.verdicts,
+      ...facts.advisories,
       // When a pause lapses, this is the change that wakes the other controllers.
       pauseVerdict(object.spec),
       reconciliation(facts.error),

@@ -1,0 +1,35 @@
+// What a spec may say about each component. A test keeps this in step with what is rendered.
+
+export const priorityClassNames = {
+  controlPlane: 'hypershift-control-plane',
+  apiCritical: 'hypershift-api-critical',
+  etcd: 'hypershift-etcd',
+  operator: 'hypershift-operator',
+} as const;
+
+export type Tier = Exclude<keyof typeof priorityClassNames, 'operator'>;
+
+interface Traits {
+  /** Decides its priority class, and how many replicas it has when highly available. */
+  tier: Tier;
+  /** Whose conventions its flags follow. */
+  program: 'kubernetes' | 'etcd' | 'own';
+  /** Its containers besides the main one, which has the component's name. */
+  sidecars?: string[];
+}
+
+export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Traits>([
+  ['etcd', { tier: 'etcd', program: 'etcd' }],
+  ['kube-apiserver', { tier: 'apiCritical', program: 'kubernetes', sidecars: ['konnectivity-server'] }],
+  ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
+  ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
+  ['ignition-server', { tier: 'controlPlane', program: 'own' }],
+]);
+
+export function tierOf(component: string): Tier {
+  return componentTraits.get(component)?.tier ?? 'controlPlane';
+}
+
+export function hasSidecar(component: string, container: string): boolean {
+  return componentTraits.get(component)?.sidecars?.includes(container) ?? false;
+}

@@ -1,0 +1,61 @@
+// The scheduler's hard rules that depend only on a node and a pod. Free capacity is not among them.
+import type {
+  NodeSelectorRequirement,
+  NodeSelectorTerm,
+  PodSpec,
+  Taint,
+  Toleration,
+} from 'kubernetes-types/core/v1.d.ts';
+import { isReady } from './readiness.ts';
+import type { Node } from './resources.ts';
+
+export type Placement = Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
+
+/** A node with only what `canRun` reads, which a heartbeat does not change. */
+export function schedulingFacts({ metadata, spec, status, ...node }: Node): Node {
+  const { name, uid, resourceVersion, labels } = metadata;
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
+  return {
+    ...node,
+    metadata: { name, uid, resourceVersion, labels },
+    spec: { taints: spec?.taints, unschedulable: spec?.unschedulable },
+    status: { conditions: ready && [{ type: ready.type, status: ready.status }] },
+  };
+}
+
+export function canRun(node: Node, { nodeSelector = {}, tolerations = [], affinity }: Placement): boolean {
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  return (
+    isReady(node) &&
+    !node.spec?.unschedulable &&
+    Object.entries(nodeSelector).every(([key, value]) => node.metadata.labels?.[key] === value) &&
+    (terms?.some((term) => matches(node, term)) ?? true) &&
+    (node.spec?.taints ?? []).every(
+      (taint) => taint.effect === 'PreferNoSchedule' || tolerations.some((each) => tolerates(each, taint)),
+    )
+  );
+}
+
+function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
+  return (
+    (!effect || effect === taint.effect) &&
+    (!key || key === taint.key) &&
+    (operator === 'Exists' || value === (taint.value ?? ''))
+  );
+}
+
+function matches({ metadata }: Node, { matchExpressions = [], matchFields = [] }: NodeSelectorTerm): boolean {
+  return (
+    matchExpressions.length + matchFields.length > 0 &&
+    matchExpressions.every((each) => meets(metadata.labels?.[each.key], each)) &&
+    // The name is the only field that Kubernetes offers.
+    matchFields.every((each) => meets(metadata.name, each))
+  );
+}
+
+function meets(value: string | undefined, { operator, values = [] }: NodeSelectorRequirement): boolean {
+  if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
+  if (operator === 'Gt') return Number(value) > Number(values[0]);
+  if (operator === 'Lt') return Number(value) < Number(values[0]);
+  return operator === 'Exists' || operator === (values.includes(value) ? 'In' : 'NotIn');
+}
