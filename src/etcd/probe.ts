@@ -1,0 +1,63 @@
+// Whether an etcd that someone else runs would serve an API server.
+import { errorCode, messageOf } from '../kube/errors.ts';
+import { endpointOf } from '../kube/transport/sockets.ts';
+import { withEtcd, type Target } from './client.ts';
+import { grpcCodes, isGrpcError } from './grpc.ts';
+
+const timeoutMs = 3000;
+
+export interface Failure {
+  /** In our own words: what an unknown server says is never repeated. */
+  cause: string;
+  /** Waiting will not help. */
+  misconfigured: boolean;
+}
+
+/** Reads, with a quorum, the key that the API server's own health check reads. It writes nothing. */
+export async function probe(
+  url: string,
+  prefix: string,
+  { signal, ...access }: Pick<Target, 'tls' | 'dialler'> & { signal?: AbortSignal },
+): Promise<Failure | undefined> {
+  try {
+    const target = { ...endpointOf(new URL(url)), ...access };
+    await withEtcd(target, { ms: timeoutMs, signal }, (etcd) => etcd.exists(`${prefix}/health`));
+    return undefined;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const mistake = mistakeBehind(error, prefix);
+    return { cause: mistake ?? outageBehind(error), misconfigured: mistake !== undefined };
+  }
+}
+
+function mistakeBehind(error: unknown, prefix: string): string | undefined {
+  const { permissionDenied, unauthenticated, invalidArgument } = grpcCodes;
+  if (isGrpcError(error, permissionDenied, unauthenticated, invalidArgument))
+    return `the etcd user that the client certificate names may not read ${prefix}/`;
+  const code = errorCode(error) ?? '';
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return 'its certificate is for another name';
+  if (code === 'CERT_HAS_EXPIRED') return 'its certificate has expired';
+  if (/^ERR_SSL_.*ALERT.*(CERTIFICATE|UNKNOWN_CA|DECRYPT)/.test(code))
+    return 'it refuses the client certificate';
+  if (/^(UNABLE_TO_|CERT_)|SELF_SIGNED/.test(code)) return 'its certificate is not signed by the given CA';
+  if (code.startsWith('ERR_SSL_')) return `it does not speak TLS with HTTP/2 (${code})`;
+  if (!isGrpcError(error) && messageOf(error).startsWith('refusing to connect')) return messageOf(error);
+  return undefined;
+}
+
+const outages: Record<string, string> = {
+  ECONNREFUSED: 'connection refused',
+  ECONNRESET: 'it closed the connection',
+  EPIPE: 'it closed the connection',
+  ENOTFOUND: 'the name does not resolve',
+  EAI_AGAIN: 'the name does not resolve',
+  EHOSTUNREACH: 'no route to it',
+  ENETUNREACH: 'no route to it',
+};
+
+function outageBehind(error: unknown): string {
+  if (isGrpcError(error, grpcCodes.unavailable)) return 'it has no quorum';
+  if (isGrpcError(error)) return `it answers with gRPC status ${error.code}`;
+  const code = errorCode(error);
+  return code ? (outages[code] ?? code) : messageOf(error);
+}
