@@ -11,8 +11,9 @@ export interface RequestedGate {
 
 const path = 'spec.configuration.featureGate.customNoUpgrade';
 
-function listedGates({ configuration }: Spec): RequestedGate[] {
-  const lists = configuration?.featureGate?.customNoUpgrade;
+export function requestedGates({ configuration }: Spec): RequestedGate[] {
+  const { featureSet, customNoUpgrade: lists } = configuration?.featureGate ?? {};
+  if (featureSet !== 'CustomNoUpgrade') return [];
   return (['enabled', 'disabled'] as const).flatMap((list) =>
     (lists?.[list] ?? []).map((name, index) => ({
       name,
@@ -22,16 +23,9 @@ function listedGates({ configuration }: Spec): RequestedGate[] {
   );
 }
 
-export function requestedGates(spec: Spec): RequestedGate[] {
-  return spec.configuration?.featureGate?.featureSet === 'CustomNoUpgrade' ? listedGates(spec) : [];
-}
-
 /** What is wrong with the lists in any release. */
 export function gateListProblems(spec: Spec): Problem[] {
   const gates = requestedGates(spec);
-  if (gates.length < listedGates(spec).length) {
-    return problemsAt(path, 'counts only with featureSet CustomNoUpgrade. Set that, or remove it.');
-  }
   const on = new Set(gates.filter(({ enabled }) => enabled).map(({ name }) => name));
   return gates.flatMap((gate) => {
     if (!/^[A-Za-z0-9]+$/.test(gate.name)) {

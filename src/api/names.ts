@@ -38,9 +38,14 @@ export const annotations = {
   request: `${group}/request`,
   /** On a HostedControlPlane: its admission to a fleet rollout. */
   rollout: `${group}/rollout`,
+  /** On a Machine: hashes of the cluster's settings that it was made with. */
+  nodeSettings: `${group}/node-settings`,
   /** The state record that a HostedControlPlane starts from when it is made again. */
   inheritedState: `${group}/inherited-state`,
 } as const;
+
+/** What the API server asks the tunnel server for in order to reach the audit webhook. No such host can exist. */
+export const auditRelayAddress = 'audit-relay.invalid:1080';
 
 /** The longest name of a HostedCluster or NodePool. Both are used as label values. */
 export const maxNameLength = 63;

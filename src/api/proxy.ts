@@ -40,6 +40,16 @@ export function proxySettings({ configuration, networking }: Spec): ProxySetting
   };
 }
 
+/** Go reads either case, and curl reads `http_proxy` only in lower case. */
+export function proxyEnvironment({ httpProxy, httpsProxy, noProxy }: ProxySettings): Record<string, string> {
+  const variables = { HTTP_PROXY: httpProxy, HTTPS_PROXY: httpsProxy, NO_PROXY: noProxy.join(',') };
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) =>
+      value ? [name, name.toLowerCase()].map((each) => [each, value]) : [],
+    ),
+  );
+}
+
 export function proxyProblems({ configuration }: Spec): Problem[] {
   const path = 'spec.configuration.proxy';
   const proxy = configuration?.proxy ?? {};

@@ -66,14 +66,16 @@ export function tlsSettings({ configuration }: Spec): TlsSettings {
   return { minVersion, cipherSuites: [...new Set(ciphers.flatMap((name) => goNames.get(name) ?? []))] };
 }
 
+/** For our own servers, which take OpenSSL's names. */
+export function openSslCiphers({ cipherSuites }: TlsSettings): string[] | undefined {
+  return cipherSuites && [...goNames].filter(([, go]) => cipherSuites.includes(go)).map(([name]) => name);
+}
+
 export function tlsProfileProblems(spec: Spec): Problem[] {
   const path = 'spec.configuration.apiServer.tlsSecurityProfile.custom';
   const { type, custom } = spec.configuration?.apiServer?.tlsSecurityProfile ?? {};
-  const { ciphers = [], minTLSVersion } = custom ?? {};
-  if (type !== 'Custom') {
-    const isSet = ciphers.length > 0 || Boolean(minTLSVersion);
-    return problemsAt(path, isSet && 'counts only with type Custom. Set that type, or remove it.');
-  }
+  if (type !== 'Custom') return [];
+  const { ciphers = [] } = custom ?? {};
   const unknown = ciphers.findIndex((name) => !goNames.has(name) && !withoutEffect.has(name));
   if (unknown < 0) return problemsAt(`${path}.ciphers`, unusable(tlsSettings(spec)));
   return problemsAt(

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Metadata } from '../kube/resources.ts';
 import { isSettingAnnotation } from './annotation-settings.ts';
+import { idleConfiguration } from './configuration-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { annotations, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
@@ -36,6 +37,16 @@ export const honouredClusterSettings: Honoured = {
   'spec.adoption': 'any',
   'spec.serviceAccountSigningKey.name': 'any',
   'spec.configuration.apiServer.clientCA.name': 'any',
+  'spec.auditWebhook.name': 'any',
+  'spec.additionalTrustBundle.name': 'any',
+  'spec.configuration.apiServer.audit': 'any',
+  'spec.configuration.apiServer.tlsSecurityProfile': 'any',
+  'spec.configuration.featureGate.featureSet': ['CustomNoUpgrade'],
+  'spec.configuration.featureGate.customNoUpgrade': 'any',
+  'spec.configuration.proxy.httpProxy': 'any',
+  'spec.configuration.proxy.httpsProxy': 'any',
+  'spec.configuration.proxy.noProxy': 'any',
+  'spec.configuration.proxy.trustedCA.name': 'any',
   'spec.etcd.managed.storage.type': 'any',
   'spec.etcd.managed.storage.persistentVolume.size': 'any',
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
@@ -44,7 +55,6 @@ export const honouredClusterSettings: Honoured = {
   // Defaults, and values that ask for nothing.
   'spec.olmCatalogPlacement': ['management'],
   'spec.autoscaling.scaling': ['ScaleUpAndScaleDown'],
-  'spec.configuration.apiServer.audit.profile': ['Default', 'None'],
   'spec.configuration.apiServer.encryption.type': ['identity'],
   'spec.monitoring.metricsForwarding.mode': ['None'],
   'spec.platform.aws.endpointAccess': ['Public'],
@@ -80,6 +90,7 @@ export function unappliedClusterSettings(cluster: HostedCluster): string[] {
     ...unapplied(honouredClusterSettings, 'spec', cluster.spec, hostedClusterSpec),
     ...unusableRanges(cluster.spec.networking),
     ...unappliedServices(cluster),
+    ...idleConfiguration(cluster),
     ...unappliedAnnotations(cluster.metadata),
   ];
 }

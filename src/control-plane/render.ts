@@ -11,6 +11,7 @@ import {
   isKind,
   manifest,
   podDisruptionBudgets,
+  secrets,
   statefulSets,
   type Deployment,
   type KubeObject,
@@ -148,7 +149,8 @@ function securityContext({ management }: ControlPlane, settings: PodSettings): P
 function mountedData({ name, source }: Mount, { objects = [] }: Rendering, findSecret: FindSecret): unknown {
   if (!source?.secret && !source?.configMap) return undefined;
   const holder = source.secret
-    ? findSecret(name)
+    ? (objects.filter((object) => isKind(secrets, object)).find(({ metadata }) => metadata.name === name) ??
+      findSecret(name))
     : objects.filter((object) => isKind(configMaps, object)).find(({ metadata }) => metadata.name === name);
   if (!holder) throw new Error(`${name} is mounted but does not exist`);
   return holder.data;

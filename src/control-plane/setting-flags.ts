@@ -1,4 +1,4 @@
-import { tlsSettings } from '../api/tls-profile.ts';
+import { openSslCiphers, tlsSettings } from '../api/tls-profile.ts';
 import { flags } from '../kube/container.ts';
 import { featureGatesFlag } from '../release/feature-gates.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -11,4 +11,10 @@ export function settingFlags({ spec, release }: Pick<ControlPlane, 'spec' | 'rel
     'tls-cipher-suites': cipherSuites?.join(','),
     'feature-gates': featureGatesFlag(spec, release.version),
   });
+}
+
+/** The TLS profile, for a server of ours. */
+export function ownTlsFlags({ spec }: Pick<ControlPlane, 'spec'>): string[] {
+  const tls = tlsSettings(spec);
+  return flags({ 'tls-min-version': tls.minVersion, 'tls-ciphers': openSslCiphers(tls)?.join(':') });
 }

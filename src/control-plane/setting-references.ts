@@ -1,6 +1,78 @@
+import { X509Certificate } from 'node:crypto';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
-import type { Reference } from './inputs.ts';
+import { messageOf } from '../kube/errors.ts';
+import { readAuditReceiver } from './audit-receiver.ts';
+import type { Inputs, Reference } from './inputs.ts';
 
-export function settingReferences(_spec: HostedClusterSpec): Reference[] {
-  return [];
+export const auditWebhook = { role: 'audit-webhook', key: 'webhook-kubeconfig' };
+export const trustBundle = { role: 'trust-bundle', key: 'ca-bundle.crt' };
+const proxyCA = { role: 'proxy-ca', key: trustBundle.key };
+
+// Both bundles go into one ConfigMap with the rest of a node's config, base64-encoded twice.
+const maxBundleKiB = 256;
+
+export function settingReferences(spec: HostedClusterSpec): Reference[] {
+  return [
+    {
+      role: auditWebhook.role,
+      path: 'spec.auditWebhook',
+      kind: 'Secret',
+      name: spec.auditWebhook?.name,
+      keys: [auditWebhook.key],
+      problem: (values) => receiverProblem(values[auditWebhook.key] ?? ''),
+    },
+    bundle(trustBundle, 'spec.additionalTrustBundle', spec.additionalTrustBundle?.name),
+    bundle(proxyCA, 'spec.configuration.proxy.trustedCA', spec.configuration?.proxy?.trustedCA?.name),
+  ];
+}
+
+/** What nodes trust besides their system's authorities, as PEM. */
+export function additionalCAs(inputs: Inputs): string | undefined {
+  const all = [trustBundle, proxyCA].flatMap(({ role, key }) => certificatesIn(inputs[role]?.values[key]));
+  return [...new Set(all)].map((pem) => `${pem}\n`).join('') || undefined;
+}
+
+function bundle({ role, key }: typeof trustBundle, path: string, name: string | undefined): Reference {
+  return {
+    role,
+    path,
+    kind: 'ConfigMap',
+    name,
+    keys: [key],
+    problem: (values) => bundleProblem(values[key]),
+  };
+}
+
+function certificatesIn(text = ''): string[] {
+  return text.match(/-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?/g) ?? [];
+}
+
+function bundleProblem(text = ''): string | undefined {
+  if (Buffer.byteLength(text) > maxBundleKiB * 1024) {
+    return `is larger than ${maxBundleKiB} KiB. Leave out the public authorities, which nodes trust already.`;
+  }
+  if (text.includes('PRIVATE KEY-----')) return 'holds a private key. Leave only certificates in it.';
+  const certificates = certificatesIn(text);
+  if (certificates.length === 0) return 'holds no certificate in PEM form (-----BEGIN CERTIFICATE-----).';
+  const damaged = certificates.findIndex((pem) => !isCertificate(pem));
+  return damaged < 0
+    ? undefined
+    : `has a damaged certificate, number ${damaged + 1} of ${certificates.length}.`;
+}
+
+function isCertificate(pem: string): boolean {
+  try {
+    return Boolean(new X509Certificate(pem));
+  } catch {
+    return false;
+  }
+}
+
+function receiverProblem(kubeconfig: string): string | undefined {
+  try {
+    readAuditReceiver(kubeconfig);
+    return undefined;
+  } catch (error) {
+    return `has an unusable ${messageOf(error)}.`;
+  }
 }

@@ -1,14 +1,17 @@
 import { isIP } from 'node:net';
+import type { Container } from 'kubernetes-types/core/v1.d.ts';
 import { familyOf, hostPort } from '../api/addresses.ts';
-import { probes, unprivileged } from '../kube/container.ts';
+import { flags, probes, unprivileged } from '../kube/container.ts';
 import { configMaps, endpoints, endpointSlices, manifest, type KubeObject } from '../kube/resources.ts';
+import { programCommand } from '../release/own-image.ts';
 import type { AddonInput } from './addon-input.ts';
-import { nodeDaemon, nonRoot, systemNamespace } from './node-daemon.ts';
+import { diallingDaemon, isProxied, type ProxyInput } from './cluster-proxy.ts';
+import { nonRoot, systemNamespace } from './node-daemon.ts';
 
 const name = 'kube-apiserver-proxy';
 const healthPort = 9444;
 
-export interface ApiProxyInput extends AddonInput {
+export interface ApiProxyInput extends AddonInput, ProxyInput {
   /** What the API server puts behind the `kubernetes` Service. */
   advertised: { host: string; port: number };
 }
@@ -36,6 +39,16 @@ listen kube-apiserver
   bind ${hostPort(advertised.host, advertised.port)}
   server published ${hostPort(apiServer.host, apiServer.port)}${named ? ` resolvers node resolve-prefer ${familyOf(advertised.host).toLowerCase()} init-addr libc,none` : ''}
 `;
+}
+
+/** HAProxy cannot dial through an HTTP proxy. */
+function ownForwarder({ ownImage, advertised, apiServer }: ApiProxyInput): Partial<Container> {
+  const [listen, server] = [advertised, apiServer].map(({ host, port }) => hostPort(host, port));
+  return {
+    image: ownImage,
+    command: [...programCommand('api-proxy'), ...flags({ listen, server, 'health-port': healthPort })],
+    resources: { requests: { cpu: '10m', memory: '32Mi' } },
+  };
 }
 
 function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObject[] {
@@ -73,7 +86,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
   return [
     ...serviceEndpoints(input.advertised),
     manifest(configMaps, { metadata: { name, namespace: systemNamespace }, data: { 'haproxy.cfg': config } }),
-    nodeDaemon({
+    diallingDaemon(input, input.apiServer, {
       name,
       config,
       pod: {
@@ -98,6 +111,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
             ? { ...unprivileged('NET_BIND_SERVICE'), runAsUser: 0 }
             : { ...unprivileged(), ...nonRoot },
         ...probes({ host, port: healthPort, live: '/healthz', ready: '/healthz' }),
+        ...(isProxied(input, input.apiServer) && ownForwarder(input)),
       },
     }),
   ];

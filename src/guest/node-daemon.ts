@@ -12,7 +12,7 @@ export const nonRoot = {
   seccompProfile: { type: 'RuntimeDefault' },
 };
 
-interface NodeDaemon {
+export interface NodeDaemon {
   name: string;
   container: Omit<Container, 'name'>;
   pod?: Partial<PodSpec>;

@@ -2,23 +2,25 @@ import { fieldEnv, flags, unprivileged } from '../kube/container.ts';
 import { manifest, secrets, type KubeObject } from '../kube/resources.ts';
 import { encodeData } from '../kube/secret-data.ts';
 import { programCommand } from '../release/own-image.ts';
-import { nodeDaemon, nonRoot, systemNamespace } from './node-daemon.ts';
+import { diallingDaemon, type ProxyInput } from './cluster-proxy.ts';
+import { nonRoot, systemNamespace } from './node-daemon.ts';
 
 const name = 'konnectivity-agent';
 const tlsFolder = '/etc/konnectivity';
 
-export interface TunnelAgentInput {
+export interface TunnelAgentInput extends ProxyInput {
   ownImage: string;
   tunnel: { host: string; port: number; serverName: string; cert: string; key: string; ca: string };
 }
 
-export function tunnelAgent({ ownImage, tunnel }: TunnelAgentInput): KubeObject[] {
+export function tunnelAgent(input: TunnelAgentInput): KubeObject[] {
+  const { ownImage, tunnel } = input;
   return [
     manifest(secrets, {
       metadata: { name, namespace: systemNamespace },
       data: encodeData({ 'tls.crt': tunnel.cert, 'tls.key': tunnel.key, 'ca.crt': tunnel.ca }),
     }),
-    nodeDaemon({
+    diallingDaemon(input, tunnel, {
       name,
       // On the node's network, so that logs and exec work when the pod network does not.
       pod: { securityContext: nonRoot, volumes: [{ name: 'tls', secret: { secretName: name } }] },

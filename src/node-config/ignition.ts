@@ -1,4 +1,5 @@
 // The part of Ignition's config format that we write.
+import type { ProxySettings } from '../api/proxy.ts';
 
 export interface NodeFile {
   path: string;
@@ -50,10 +51,15 @@ interface UserDataInput {
   /** `<namespace>/<name>` */
   nodePool: string;
   revision: string;
+  proxy?: ProxySettings;
+  additionalCAs?: string;
 }
 
 /** What a machine boots with: only a pointer, since clouds limit its size. */
-export function userData({ endpoint, ca, token, nodePool, revision }: UserDataInput): string {
+export function userData(input: UserDataInput): string {
+  const { endpoint, ca, token, nodePool, revision, proxy, additionalCAs } = input;
+  // A bundle can be large, so it is here only if there is a proxy to verify with it.
+  const authorities = additionalCAs && /^https:/i.test(proxy?.httpsProxy ?? '') ? [ca, additionalCAs] : [ca];
   const httpHeaders = [
     { name: 'Authorization', value: `Bearer ${Buffer.from(token).toString('base64')}` },
     { name: 'NodePool', value: nodePool },
@@ -62,7 +68,8 @@ export function userData({ endpoint, ca, token, nodePool, revision }: UserDataIn
   return JSON.stringify({
     ignition: {
       version,
-      security: { tls: { certificateAuthorities: [{ source: dataURL(ca) }] } },
+      security: { tls: { certificateAuthorities: authorities.map((pem) => ({ source: dataURL(pem) })) } },
+      proxy,
       config: { merge: [{ source: `https://${endpoint}/ignition`, httpHeaders }] },
     },
   });

@@ -6,9 +6,11 @@ import { downloads } from './downloads.ts';
 import type { NodeConfig } from './ignition.ts';
 import { kubelet, kubeletFiles, type KubeletInput } from './kubelet.ts';
 import { resolver } from './resolver.ts';
+import { clusterSettings, type NodeSettings } from './settings.ts';
 
 export interface WorkerInput extends KubeletInput {
   arch: Architecture;
+  settings?: NodeSettings;
 }
 
 /** Trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
@@ -31,6 +33,7 @@ export function workerConfig(input: WorkerInput, join: JoinInput): NodeConfig {
     downloads(input.release, input.arch),
     resolver(),
     kubelet(input),
+    clusterSettings(input.settings),
   ];
   const bootstrap = {
     name: 'bootstrap',

@@ -12,7 +12,8 @@ const knownGates: Partial<Record<string, Record<'settable' | 'lockedOn' | 'locke
 function refusal({ name, enabled }: RequestedGate, version: string): string | undefined {
   const minor = version.split('.', 2).join('.');
   const known = knownGates[minor];
-  if (!known || known.settable.includes(name)) return undefined;
+  if (!known) return `this operator does not know the gates of Kubernetes ${minor}, and sets none unchecked.`;
+  if (known.settable.includes(name)) return undefined;
   const lockedOn = known.lockedOn.includes(name);
   if (!lockedOn && !known.lockedOff.includes(name)) {
     return `Kubernetes ${minor} has no feature gate ${JSON.stringify(name)}. Correct the name, or remove it.`;
@@ -36,4 +37,9 @@ export function featureGates(spec: Spec, version: string): Record<string, boolea
 export function featureGatesFlag(spec: Spec, version: string): string | undefined {
   const pairs = Object.entries(featureGates(spec, version)).map(([name, enabled]) => `${name}=${enabled}`);
   return pairs.toSorted().join(',') || undefined;
+}
+
+/** The value of `--runtime-config`: the APIs that the gates need, which are off by default. */
+export function runtimeConfigFlag(_spec: Spec, _version: string): string | undefined {
+  return undefined;
 }

@@ -9,7 +9,8 @@ export const defaultOwnImage = `hypershift.internal/hypershift:${buildVersion}`;
 /** Where our image keeps its programs. It also has `node`, `ip` and `nft` on its PATH. */
 export const programFolder = '/opt/hypershift';
 
-export type Program = 'operator' | 'ignition-server' | 'tunnel-server' | 'tunnel-agent' | 'network-agent';
+export type Program =
+  'operator' | 'ignition-server' | 'tunnel-server' | 'tunnel-agent' | 'network-agent' | 'api-proxy';
 
 export function programCommand(program: Program): string[] {
   return ['node', `${programFolder}/${program}.mjs`];

@@ -1,28 +1,57 @@
 import { flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
+import { runtimeConfigFlag } from '../../release/feature-gates.ts';
 import type { Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { configMount } from '../mounts.ts';
 import { settingFlags } from '../setting-flags.ts';
+import { additionalCAs } from '../setting-references.ts';
 import { auditPolicy } from './audit-policy.ts';
+import { auditWebhook } from './audit-webhook.ts';
 
 const policy = configMount('kas-audit-config');
+const authorities = configMount('kas-additional-ca');
 
-/** What `spec.configuration` and `spec.auditWebhook` ask of the API server. */
-export function settings(controlPlane: ControlPlane): Part {
-  const data = { 'policy.yaml': toYaml(auditPolicy(controlPlane.spec)) };
+function auditLog({ spec }: ControlPlane): Part {
+  const data = { 'policy.yaml': toYaml(auditPolicy(spec)) };
   return {
     objects: [manifest(configMaps, { metadata: { name: policy.name }, data })],
     mounts: [policy],
+    flags: flags({
+      'audit-policy-file': `${policy.path}/policy.yaml`,
+      // Standard output, which the kubelet rotates. The server's own log goes to standard error.
+      'audit-log-path': '-',
+      'audit-log-truncate-enabled': true,
+    }),
+  };
+}
+
+/** For the webhooks that name no authority of their own. */
+function trust({ inputs }: ControlPlane): Part {
+  const bundle = additionalCAs(inputs);
+  if (!bundle) return { flags: [] };
+  return {
+    objects: [manifest(configMaps, { metadata: { name: authorities.name }, data: { 'ca.crt': bundle } })],
+    mounts: [authorities],
+    // Go reads this folder as well as the image's own bundle.
+    env: [{ name: 'SSL_CERT_DIR', value: authorities.path }],
+    flags: [],
+  };
+}
+
+/** What `spec.configuration`, `spec.auditWebhook` and `spec.additionalTrustBundle` ask of the API server. */
+export function settings(controlPlane: ControlPlane): Part {
+  const { spec, release } = controlPlane;
+  const parts = [auditLog, auditWebhook, trust].map((part) => part(controlPlane));
+  return {
+    objects: parts.flatMap(({ objects = [] }) => objects),
+    mounts: parts.flatMap(({ mounts = [] }) => mounts),
+    env: parts.flatMap(({ env = [] }) => env),
     flags: [
       ...settingFlags(controlPlane),
-      ...flags({
-        'audit-policy-file': `${policy.path}/policy.yaml`,
-        // Standard output, which the kubelet rotates. The server's own log goes to standard error.
-        'audit-log-path': '-',
-        'audit-log-truncate-enabled': true,
-      }),
+      ...flags({ 'runtime-config': runtimeConfigFlag(spec, release.version) }),
+      ...parts.flatMap((part) => part.flags),
     ],
   };
 }

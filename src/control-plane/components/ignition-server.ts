@@ -5,6 +5,7 @@ import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
 import { certificateMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
+import { ownTlsFlags } from '../setting-flags.ts';
 
 const name = 'ignition-server';
 const port = 9090;
@@ -12,7 +13,7 @@ const tls = certificateMount(certificates.ignitionServer);
 
 export const ignitionServer: Component = {
   name,
-  render: ({ namespace, ownImage }) => ({
+  render: ({ namespace, ownImage, spec }) => ({
     serviceAccount: name,
     objects: [
       manifest(serviceAccounts, { metadata: { name } }),
@@ -30,7 +31,11 @@ export const ignitionServer: Component = {
       {
         name,
         image: ownImage,
-        command: [...programCommand(name), ...flags({ namespace, port, 'tls-dir': tls.path })],
+        command: [
+          ...programCommand(name),
+          ...flags({ namespace, port, 'tls-dir': tls.path }),
+          ...ownTlsFlags({ spec }),
+        ],
         ports: { [publishedServices.Ignition.targetPort]: port },
         mounts: [tls],
         health: { port, scheme: 'HTTPS', live: '/healthz', ready: '/healthz' },

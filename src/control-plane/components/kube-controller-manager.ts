@@ -6,6 +6,7 @@ import { kubeconfigs } from '../credentials.ts';
 import { serviceAccountFields, serviceAccountKey, signerFields, signers } from '../keys.ts';
 import { certificateMount, secretMount } from '../mounts.ts';
 import type { Network } from '../network.ts';
+import { settingFlags } from '../setting-flags.ts';
 import { apiClient } from './api-client.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 
@@ -42,6 +43,7 @@ export const kubeControllerManager: Component = {
         command: [
           '/usr/local/bin/kube-controller-manager',
           ...client.flags,
+          ...settingFlags({ spec, release }),
           ...flags({
             'cluster-name': spec.infraID,
             // `kubeadm join` finds the cluster through the signatures on cluster-info.

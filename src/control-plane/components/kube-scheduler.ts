@@ -1,6 +1,7 @@
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
 import { kubeconfigs } from '../credentials.ts';
+import { settingFlags } from '../setting-flags.ts';
 import { apiClient } from './api-client.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 
@@ -13,12 +14,12 @@ const client = apiClient({
 export const kubeScheduler: Component = {
   name: 'kube-scheduler',
   needs: [kubeApiserver],
-  render: ({ release }) => ({
+  render: ({ release, spec }) => ({
     containers: [
       {
         name: 'kube-scheduler',
         image: release.images['kube-scheduler'],
-        command: ['/usr/local/bin/kube-scheduler', ...client.flags],
+        command: ['/usr/local/bin/kube-scheduler', ...client.flags, ...settingFlags({ spec, release })],
         mounts: client.mounts,
         health: { ...client.health, live: '/livez', ready: '/readyz' },
         requests: { cpu: '10m', memory: '40Mi' },

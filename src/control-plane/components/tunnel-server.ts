@@ -2,6 +2,7 @@ import { flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { programCommand } from '../../release/own-image.ts';
+import { auditRelayFlags } from '../api-server/audit-webhook.ts';
 import { certificates } from '../certificates.ts';
 import type { ContainerSpec } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
@@ -35,7 +36,8 @@ export const egress = {
   }),
 };
 
-export function tunnelServer({ ownImage, spec, state }: ControlPlane): ContainerSpec {
+export function tunnelServer(controlPlane: ControlPlane): ContainerSpec {
+  const { ownImage, spec, state } = controlPlane;
   const { port, targetPort } = publishedServices.Konnectivity;
   return {
     name: 'konnectivity-server',
@@ -49,6 +51,7 @@ export function tunnelServer({ ownImage, spec, state }: ControlPlane): Container
         'server-count': replicasOf('kube-apiserver', spec, state),
         'tls-dir': tls.path,
       }),
+      ...auditRelayFlags(controlPlane),
     ],
     ports: { [targetPort]: port },
     mounts: [tls, socketFolder],

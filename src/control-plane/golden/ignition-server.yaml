@@ -135,6 +135,8 @@ spec:
             - --namespace=clusters-example
             - --port=9090
             - --tls-dir=/etc/secrets/ignition-server-serving-cert
+            - --tls-min-version=VersionTLS12
+            - --tls-ciphers=ECDHE-ECDSA-AES128-GCM-SHA256:ECDHE-RSA-AES128-GCM-SHA256:ECDHE-ECDSA-AES256-GCM-SHA384:ECDHE-RSA-AES256-GCM-SHA384:ECDHE-ECDSA-CHACHA20-POLY1305:ECDHE-RSA-CHACHA20-POLY1305
           ports:
             - name: https
               containerPort: 9090

@@ -90,6 +90,8 @@ spec:
             - --leader-elect-renew-deadline=20s
             - --leader-elect-retry-period=4s
             - --profiling=false
+            - --tls-min-version=VersionTLS12
+            - --tls-cipher-suites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256
           volumeMounts:
             - name: kube-scheduler-kubeconfig
               mountPath: /etc/secrets/kube-scheduler-kubeconfig

@@ -1,8 +1,10 @@
 import { labels } from '../../api/names.ts';
+import { proxySettings } from '../../api/proxy.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
+import { additionalCAs } from '../../control-plane/setting-references.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
@@ -13,7 +15,7 @@ import { bootstrapTokensIn } from '../node-pool/revision.ts';
 /** What we keep in a hosted cluster, labelled so that its caches select it. */
 export function desiredObjects(
   caches: Caches,
-  { namespace, spec, nodeRelease, ownImage, endpoints, network }: ControlPlane,
+  { namespace, spec, nodeRelease, ownImage, endpoints, network, inputs }: ControlPlane,
 ): KubeObject[] {
   const objects = guestObjects({
     release: nodeRelease,
@@ -25,6 +27,8 @@ export function desiredObjects(
     builtinNetwork: network.builtin,
     adopted: spec.adoption !== undefined,
     sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
+    proxy: proxySettings(spec),
+    additionalCAs: additionalCAs(inputs),
     bootstrapTokens: bootstrapTokensIn(caches, namespace),
     tunnel: {
       ...endpoints.Konnectivity,

@@ -10,6 +10,8 @@ import { nodePortOf, serviceNames } from '../../control-plane/publishing.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
+import { featureGateProblems } from '../../release/feature-gates.ts';
+import { findRelease } from '../../release/releases.ts';
 import { clusterOwner } from '../lookup.ts';
 import { validity } from '../verdicts.ts';
 import type { ReadInputs } from './inputs.ts';
@@ -64,11 +66,13 @@ function configuration(surroundings: Surroundings): Verdict {
   const type = 'ValidConfiguration';
   const { metadata, spec } = cluster;
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
+  const version = findRelease(spec.release.image)?.version;
   const problems = [
     ...validateHostedCluster(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
     ...inputs.problems,
     ...etcdConflicts,
+    ...(version ? featureGateProblems(spec, version) : []),
   ];
   if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
 

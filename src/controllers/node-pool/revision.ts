@@ -17,6 +17,7 @@ import type { Release } from '../../release/releases.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
+import { nodeSettings } from './settings.ts';
 
 export interface Revision {
   id: string;
@@ -63,6 +64,7 @@ export async function ensureRevision(
     nodePoolName: pool.metadata.name,
     dnsAddress: dnsAddress(controlPlane.network.serviceCIDR),
     network: controlPlane.network,
+    settings: nodeSettings(controlPlane, release.version),
   };
   const id = revisionOf(input);
   const named = (prefix: string): string => `${prefix}-${pool.metadata.name}-${id}`;
@@ -91,6 +93,8 @@ export async function ensureRevision(
     token,
     nodePool: keyOf(pool.metadata),
     revision: id,
+    proxy: input.settings?.proxy,
+    additionalCAs: input.settings?.additionalCAs,
   });
 
   for (const object of [

@@ -43,7 +43,7 @@ async function httpConnect(socket: Socket, proxy: URL, { host, port }: Endpoint)
   if (status !== 200) throw new Error(`it answered CONNECT ${authority} with status ${status}`);
 }
 
-const socks = { version: 5, noLogin: 0, login: 2, connect: 1, ipv4: 1, name: 3, ipv6: 4 };
+export const socks = { version: 5, noLogin: 0, login: 2, connect: 1, ipv4: 1, name: 3, ipv6: 4 };
 const socksFailures: Record<number, string> = {
   2: 'not allowed by its rules',
   3: 'network unreachable',
@@ -80,7 +80,7 @@ function counted(bytes: number[] | Buffer): number[] {
   return [bytes.length, ...bytes];
 }
 
-async function readBytes(socket: Socket, count: number): Promise<Buffer> {
+export async function readBytes(socket: Socket, count: number): Promise<Buffer> {
   let bytes = Buffer.alloc(0);
   while (bytes.length < count) {
     if (socket.readableLength === 0) {

@@ -9,13 +9,20 @@ import { Informer } from '../../kube/informer.ts';
 import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { configMaps } from '../../kube/resources.ts';
+import { tlsOptions } from '../../kube/tls-options.ts';
 import { ignitionHandler, type FindPayload } from './handler.ts';
 
 const requestTimeoutMs = 10_000;
 
 runProgram('ignition-server', async ({ log, signal }) => {
   const { values } = parseArgs({
-    options: { namespace: { type: 'string' }, port: { type: 'string' }, 'tls-dir': { type: 'string' } },
+    options: {
+      namespace: { type: 'string' },
+      port: { type: 'string' },
+      'tls-dir': { type: 'string' },
+      'tls-min-version': { type: 'string' },
+      'tls-ciphers': { type: 'string' },
+    },
   });
   const { namespace, port, 'tls-dir': tlsFolder } = values;
   if (!namespace || !port || !tlsFolder) throw new Error('--namespace, --port and --tls-dir are required');
@@ -40,6 +47,7 @@ runProgram('ignition-server', async ({ log, signal }) => {
     {
       cert: await readFile(join(tlsFolder, 'tls.crt')),
       key: await readFile(join(tlsFolder, 'tls.key')),
+      ...tlsOptions(values['tls-min-version'], values['tls-ciphers']),
       handshakeTimeout: requestTimeoutMs,
       headersTimeout: requestTimeoutMs,
       requestTimeout: requestTimeoutMs,

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { openTcp, setUp, startTls, type Endpoint } from '../../kube/transport/sockets.ts';
 import { backoffMs, onAbort, sleep, withDeadline } from '../../kube/waiting.ts';
 import {
@@ -18,6 +19,7 @@ import { answer, forward } from './forward.ts';
 interface AgentOptions {
   /** The one published address, behind which any replica may answer. */
   server: Endpoint;
+  proxy?: URL;
   serverName: string;
   tlsFolder: string;
   node: { name: string; ip: string };
@@ -88,10 +90,11 @@ export class Agent {
 
   /** Resolves once a server has said hello, whether it is a new one or not. */
   async #dial(signal: AbortSignal): Promise<void> {
-    const { server, serverName, tlsFolder } = this.#options;
+    const { server, proxy, serverName, tlsFolder } = this.#options;
     // Read on each dial, so that a renewed certificate needs no restart.
     const tls = await readTlsFolder(tlsFolder);
-    const socket = await startTls((await openTcp(server, signal)).ref(), serverName, tls, signal);
+    const tcp = await (proxy ? openThroughProxy(proxy, server, signal) : openTcp(server, signal));
+    const socket = await startTls(tcp.ref(), serverName, tls, signal);
     const session = startAgentSession(socket, this.#timing);
 
     const greeted = new Promise<void>((resolve, reject) => {

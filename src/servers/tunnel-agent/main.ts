@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import { parseArgs } from 'node:util';
 import { runProgram } from '../../kube/program.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, proxyVariable, requiredFlag } from '../tunnel/flags.ts';
 import { Agent } from './agent.ts';
 
 runProgram('tunnel-agent', async ({ log, signal }) => {
@@ -16,6 +16,7 @@ runProgram('tunnel-agent', async ({ log, signal }) => {
   });
   const agent = new Agent({
     server: { host: requiredFlag(flags, 'server-host'), port: numberFlag(flags, 'server-port') },
+    proxy: proxyVariable(),
     serverName: requiredFlag(flags, 'server-name'),
     tlsFolder: requiredFlag(flags, 'tls-dir'),
     node: { name: process.env['NODE_NAME'] || hostname(), ip: process.env['NODE_IP'] ?? '' },

@@ -1,9 +1,13 @@
 import { createServer, type Server } from 'node:http';
 import { Socket } from 'node:net';
+import { auditRelayAddress } from '../../api/names.ts';
 import type { Logger } from '../../kube/log.ts';
 import { oneLine, parseTarget, type Timing } from '../tunnel/protocol.ts';
 import { splice } from '../tunnel/splice.ts';
 import type { Agents, Refusal } from './agents.ts';
+import { relayAudit, type AuditRoute } from './audit-relay.ts';
+
+const connected = 'HTTP/1.1 200 OK\r\n\r\n';
 
 // The API server shows only the reason phrase, so the diagnosis goes there and not in the body.
 function refuse(client: Socket, { status, diagnosis }: Refusal): void {
@@ -13,9 +17,19 @@ function refuse(client: Socket, { status, diagnosis }: Refusal): void {
   client.destroySoon();
 }
 
-/** The HTTP CONNECT proxy that kube-apiserver's egress selector talks to. It never dials anything itself. */
-export function createConnectProxy(agents: Agents, timing: Timing, log: Logger): Server {
+/** The HTTP CONNECT proxy that kube-apiserver's egress selector talks to. No client chooses what it dials itself. */
+export function createConnectProxy(
+  agents: Agents,
+  audit: AuditRoute | undefined,
+  timing: Timing,
+  log: Logger,
+): Server {
   async function connect(authority: string, client: Socket, earlyBytes: Buffer): Promise<void> {
+    if (audit && authority === auditRelayAddress) {
+      client.write(connected);
+      client.unshift(earlyBytes);
+      return relayAudit(client, audit, timing, log);
+    }
     const target = parseTarget(authority);
     if (!target) return refuse(client, { status: 400, diagnosis: 'the target must be host:port' });
     const result = await agents.dial(authority, target.host);
@@ -23,7 +37,7 @@ export function createConnectProxy(agents: Agents, timing: Timing, log: Logger):
       log.debug({ target: authority }, result.diagnosis);
       return refuse(client, result);
     }
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
+    client.write(connected);
     if (earlyBytes.length > 0) result.write(earlyBytes);
     // The API server fails a dial if any byte arrives together with the 200.
     return splice(client, result, { socketSpeaksFirst: earlyBytes.length === 0 });

@@ -1,8 +1,9 @@
 // The sidecar through which kube-apiserver reaches a hosted cluster's nodes, pods and Services.
 import { parseArgs } from 'node:util';
+import { Dialler } from '../../kube/dialler.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { endpointFlag, numberFlag, requiredFlag } from '../tunnel/flags.ts';
 import { startTunnelServer } from './server.ts';
 
 runProgram('tunnel-server', async ({ log, signal }) => {
@@ -13,14 +14,19 @@ runProgram('tunnel-server', async ({ log, signal }) => {
       'health-port': { type: 'string', default: '8092' },
       'server-count': { type: 'string', default: '1' },
       'tls-dir': { type: 'string' },
+      'audit-receiver': { type: 'string' },
+      'allow-cidr': { type: 'string', multiple: true },
+      'deny-cidr': { type: 'string', multiple: true },
     },
   });
   const healthPort = numberFlag(flags, 'health-port');
+  const dialler = new Dialler({ allow: flags['allow-cidr'], deny: flags['deny-cidr'] });
   const server = await startTunnelServer({
     socketPath: requiredFlag(flags, 'socket'),
     agentPort: numberFlag(flags, 'agent-port'),
     serverCount: numberFlag(flags, 'server-count'),
     tlsFolder: requiredFlag(flags, 'tls-dir'),
+    audit: flags['audit-receiver'] ? { receiver: endpointFlag(flags, 'audit-receiver'), dialler } : undefined,
     log,
     signal,
   });

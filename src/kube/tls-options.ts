@@ -1,0 +1,17 @@
+import type { SecureContextOptions, SecureVersion } from 'node:tls';
+
+const versions: Partial<Record<string, SecureVersion>> = {
+  VersionTLS10: 'TLSv1',
+  VersionTLS11: 'TLSv1.1',
+  VersionTLS12: 'TLSv1.2',
+  VersionTLS13: 'TLSv1.3',
+};
+
+/** A server's options, from a version as Kubernetes names it and a list of ciphers as OpenSSL writes it. */
+export function tlsOptions(version: string = 'VersionTLS12', ciphers?: string): SecureContextOptions {
+  const minVersion = versions[version];
+  if (!minVersion) throw new Error(`the TLS version must be one of ${Object.keys(versions).join(', ')}`);
+  // Versions before 1.2 sign with SHA-1, which OpenSSL allows only at its lowest level.
+  const level = minVersion < 'TLSv1.2' ? ':@SECLEVEL=0' : '';
+  return { minVersion, ciphers: ciphers && ciphers + level };
+}

@@ -1,0 +1,92 @@
+// What a cluster's settings ask of its nodes. All of it is in files of its own, so a node without settings has none.
+import { proxyEnvironment, type ProxySettings } from '../api/proxy.ts';
+import type { TlsSettings } from '../api/tls-profile.ts';
+import { toYaml } from '../kube/yaml.ts';
+import { installUnit } from './downloads.ts';
+import type { NodeConfig, NodeFile } from './ignition.ts';
+import { kubeletFiles } from './kubelet.ts';
+
+export interface NodeSettings {
+  tls?: TlsSettings;
+  featureGates?: Record<string, boolean>;
+  proxy?: ProxySettings;
+  /** PEM. */
+  additionalCAs?: string;
+}
+
+const folder = '/etc/hypershift';
+const environmentFile = `${folder}/environment`;
+/** Where OpenShift puts it, and where Fedora CoreOS adds it to the whole system's trust. */
+const anchors = '/etc/pki/ca-trust/source/anchors/openshift-config-user-ca-bundle.crt';
+const fullBundle = `${folder}/ca-bundle.crt`;
+const trustScript = '/opt/hypershift/trust';
+const trustUnit = 'hypershift-trust.service';
+
+/** The services that call out. */
+const clients = ['containerd.service', 'kubelet.service', installUnit];
+
+// Each distribution has its own command for adding an authority, and some have none.
+const joinBundles = `#!/bin/sh
+set -eu
+for bundle in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/ca-bundle.pem ${anchors}; do
+  if [ -e "$bundle" ]; then cat "$bundle"; echo; fi
+done >${fullBundle}
+`;
+
+const joinBundlesUnit = `[Unit]
+Description=Join the cluster's certificate authorities to the system's
+Before=${clients.join(' ')}
+
+[Service]
+Type=oneshot
+ExecStart=${trustScript}
+
+[Install]
+WantedBy=multi-user.target
+`;
+
+function kubeletDropIn({ tls, featureGates }: NodeSettings): NodeFile[] {
+  if (!tls && !featureGates) return [];
+  const config = {
+    apiVersion: 'kubelet.config.k8s.io/v1beta1',
+    kind: 'KubeletConfiguration',
+    tlsMinVersion: tls?.minVersion,
+    tlsCipherSuites: tls?.cipherSuites,
+    featureGates,
+  };
+  return [{ path: `${kubeletFiles.dropIns}/20-cluster-settings.conf`, contents: toYaml(config) }];
+}
+
+function trustFiles({ additionalCAs }: NodeSettings): NodeFile[] {
+  if (!additionalCAs) return [];
+  return [
+    { path: anchors, contents: additionalCAs },
+    { path: trustScript, contents: joinBundles, mode: 0o755 },
+    // No variable tells curl how to verify a proxy.
+    { path: `${folder}/.curlrc`, contents: `proxy-cacert = ${fullBundle}\n` },
+  ];
+}
+
+function environmentFiles({ proxy, additionalCAs }: NodeSettings): NodeFile[] {
+  const lines = Object.entries({
+    ...(proxy && proxyEnvironment(proxy)),
+    ...(additionalCAs && { SSL_CERT_FILE: fullBundle, CURL_HOME: folder }),
+  }).map(([name, value]) => `${name}=${value}\n`);
+  if (lines.length === 0) return [];
+  return [
+    // Not in the units themselves, whose settings every user can read: a proxy's URL may hold a password.
+    { path: environmentFile, contents: lines.join(''), mode: 0o600 },
+    ...clients.map((unit) => ({
+      path: `/etc/systemd/system/${unit}.d/20-cluster-settings.conf`,
+      contents: `[Service]\nEnvironmentFile=${environmentFile}\n`,
+    })),
+  ];
+}
+
+export function clusterSettings(settings: NodeSettings = {}): NodeConfig {
+  return {
+    directories: [],
+    files: [kubeletDropIn, trustFiles, environmentFiles].flatMap((files) => files(settings)),
+    units: settings.additionalCAs ? [{ name: trustUnit, enabled: true, contents: joinBundlesUnit }] : [],
+  };
+}
