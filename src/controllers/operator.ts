@@ -4,8 +4,9 @@ import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
 import { etcdController } from './etcd/controller.ts';
 import { fleetController } from './fleet/controller.ts';
-import { addonsController } from './guest/addons-controller.ts';
+import { addonsController } from './guest/addons/controller.ts';
 import { servingCertificateController } from './guest/approval-controller.ts';
+import { clusterConfigController } from './guest/cluster-config-controller.ts';
 import { guestConfigController } from './guest/config-controller.ts';
 import { Guests } from './guest/guests.ts';
 import { guestHealthController } from './guest/health-controller.ts';
@@ -21,6 +22,7 @@ const controllers = [
   hostedControlPlaneController,
   etcdController,
   guestConfigController,
+  clusterConfigController,
   addonsController,
   guestHealthController,
   servingCertificateController,
