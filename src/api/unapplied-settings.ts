@@ -25,6 +25,10 @@ export const honouredClusterSettings: Honoured = {
   'spec.controllerAvailabilityPolicy': 'any',
   // Every service on the nodes is a DaemonSet, which meets both values.
   'spec.infrastructureAvailabilityPolicy': 'any',
+  'spec.addons': 'any',
+  'spec.dns': 'any',
+  'spec.configuration.ingress.domain': 'any',
+  'spec.configuration.ingress.appsDomain': 'any',
   'spec.networking.clusterNetwork': 'any',
   'spec.networking.serviceNetwork': 'any',
   'spec.networking.machineNetwork': 'any',

@@ -33,6 +33,15 @@ export function durationOption(flag: string, description: string, fallback: stri
     .default(parseDuration(fallback), fallback);
 }
 
+export function choice(
+  flag: string,
+  description: string,
+  values: readonly string[],
+  fallback: string,
+): Option {
+  return new Option(flag, description).choices(values).default(fallback);
+}
+
 export function parseInteger(text: string): number {
   if (!/^-?\d{1,9}$/.test(text)) throw new InvalidArgumentError('Use a whole number of at most 9 digits.');
   return Number(text);

@@ -3,27 +3,27 @@ import { nodePools } from '../../api/node-pool.ts';
 import { unappliedClusterSettings, unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
-import { type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
-import { toYamlDocuments } from '../../kube/yaml.ts';
+import { configMaps, type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
 import { type Management, requireInstalled, tolerating, withManagement } from '../management-cluster.ts';
-import { print, warn } from '../terminal.ts';
-import { clusterFlagsByPath, type ClusterObjects, clusterObjects } from './cluster-objects.ts';
+import { print } from '../terminal.ts';
+import { readClusterFiles } from './cluster-files.ts';
+import { type ClusterObjects, clusterObjects } from './cluster-objects.ts';
+import { clusterFlagsByPath } from './cluster-spec.ts';
 import type { ClusterFlags } from './options.ts';
 import { isLeftOver, refuseTakenNames } from './conflicts.ts';
 import { checkLocalArchitecture } from './local-architecture.ts';
 import { managementNodeAddress } from './node-address.ts';
 import { poolFlags } from './pool-object.ts';
-import { readPullSecret } from './pull-secret-file.ts';
 import { blamingFlags, suggestingFlag } from './refusal.ts';
+import { renderCluster } from './render.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfNoMachineNetwork, warnOfUnapplied } from './warnings.ts';
 
 export async function createCluster(platform: string, flags: ClusterFlags): Promise<void> {
   if (flags.renderSensitive && !flags.render) throw new Error('--render-sensitive needs --render');
-  const pullSecret = await readPullSecret(flags.pullSecret);
-  const objectsFor = (address: string): ClusterObjects =>
-    clusterObjects({ platform, flags, pullSecret, address });
+  const files = await readClusterFiles(flags);
+  const objectsFor = (address: string): ClusterObjects => clusterObjects({ platform, flags, files, address });
   const given = flags.externalApiServerAddress;
 
   // With a stand-in for the address, bad flags are refused without a word to any server.
@@ -32,7 +32,7 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
   warnOfNoMachineNetwork(draft.cluster);
   warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
   if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
-  if (flags.render) return render(objectsFor(given ?? (await addressToRender(flags))), flags);
+  if (flags.render) return renderCluster(objectsFor(given ?? (await addressToRender(flags))), flags);
 
   return withManagement(flags, async (management) => {
     await requireInstalled(management);
@@ -54,16 +54,6 @@ function addressToRender(flags: ClusterFlags): Promise<string> {
   });
 }
 
-function render({ namespace, pullSecret, cluster, pool }: ClusterObjects, flags: ClusterFlags): void {
-  // The whole Secret is left out, because applying an emptied one would erase the real one.
-  const withhold = flags.pullSecret !== undefined && !flags.renderSensitive;
-  if (withhold) {
-    warn(`Secret ${keyOf(pullSecret.metadata)} is left out. Create it yourself, or add --render-sensitive`);
-  }
-  const objects = [namespace, withhold ? undefined : pullSecret, cluster, pool];
-  process.stdout.write(toYamlDocuments(objects.filter((object) => object !== undefined)));
-}
-
 interface Write {
   resource: Resource;
   object: KubeObject;
@@ -72,14 +62,15 @@ interface Write {
 
 async function create(management: Management, objects: ClusterObjects): Promise<void> {
   const { client, signal } = management;
-  const { namespace, pullSecret, cluster, pool } = objects;
+  const { namespace, cluster, pool } = objects;
   await refuseTakenNames(management, cluster);
   const reusing = async (resource: Resource, object: KubeObject): Promise<Write> => {
     return { resource, object, isNew: !(await isLeftOver(management, cluster, resource, object)) };
   };
   // The HostedCluster comes last. Until it exists, running the command again finishes the job.
   const writes = [
-    await reusing(secrets, pullSecret),
+    ...(await Promise.all(objects.secrets.map((each) => reusing(secrets, each)))),
+    ...(await Promise.all(objects.configMaps.map((each) => reusing(configMaps, each)))),
     ...(pool ? [await reusing(nodePools, pool)] : []),
     { resource: hostedClusters, object: cluster, isNew: true },
   ];

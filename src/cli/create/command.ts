@@ -1,16 +1,8 @@
 import { type Command, Option } from 'commander';
-import {
-  architectures,
-  availabilityPolicies,
-  defaultClusterNetwork,
-  defaultEtcdSize,
-  defaultServiceNetwork,
-  networkTypes,
-  upgradeTypes,
-} from '../../api/values.ts';
-import { defaultRelease } from '../../release/releases.ts';
+import { architectures, upgradeTypes } from '../../api/values.ts';
 import { hostArchitecture } from '../../sandbox/host-architecture.ts';
-import { collect, collectList, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
+import { choice, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
+import { addClusterSettings } from './cluster-options.ts';
 import type { ClusterFlags, KubeconfigFlags, PoolFlags } from './options.ts';
 
 const platforms = [
@@ -56,38 +48,20 @@ function registerCluster(parent: Command, platform: Platform): void {
     .description(`Create a cluster ${platform.machines}`)
     .addOption(nameOption('name of the cluster and of its first node pool').makeOptionMandatory())
     .addOption(namespaceOption())
-    .option('--pull-secret <file>', 'Docker config file with credentials for registries (default: none)')
-    .option('--release-image <release>', 'release to run', defaultRelease)
-    .option('--infra-id <id>', 'name that cloud resources are tagged with (default: generated)')
-    .option('--base-domain <domain>', 'DNS domain that the cluster is under')
-    .option(
-      '--external-api-server-address <host>',
-      "where clients and nodes reach the node ports (default: a management node's address)",
-    )
-    .addOption(choice('--network-type <type>', 'pod network', networkTypes, 'Builtin'))
-    .option('--cluster-cidr <cidr>', `range for pods (default: ${defaultClusterNetwork})`, collectList)
-    .option('--service-cidr <cidr>', `range for Services (default: ${defaultServiceNetwork})`, collectList)
-    .option('--machine-cidr <cidr>', "range that holds the nodes' addresses", collectList)
-    .option('--etcd-storage-class <name>', "storage class for etcd (default: the management cluster's)")
-    .option('--etcd-storage-size <size>', "size of etcd's volume", defaultEtcdSize)
-    .addOption(
-      choice(
-        '--control-plane-availability-policy <policy>',
-        'whether the control plane is replicated',
-        availabilityPolicies,
-        'SingleReplica',
-      ),
-    )
-    .option('--labels <key=value>', 'label for the HostedCluster; repeatable', collectList)
-    .option('--annotations <key=value>', 'annotation for the HostedCluster; repeatable', collect)
     .option('--node-pool-replicas <count>', 'number of nodes; a negative one makes no pool', parseInteger, 0);
   addSharedOptions(command, platform.arch, platform.firstPoolUpgradeType)
-    .option('--render-sensitive', 'with --render, also print the pull secret')
+    .addOption(
+      new Option('--render-into <file>', 'like --render, into a file')
+        .implies({ render: true })
+        .conflicts('wait'),
+    )
+    .option('--render-sensitive', 'with --render, also print the pull secret and the signing key')
     .action(async () => {
       await (
         await import('./cluster.ts')
       ).createCluster(platform.type, command.optsWithGlobals<ClusterFlags>());
     });
+  addClusterSettings(command);
 }
 
 function registerPool(parent: Command, platform: Platform): void {
@@ -119,8 +93,4 @@ function addSharedOptions(command: Command, arch: string, upgradeType: string): 
     .addOption(new Option('--wait', 'wait until it is ready, showing progress').conflicts('render'))
     .addOption(durationOption('--timeout', 'how long --wait may take', '30m'))
     .option('--render', 'print the objects as YAML, and create nothing');
-}
-
-function choice(flag: string, description: string, values: readonly string[], fallback: string): Option {
-  return new Option(flag, description).choices(values).default(fallback);
 }

@@ -15,19 +15,35 @@ interface CreateFlags extends ConnectionFlags {
 export interface ClusterFlags extends CreateFlags {
   pullSecret?: string;
   releaseImage: string;
+  imageContentSources?: string;
+  controlPlaneOperatorImage?: string;
   infraId?: string;
   baseDomain?: string;
+  baseDomainPrefix?: string;
   externalApiServerAddress?: string;
   networkType: string;
   clusterCidr?: string[];
   serviceCidr?: string[];
   machineCidr?: string[];
+  defaultDual?: boolean;
+  allocateNodeCidrs?: boolean;
   etcdStorageClass?: string;
   etcdStorageSize: string;
   controlPlaneAvailabilityPolicy: string;
+  infraAvailabilityPolicy: string;
+  nodeSelector?: string[];
+  toleration?: string[];
+  podsLabels?: string[];
+  additionalTrustBundle?: string;
+  oidcIssuerUrl?: string;
+  saTokenIssuerPrivateKeyPath?: string;
+  featureSet?: string;
+  addon?: string[];
+  pausedUntil?: string;
   labels?: string[];
   annotations?: string[];
   nodePoolReplicas: number;
+  renderInto?: string;
   renderSensitive?: boolean;
 }
 

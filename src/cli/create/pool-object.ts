@@ -18,6 +18,7 @@ interface PoolRequest {
   replicas: number;
   arch: string;
   nodeUpgradeType: string;
+  pausedUntil?: string;
 }
 
 /** A valid NodePool, or an error that names the flag. */
@@ -29,6 +30,7 @@ export function poolObject(metadata: Metadata, request: PoolRequest): NodePool {
     replicas: request.replicas,
     arch: request.arch,
     management: { upgradeType: request.nodeUpgradeType },
+    pausedUntil: request.pausedUntil || undefined,
   };
   const pool = manifest(nodePools, { metadata, spec: parseSpec(nodePoolSpec, spec, poolFlags) });
   refuseProblems([...validateNodePool(pool), ...releaseProblems(request.releaseImage)], poolFlags);

@@ -1,8 +1,8 @@
 // The schemas and the API server speak of fields, but the user typed flags.
 import type { z } from 'zod';
-import type { Problem } from '../../api/validation.ts';
+import { type Problem, problemsAt } from '../../api/syntax.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
-import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
+import { releaseNameProblem } from '../../release/releases.ts';
 
 /** The flag that sets each field, by the start of the field's path. */
 export type FlagsByPath = Readonly<Record<string, string>>;
@@ -27,7 +27,7 @@ export function parseSpec<T>(schema: z.ZodType<T>, spec: unknown, flags: FlagsBy
 }
 
 export function releaseProblems(image: string): Problem[] {
-  return findRelease(image) ? [] : [{ path: 'spec.release.image', message: unknownReleaseMessage(image) }];
+  return problemsAt('spec.release.image', releaseNameProblem(image));
 }
 
 /** Puts the flags in front of a refusal by the API server. */

@@ -2,7 +2,7 @@ import { findCondition } from '../../api/conditions.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
+import { configMaps, type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags, type Duration } from '../flags.ts';
 import { type Management, tolerating, withManagement } from '../management-cluster.ts';
 import { isMarkedFor, markSelector } from '../marks.ts';
@@ -24,6 +24,8 @@ export async function destroyCluster(platform: string | undefined, flags: Destro
     if (!(await client.get(hostedClusters, ref, { signal }))) {
       await removeLeftovers(management, nodePools, ref);
       await removeLeftovers(management, secrets, ref);
+      // Most clusters have none, so someone without the right to list them must still be able to destroy one.
+      await tolerating(403, removeLeftovers(management, configMaps, ref));
     }
     print(
       cluster ? `Destroyed the hosted cluster ${keyOf(ref)}.` : `There is no hosted cluster ${keyOf(ref)}.`,

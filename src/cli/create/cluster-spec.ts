@@ -1,0 +1,104 @@
+// From the flags of `create cluster` to the fields of a HostedCluster, and back.
+import { requiredServices } from '../../api/spec/services.ts';
+import { defaultClusterNetwork, defaultServiceNetwork } from '../../api/values.ts';
+import type { KubeObject } from '../../kube/resources.ts';
+import type { ClusterFiles } from './cluster-files.ts';
+import { pairs, toleration } from './key-values.ts';
+import type { ClusterFlags } from './options.ts';
+import type { FlagsByPath } from './refusal.ts';
+
+export const clusterFlagsByPath: FlagsByPath = {
+  'metadata.labels': '--labels',
+  'metadata.annotations': '--annotations',
+  'spec.release': '--release-image',
+  'spec.imageContentSources': '--image-content-sources',
+  'spec.infraID': '--infra-id',
+  'spec.dns.baseDomainPrefix': '--base-domain-prefix',
+  'spec.dns': '--base-domain',
+  'spec.services': '--external-api-server-address',
+  'spec.controllerAvailabilityPolicy': '--control-plane-availability-policy',
+  'spec.infrastructureAvailabilityPolicy': '--infra-availability-policy',
+  'spec.nodeSelector': '--node-selector',
+  'spec.tolerations': '--toleration',
+  'spec.labels': '--pods-labels',
+  'spec.networking.networkType': '--network-type',
+  'spec.networking.clusterNetwork': '--cluster-cidr',
+  'spec.networking.serviceNetwork': '--service-cidr',
+  'spec.networking.machineNetwork': '--machine-cidr',
+  'spec.etcd.managed.storage.persistentVolume.size': '--etcd-storage-size',
+  'spec.etcd.managed.storage.persistentVolume.storageClassName': '--etcd-storage-class',
+  'spec.additionalTrustBundle': '--additional-trust-bundle',
+  'spec.issuerURL': '--oidc-issuer-url',
+  'spec.serviceAccountSigningKey': '--sa-token-issuer-private-key-path',
+  'spec.configuration.featureGate': '--feature-set',
+  'spec.addons': '--addon',
+  'spec.pausedUntil': '--pausedUntil',
+};
+
+export interface ClusterRequest {
+  platform: string;
+  flags: ClusterFlags;
+  files: ClusterFiles;
+  address: string;
+}
+
+/** Upstream's. */
+const dualStack = {
+  pods: [defaultClusterNetwork, 'fd01::/48'],
+  services: [defaultServiceNetwork, 'fd02::/112'],
+};
+
+/** Not yet checked against the schema. */
+export function clusterSpec({ platform, flags, files, address }: ClusterRequest): object {
+  const persistentVolume = { size: flags.etcdStorageSize, storageClassName: flags.etcdStorageClass };
+  const featureSet = flags.featureSet === 'Default' ? undefined : flags.featureSet;
+  return {
+    release: { image: flags.releaseImage },
+    infraID: flags.infraId,
+    platform: { type: platform },
+    pullSecret: referenceTo(files.pullSecret),
+    imageContentSources: files.mirrors,
+    dns: dns(flags),
+    controllerAvailabilityPolicy: flags.controlPlaneAvailabilityPolicy,
+    infrastructureAvailabilityPolicy: flags.infraAvailabilityPolicy,
+    nodeSelector: pairs('--node-selector', flags.nodeSelector),
+    tolerations: flags.toleration?.map(toleration),
+    labels: pairs('--pods-labels', flags.podsLabels),
+    networking: networking(flags),
+    etcd: { managementType: 'Managed', managed: { storage: { type: 'PersistentVolume', persistentVolume } } },
+    services: requiredServices.map((service) => ({
+      service,
+      servicePublishingStrategy: { type: 'NodePort', nodePort: { address } },
+    })),
+    additionalTrustBundle: files.trustBundle && referenceTo(files.trustBundle),
+    issuerURL: flags.oidcIssuerUrl || undefined,
+    serviceAccountSigningKey: files.signingKey && referenceTo(files.signingKey),
+    configuration: featureSet ? { featureGate: { featureSet } } : undefined,
+    addons: files.addons.length > 0 ? files.addons.map(referenceTo) : undefined,
+    pausedUntil: flags.pausedUntil || undefined,
+  };
+}
+
+function referenceTo({ metadata }: KubeObject): { name: string } {
+  return { name: metadata.name };
+}
+
+function dns({ baseDomain, baseDomainPrefix }: ClusterFlags): object | undefined {
+  if (baseDomainPrefix && !baseDomain) throw new Error('--base-domain-prefix needs --base-domain');
+  if (!baseDomain) return undefined;
+  return { baseDomain, baseDomainPrefix: baseDomainPrefix === 'none' ? '' : baseDomainPrefix || undefined };
+}
+
+function networking(flags: ClusterFlags): object {
+  const { networkType, defaultDual, allocateNodeCidrs } = flags;
+  if (allocateNodeCidrs && networkType !== 'Other')
+    throw new Error('--allocate-node-cidrs needs --network-type Other');
+  const ranges = (cidrs: string[] | undefined): object[] | undefined => cidrs?.map((cidr) => ({ cidr }));
+  return {
+    networkType,
+    clusterNetwork: ranges(defaultDual ? dualStack.pods : flags.clusterCidr),
+    serviceNetwork: ranges(defaultDual ? dualStack.services : flags.serviceCidr),
+    machineNetwork: ranges(flags.machineCidr),
+    allocateNodeCIDRs: allocateNodeCidrs ? 'Enabled' : undefined,
+  };
+}

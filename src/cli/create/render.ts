@@ -1,0 +1,25 @@
+import { writeFile } from 'node:fs/promises';
+import { keyOf } from '../../kube/controller.ts';
+import { toYamlDocuments } from '../../kube/yaml.ts';
+import { blameFlag } from '../blame-flag.ts';
+import { warn } from '../terminal.ts';
+import type { ClusterObjects } from './cluster-objects.ts';
+import type { ClusterFlags } from './options.ts';
+
+export async function renderCluster(objects: ClusterObjects, flags: ClusterFlags): Promise<void> {
+  const { namespace, secrets, configMaps, cluster, pool } = objects;
+  const { renderInto, renderSensitive } = flags;
+  // The whole Secret is left out, because applying an emptied one would erase the real one.
+  const shown = secrets.filter(({ metadata }) => {
+    const isBlank = metadata.name === cluster.spec.pullSecret.name && flags.pullSecret === undefined;
+    if (renderSensitive || isBlank) return true;
+    warn(`Secret ${keyOf(metadata)} is left out. Create it yourself, or add --render-sensitive`);
+    return false;
+  });
+  const text = toYamlDocuments([namespace, ...shown, ...configMaps, cluster, ...(pool ? [pool] : [])]);
+  if (renderInto === undefined) process.stdout.write(text);
+  else
+    await blameFlag('--render-into', () =>
+      writeFile(renderInto, text, { mode: renderSensitive ? 0o600 : 0o666 }),
+    );
+}
