@@ -33,12 +33,19 @@ const controllers = [
 
 /** Runs every controller until the signal aborts. */
 export async function runOperator(settings: Settings, signal: AbortSignal): Promise<void> {
+  const context = await startContext(settings, signal);
+  settings.log.info('caches are in sync; starting the controllers');
+  await Promise.all(controllers.map((make) => make(context).run(signal)));
+}
+
+/** Resolves once the caches are in sync. */
+export async function startContext(settings: Settings, signal: AbortSignal): Promise<Context> {
   const { client, log } = settings;
   const caches = startCaches(client, log, signal);
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
   const applier = new Applier(client, appliedCaches(caches));
-  const context: Context = {
+  return {
     ...settings,
     signal,
     caches,
@@ -48,6 +55,4 @@ export async function runOperator(settings: Settings, signal: AbortSignal): Prom
     events: new EventRecorder(client, 'hypershift-operator', log),
     guests: new Guests(log, signal),
   };
-  log.info('caches are in sync; starting the controllers');
-  await Promise.all(controllers.map((make) => make(context).run(signal)));
 }

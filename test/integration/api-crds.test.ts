@@ -286,6 +286,9 @@ describe("upstream's manifests", () => {
       ({ metadata }) => metadata.namespace !== 'default',
     );
     expect(applied.flatMap(validateHostedCluster)).toEqual([]);
-    for (const cluster of applied) expect(unappliedClusterSettings(cluster)).toContain('spec.dns.baseDomain');
+    for (const cluster of applied)
+      expect(unappliedClusterSettings(cluster)).toContainEqual(
+        expect.stringMatching(/^spec\.(platform|secretEncryption|services)/),
+      );
   });
 });

@@ -90,9 +90,9 @@ describe('create cluster', () => {
     await addNode('c-public', 'True', 'ExternalIP', '198.51.100.10');
     const outcome = await hypershift(
       `create cluster none --name flags --pull-secret ${pullSecretFile} --service-cidr 10.95.0.0/16 ` +
-        '--base-domain example.com --labels a=b,c=d --annotations note=x,y=z --node-pool-replicas -1',
+        '--network-type OpenShiftSDN --labels a=b,c=d --annotations note=x,y=z --node-pool-replicas -1',
     );
-    expect(outcome).toMatchObject({ code: 0, stderr: expect.stringContaining('warning: --base-domain') });
+    expect(outcome).toMatchObject({ code: 0, stderr: expect.stringContaining('warning: --network-type') });
     const cluster = await client.get(hostedClusters, ref('flags'));
     expect(cluster).toMatchObject({
       metadata: { labels: { a: 'b', c: 'd' }, annotations: { note: 'x,y=z' } },

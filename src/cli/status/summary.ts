@@ -1,5 +1,5 @@
 import { hostPort } from '../../api/addresses.ts';
-import { type Condition, findCondition } from '../../api/conditions.ts';
+import { type Condition, findCondition, isTrue } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { availabilityStep } from '../cluster-steps.ts';
@@ -20,7 +20,12 @@ export interface ClusterSummary {
   platform: string;
   release: string;
   version: string | null;
+  /** The version of an upgrade that has not completed. */
+  upgradingTo: string | null;
   available: boolean;
+  degraded: boolean;
+  progressing: boolean;
+  paused: boolean;
   deleting: boolean;
   /** What blocks the cluster, or what its deletion waits for. */
   message: string;
@@ -37,13 +42,20 @@ export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSum
   const deleting = metadata.deletionTimestamp !== undefined;
   const remaining = findCondition(cluster, 'HostedClusterDestroyed')?.message || 'being deleted';
   const endpoint = status.controlPlaneEndpoint;
+  const history = status.version?.history ?? [];
+  const version = history.find(({ state }) => state === 'Completed')?.version ?? null;
+  const latest = history[0]?.version ?? null;
   return {
     name: metadata.name,
     namespace: metadata.namespace ?? '',
     platform: spec.platform.type,
     release: spec.release.image,
-    version: status.version?.history?.find(({ state }) => state === 'Completed')?.version ?? null,
+    version,
+    upgradingTo: version && latest !== version ? latest : null,
     available,
+    degraded: isTrue(cluster, 'Degraded'),
+    progressing: isTrue(cluster, 'Progressing'),
+    paused: findCondition(cluster, 'ReconciliationActive')?.status === 'False',
     deleting,
     message: deleting ? remaining : available ? '' : message,
     endpoint: endpoint?.host ? `https://${hostPort(endpoint.host, endpoint.port)}` : null,

@@ -1,9 +1,7 @@
 import type { Condition } from '../../api/conditions.ts';
 import { columns } from '../terminal.ts';
+import { isNote, isProblem } from './findings.ts';
 import type { ClusterSummary, PoolSummary } from './summary.ts';
-
-/** Conditions that only describe: neither status is a problem. */
-const neutral = /^(Progressing|Updating.*|.*Enabled)$/;
 
 export function clusterTable(clusters: ClusterSummary[]): string[] {
   return columns([
@@ -12,19 +10,19 @@ export function clusterTable(clusters: ClusterSummary[]): string[] {
       cluster.namespace,
       cluster.name,
       cluster.platform,
-      cluster.version ?? '-',
+      versionOf(cluster),
       stateOf(cluster),
       nodeCount(cluster.nodePools),
-      cluster.message,
+      cluster.message || problemTypes(cluster),
     ]),
   ]);
 }
 
 export function clusterDetails(cluster: ClusterSummary): string[] {
   const { components, nodePools } = cluster;
-  const problems = [
-    ...problemRows('cluster', cluster.conditions),
-    ...nodePools.flatMap((pool) => problemRows(`pool ${pool.name}`, pool.conditions)),
+  const rowsWhere = (wanted: (condition: Condition) => boolean): string[][] => [
+    ...conditionRows('cluster', cluster.conditions.filter(wanted)),
+    ...nodePools.flatMap((pool) => conditionRows(`pool ${pool.name}`, pool.conditions.filter(wanted))),
   ];
   return [
     ...columns([
@@ -32,7 +30,7 @@ export function clusterDetails(cluster: ClusterSummary): string[] {
       ['State:', [stateOf(cluster), cluster.message].filter(Boolean).join(': ')],
       ['Platform:', cluster.platform],
       ['Release:', cluster.release],
-      ['Version:', cluster.version ?? '-'],
+      ['Version:', versionOf(cluster)],
       ['API server:', cluster.endpoint ?? '-'],
     ]),
     ...section(
@@ -43,7 +41,8 @@ export function clusterDetails(cluster: ClusterSummary): string[] {
       ['NODE POOL', 'NODES', 'VERSION'],
       nodePools.map((pool) => [pool.name, nodeCount([pool]), pool.version ?? '-']),
     ),
-    ...section(['PROBLEM', 'OF', 'MESSAGE'], problems),
+    ...section(['PROBLEM', 'OF', 'MESSAGE'], rowsWhere(isProblem)),
+    ...section(['NOTE', 'OF', 'MESSAGE'], rowsWhere(isNote)),
   ];
 }
 
@@ -51,9 +50,22 @@ function section(heading: string[], rows: string[][]): string[] {
   return rows.length > 0 ? ['', ...columns([heading, ...rows])] : [];
 }
 
-function stateOf({ deleting, available }: ClusterSummary): string {
+function stateOf({ deleting, available, degraded, paused, progressing }: ClusterSummary): string {
   if (deleting) return 'Deleting';
-  return available ? 'Available' : 'Unavailable';
+  const further = available ? [degraded && 'Degraded', progressing && 'Progressing'] : [];
+  return [available ? 'Available' : 'Unavailable', ...further, paused && 'Paused'].filter(Boolean).join(',');
+}
+
+/** For a table row, which has no room for their messages. */
+function problemTypes({ conditions }: ClusterSummary): string {
+  return conditions
+    .filter((condition) => isProblem(condition) && condition.type !== 'Degraded')
+    .map(({ type, status }) => `${type}=${status}`)
+    .join(', ');
+}
+
+function versionOf({ version, upgradingTo }: ClusterSummary): string {
+  return upgradingTo ? `${version}->${upgradingTo}` : (version ?? '-');
 }
 
 function nodeCount(pools: PoolSummary[]): string {
@@ -62,8 +74,10 @@ function nodeCount(pools: PoolSummary[]): string {
   return `${total('readyReplicas')}/${total('replicas')}`;
 }
 
-function problemRows(owner: string, conditions: Condition[]): string[][] {
-  return conditions
-    .filter(({ type, status }) => !neutral.test(type) && status === (type === 'Degraded' ? 'True' : 'False'))
-    .map(({ type, status, reason, message }) => [`${type}=${status}`, owner, message || reason]);
+function conditionRows(owner: string, conditions: Condition[]): string[][] {
+  return conditions.map(({ type, status, reason, message }) => [
+    `${type}=${status}`,
+    owner,
+    message || reason,
+  ]);
 }
