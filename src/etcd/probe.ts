@@ -1,4 +1,5 @@
 // Whether an etcd that someone else runs would serve an API server.
+import { posix } from 'node:path';
 import { errorCode, messageOf } from '../kube/errors.ts';
 import { endpointOf } from '../kube/transport/sockets.ts';
 import { withEtcd, type Target } from './client.ts';
@@ -11,18 +12,28 @@ export interface Failure {
   cause: string;
   /** Waiting will not help. */
   misconfigured: boolean;
+  /** It serves, but is not where the cluster is stored. */
+  lacksData?: boolean;
 }
 
-/** Reads, with a quorum, the key that the API server's own health check reads. It writes nothing. */
+interface Options extends Pick<Target, 'tls' | 'dialler'> {
+  /** Whether a cluster must be there already. */
+  needsData?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Looks, with a quorum, for a key that every cluster has. It writes nothing. */
 export async function probe(
   url: string,
   prefix: string,
-  { signal, ...access }: Pick<Target, 'tls' | 'dialler'> & { signal?: AbortSignal },
+  { signal, needsData, ...access }: Options,
 ): Promise<Failure | undefined> {
   try {
     const target = { ...endpointOf(new URL(url)), ...access };
-    await withEtcd(target, { ms: timeoutMs, signal }, (etcd) => etcd.exists(`${prefix}/health`));
-    return undefined;
+    const key = posix.join(prefix, 'namespaces/kube-system');
+    const found = await withEtcd(target, { ms: timeoutMs, signal }, (etcd) => etcd.exists(key));
+    if (found || !needsData) return undefined;
+    return { cause: `it holds no cluster under ${prefix}`, misconfigured: true, lacksData: true };
   } catch (error) {
     signal?.throwIfAborted();
     const mistake = mistakeBehind(error, prefix);

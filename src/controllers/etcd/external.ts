@@ -7,6 +7,7 @@ import { inputsOf } from '../../control-plane/inputs.ts';
 import { probe } from '../../etcd/probe.ts';
 import type { Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
+import { storedRecord } from '../hosted-control-plane/state.ts';
 import { secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { etcdConditions, fieldManager, nextCheckMs } from './conditions.ts';
@@ -20,26 +21,34 @@ export async function checkExternal(context: Context, object: HostedControlPlane
   return { requeueAfterMs: nextCheckMs(findCondition(written, type)) };
 }
 
-async function verdictOn(
-  { caches, dialler, signal }: Context,
-  { metadata, spec }: HostedControlPlane,
-): Promise<Verdict> {
+/** An API server on an empty store would start a new cluster, and its kubelets would end every pod. */
+function hasData(object: HostedControlPlane): boolean {
+  return (
+    object.spec.adoption !== undefined ||
+    object.status?.initialized === true ||
+    (storedRecord(object).version?.history ?? []).some(({ state }) => state === 'Completed')
+  );
+}
+
+async function verdictOn({ caches, dialler, signal }: Context, object: HostedControlPlane): Promise<Verdict> {
+  const { metadata, spec } = object;
   const values = inputsOf(spec, secretsIn(caches, metadata.namespace ?? ''))?.[externalEtcd.role]?.values;
   if (!values) return no(type, 'WaitingForAvailable', 'Waiting for the copy of the client Secret');
   const { [externalEtcd.ca]: ca = '', [externalEtcd.cert]: cert = '', [externalEtcd.key]: key = '' } = values;
 
+  const access = { tls: { ca, cert, key }, needsData: hasData(object), dialler, signal };
   const urls = etcdEndpoints(spec);
   const results = await Promise.all(
     urls.map(async (url) => {
-      const failure = await probe(url, etcdPrefix(spec), { tls: { ca, cert, key }, dialler, signal });
+      const failure = await probe(url, etcdPrefix(spec), access);
       return failure ? [{ url, ...failure }] : [];
     }),
   );
   const failures = results.flat();
   const causes = failures.map(({ url, cause }) => `${url}: ${cause}`).join('; ');
   if (failures.length === 0) return yes(type, 'QuorumAvailable');
-  // The API server uses whichever members answer.
-  if (failures.length < urls.length)
+  // The API server uses whichever members answer, so each of those must be of the same etcd.
+  if (failures.length < urls.length && !failures.some(({ lacksData }) => lacksData))
     return yes(type, 'QuorumAvailable', `Not every member serves. ${causes}`);
   return failures.some(({ misconfigured }) => misconfigured)
     ? no(
