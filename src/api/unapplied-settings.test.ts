@@ -108,13 +108,13 @@ test('defaults and empty values ask for nothing', () => {
   expect(unappliedPoolSettings(samplePool({ nodeDrainTimeout: '0s', replicas: 0 }))).toEqual([]);
 });
 
-test('zero, a label without a value and the HighlyAvailable default do ask for something', () => {
+test('zero and a label without a value do ask for something', () => {
   const cluster = sampleCluster({
-    controllerAvailabilityPolicy: undefined,
-    nodeSelector: { 'node-role.kubernetes.io/infra': '' },
     autoscaling: { maxNodesTotal: 0 },
   });
-  expect(unappliedClusterSettings(cluster)).toEqual(['spec.nodeSelector', 'spec.autoscaling.maxNodesTotal']);
+  expect(unappliedClusterSettings(cluster)).toEqual(['spec.autoscaling.maxNodesTotal']);
+  const pool = samplePool({ nodeLabels: { 'node-role.kubernetes.io/infra': '' } });
+  expect(unappliedPoolSettings(pool)).toEqual(['spec.nodeLabels']);
 });
 
 test('a second range that is too large, another service and another strategy are reported by position', () => {

@@ -7,6 +7,7 @@ import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { annotations, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { unusableRanges } from './range-sizes.ts';
+import { unappliedPodSettings } from './pod-validation.ts';
 import { requiredServices } from './spec/services.ts';
 
 /** By path: either every value is honoured, or only those listed. */
@@ -54,6 +55,11 @@ export const honouredClusterSettings: Honoured = {
   'spec.etcd.managed.storage.type': 'any',
   'spec.etcd.managed.storage.persistentVolume.size': 'any',
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
+  'spec.nodeSelector': 'any',
+  'spec.tolerations': 'any',
+  // But for what unappliedPodSettings finds in these two.
+  'spec.labels': 'any',
+  'spec.controlPlane': 'any',
   // Entries are judged as a whole, by unappliedServices.
   'spec.services': 'any',
   // Defaults, and values that ask for nothing.
@@ -95,6 +101,7 @@ export function unappliedClusterSettings(cluster: HostedCluster): string[] {
     ...unusableRanges(cluster.spec.networking),
     ...unappliedServices(cluster),
     ...idleConfiguration(cluster),
+    ...unappliedPodSettings(cluster),
     ...unappliedAnnotations(cluster.metadata),
   ];
 }

@@ -19,6 +19,8 @@ export interface Settings extends ReleaseSettings {
   ownImage: string;
   /** A hash of this operator's code, and of every setting that changes what it renders. */
   revision: string;
+  /** For a management cluster that assigns user IDs in a way that cannot be detected. */
+  assignsUserIDs?: boolean | undefined;
   rolloutBatchSize?: number | undefined;
   rolloutTimeoutMs?: number | undefined;
 }

@@ -12,14 +12,17 @@ import { imageOfOwnPod } from './own-image.ts';
 
 runProgram('operator', async ({ log, signal }) => {
   const { healthPort, ...flags } = parseOperatorFlags(process.argv.slice(2));
-  const { namespace, dialler, registryOverrides = [] } = flags;
+  const { namespace, dialler, registryOverrides = [], assignsUserIDs } = flags;
   const client = new Client(await loadConnection());
   await serveHealth({ port: healthPort, signal });
 
   const ownImage =
     flags.ownImage ?? (await imageOfOwnPod(client, { namespace, name: process.env.POD_NAME }, signal));
   const code = await readFile(new URL(import.meta.url), 'utf8');
-  const revision = contentHash({ code, ownImage, ranges: dialler.ranges, registryOverrides }, 12);
+  const revision = contentHash(
+    { code, ownImage, ranges: dialler.ranges, assignsUserIDs, registryOverrides },
+    12,
+  );
 
   const lease = { namespace, name: 'hypershift-operator' };
   const identity = process.env.POD_NAME ?? `${hostname()}-${process.pid}`;

@@ -51,7 +51,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     caches,
     applier,
     releases: await Releases.start({ ...settings, caches, applier, signal }),
-    management: await detectManagement(client, signal),
+    management: settings.assignsUserIDs ? { assignsUserIDs: true } : await detectManagement(client, signal),
     events: new EventRecorder(client, 'hypershift-operator', log),
     guests: new Guests(log, signal),
   };

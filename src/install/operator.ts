@@ -112,6 +112,7 @@ function operatorArgs(settings: OperatorSettings): string[] {
       'rollout-batch-size': settings.rolloutBatchSize,
       'rollout-timeout': settings.rolloutTimeout,
     }),
+    ...(settings.assignsUserIDs ? ['--assigned-user-ids'] : []),
     ...allowCIDRs.flatMap((cidr) => flags({ 'allow-cidr': cidr })),
     ...denyCIDRs.flatMap((cidr) => flags({ 'deny-cidr': cidr })),
   ];

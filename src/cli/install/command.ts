@@ -48,7 +48,7 @@ export function registerInstall(parent: Command): void {
     .option('--deny-cidr <cidr>', 'never let URLs in specs lead to this range; repeatable', collectList)
     .option(
       '--assigned-user-ids',
-      "leave the operator's user ID to the management cluster (default: detected, but not by render)",
+      'leave the user IDs of pods to the management cluster (default: detected, but not by render)',
     )
     .option('--exclude-etcd', 'leave out the CRDs of an etcd operator, which is always done')
     .option('--wait-until-available', 'also wait until the operator is running')

@@ -26,6 +26,7 @@ export interface Surroundings {
   release: Verdict;
   /** How it would share keys of an external etcd with another cluster. */
   etcdConflicts: Problem[];
+  missingPriorityClasses: Problem[];
 }
 
 /** The conditions that must all be true before a spec is handed down. */
@@ -73,6 +74,7 @@ function configuration(surroundings: Surroundings): Verdict {
     ...inputs.problems,
     ...etcdConflicts,
     ...(version ? featureGateProblems(spec, version) : []),
+    ...surroundings.missingPriorityClasses,
   ];
   if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
 

@@ -19,6 +19,7 @@ import { etcdConflicts } from './etcd-sharing.ts';
 import { handDown } from './hand-down.ts';
 import { readInputs, referencesOf } from './inputs.ts';
 import { publishKubeconfig } from './kubeconfig.ts';
+import { missingPriorityClasses } from './priority-classes.ts';
 import { clusterReport } from './status.ts';
 import { UserObjects, type UserNamespace } from './user-objects.ts';
 
@@ -72,6 +73,9 @@ export function hostedClusterController(context: Context): Controller {
   );
   for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.configMaps])
     cache.onChange(enqueueOwner);
+  caches.priorityClasses.onChange(() => {
+    for (const { metadata } of caches.clusters.list()) controller.enqueue(keyOf(metadata));
+  });
   context.releases.on('settled', (key) => controller.enqueue(key));
   return controller;
 }
@@ -151,6 +155,7 @@ async function surroundingsOf(
     ),
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey)),
     etcdConflicts: etcdConflicts(caches, cluster),
+    missingPriorityClasses: missingPriorityClasses(caches, cluster),
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     namespace:
       caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
