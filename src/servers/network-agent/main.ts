@@ -5,11 +5,14 @@ import { Informer } from '../../kube/informer.ts';
 import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram } from '../../kube/program.ts';
 import { nodes, type Node } from '../../kube/resources.ts';
-import { configureHost } from './host-network.ts';
+import { sleep } from '../../kube/waiting.ts';
+import { cniFile, configsIn, isOnlyNetwork } from './cni.ts';
+import { configureHost, removeFromHost } from './host-network.ts';
 import { topologyOf } from './topology.ts';
 
 // Nothing reports a route or rule that someone else removed, so they are set again now and then.
 const repairIntervalMs = 60_000;
+const handOverPollMs = 500;
 
 function networkFields({ apiVersion, kind, metadata, spec, status }: Node): Node {
   const { name, uid, resourceVersion, creationTimestamp } = metadata;
@@ -17,7 +20,7 @@ function networkFields({ apiVersion, kind, metadata, spec, status }: Node): Node
     apiVersion,
     kind,
     metadata: { name, uid, resourceVersion, creationTimestamp },
-    spec: { podCIDR: spec?.podCIDR },
+    spec: { podCIDRs: spec?.podCIDRs },
     status: { addresses: status?.addresses },
   };
 }
@@ -28,11 +31,24 @@ function sameNetwork(a: Node, b: Node | undefined): boolean {
 
 runProgram('network-agent', async ({ log, signal }) => {
   const { values } = parseArgs({
-    options: { 'pod-cidr': { type: 'string' }, 'cni-folder': { type: 'string' } },
+    options: {
+      'pod-cidr': { type: 'string' },
+      'cni-folder': { type: 'string' },
+      'hand-over': { type: 'boolean' },
+    },
   });
-  const { 'pod-cidr': clusterCIDR, 'cni-folder': cniFolder } = values;
+  const { 'cni-folder': cniFolder, 'hand-over': handOver } = values;
+  if (handOver && cniFolder) {
+    log.info(`waiting for another network to put its config in ${cniFolder}`);
+    while (await isOnlyNetwork(cniFolder)) {
+      await sleep(handOverPollMs, signal);
+      signal.throwIfAborted();
+    }
+    return removeFromHost(cniFolder, signal);
+  }
+  const clusterCIDRs = values['pod-cidr']?.split(',');
   const nodeName = process.env.NODE_NAME;
-  if (!clusterCIDR || !cniFolder || !nodeName)
+  if (!clusterCIDRs || !cniFolder || !nodeName)
     throw new Error('--pod-cidr, --cni-folder and NODE_NAME are required');
 
   const cache = new Informer(new Client(await loadConnection()), nodes, {
@@ -44,12 +60,14 @@ runProgram('network-agent', async ({ log, signal }) => {
     name: 'network',
     log,
     reconcile: async (_key, deadline) => {
-      const topology = topologyOf(cache.list(), nodeName, clusterCIDR);
+      const topology = topologyOf(cache.list(), nodeName, clusterCIDRs);
       if (!topology) {
         log.info('waiting for this node to be given an address and a pod range');
         return undefined;
       }
-      await configureHost(topology, { clusterCIDR, cniFolder }, deadline);
+      await configureHost(topology, { clusterCIDRs, cniFolder }, deadline);
+      const [inUse] = await configsIn(cniFolder);
+      if (inUse !== cniFile) log.warn(`pods get their network from ${inUse}. Remove it from ${cniFolder}.`);
       return { requeueAfterMs: repairIntervalMs };
     },
   });

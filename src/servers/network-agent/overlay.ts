@@ -1,23 +1,45 @@
-// The Builtin network as text for `ip -batch`, `nft -f` and the CNI plug-ins.
-import type { Peer, Topology } from './topology.ts';
+// The VXLAN device and its routes, as text for `ip -batch`.
+import ipaddr from 'ipaddr.js';
+import { familyOf, nthAddress, prefixLength, startOf } from '../../api/addresses.ts';
+import { inFamilyOf, type Peer, type Topology } from './topology.ts';
 
 export const device = 'hs-vxlan';
-const port = 4789;
-// The outer IPv4, UDP and VXLAN headers, and the inner Ethernet header.
-export const overhead = 20 + 8 + 8 + 14;
+export const port = 4789;
 
 // With `external`, each route names its own remote end, so there is no forwarding database to keep.
 export const createDevice = `link add ${device} type vxlan dstport ${port} external nolearning`;
 
-/** A node's end of the overlay is the first address of its pod range, which no pod is given. */
-function gatewayOf({ podCIDR }: Peer): string {
-  return podCIDR.slice(0, podCIDR.indexOf('/'));
+/** The outer IP, UDP and VXLAN headers, and the inner Ethernet header. */
+export function overheadOf({ addresses: [address] }: Peer): number {
+  return (familyOf(address) === 'IPv4' ? 20 : 40) + 8 + 8 + 14;
 }
 
-// Derived, so that nodes need no channel to tell each other.
-function macOf(peer: Peer): string {
-  const octets = gatewayOf(peer).split('.');
-  return ['02', '68', ...octets.map((octet) => Number(octet).toString(16).padStart(2, '0'))].join(':');
+/**
+ * A node's end of the overlay is an address of its pod range that no pod is given. In IPv6 the first one is
+ * every router's anycast address, so the overlay shares the second with the bridge.
+ */
+function gatewayOf(podCIDR: string): string {
+  return nthAddress(podCIDR, familyOf(podCIDR) === 'IPv4' ? 0 : 1);
+}
+
+// Derived, so that nodes need no channel to tell each other: from the 32 bits in which their first ranges differ.
+function macOf({ podCIDRs: [cidr] }: Peer): string {
+  const start = BigInt(`0x${Buffer.from(ipaddr.parse(startOf(cidr)).toByteArray()).toString('hex')}`);
+  const bits = familyOf(cidr) === 'IPv4' ? start : start >> BigInt(128 - prefixLength(cidr));
+  return `0268${BigInt.asUintN(32, bits).toString(16).padStart(8, '0')}`.replace(/..(?!$)/g, '$&:');
+}
+
+/** Both families of pods' traffic travel over the first family in which both nodes have an address. */
+function encapsulation(self: Peer, peer: Peer): string | undefined {
+  for (const source of self.addresses) {
+    const target = inFamilyOf(source, peer.addresses);
+    if (!target) continue;
+    // IPv6 drops a UDP packet that has no checksum.
+    return familyOf(source) === 'IPv4'
+      ? `encap ip id 1 src ${source} dst ${target}`
+      : `encap ip6 id 1 src ${source} dst ${target} csum`;
+  }
+  return undefined;
 }
 
 export interface DeviceState {
@@ -27,64 +49,39 @@ export interface DeviceState {
 }
 
 export function routeCommands({ self, others }: Topology, mtu: number, current: DeviceState): string[] {
-  const wanted = new Set(others.map(gatewayOf));
-  const own = gatewayOf(self);
+  const own = self.podCIDRs.map(gatewayOf);
+  const routes = others.flatMap((peer) => {
+    const encap = encapsulation(self, peer);
+    return encap
+      ? peer.podCIDRs.map((cidr) => ({ cidr, encap, gateway: gatewayOf(cidr), mac: macOf(peer) }))
+      : [];
+  });
+  const wanted = new Set(routes.map(({ gateway }) => gateway));
   return [
     // Setting the MAC flushes the neighbours even when it does not change.
     ...(current.mac === macOf(self) ? [] : [`link set ${device} address ${macOf(self)}`]),
     `link set ${device} mtu ${mtu} up`,
-    `address replace ${own}/32 dev ${device}`,
-    ...current.addresses.filter((old) => old !== own).map((old) => `address delete ${old}/32 dev ${device}`),
+    ...own.map(
+      (address) =>
+        `address replace ${hostCIDR(address)} dev ${device}${familyOf(address) === 'IPv6' ? ' nodad' : ''}`,
+    ),
+    ...current.addresses
+      .filter((old) => !own.includes(old))
+      .map((old) => `address delete ${hostCIDR(old)} dev ${device}`),
     ...current.gateways
       .filter((old) => !wanted.has(old))
       .flatMap((old) => [
-        `route flush via ${old} dev ${device}`,
+        // Within one table, `ip` looks only at IPv4 routes.
+        `route flush table all via ${old} dev ${device}`,
         `neighbour flush to ${old} dev ${device} nud all`,
       ]),
-    ...others.flatMap((peer) => [
-      `neighbour replace ${gatewayOf(peer)} lladdr ${macOf(peer)} dev ${device} nud permanent`,
-      `route replace ${peer.podCIDR} encap ip id 1 dst ${peer.address} via ${gatewayOf(peer)} dev ${device} onlink`,
+    ...routes.flatMap(({ cidr, encap, gateway, mac }) => [
+      `neighbour replace ${gateway} lladdr ${mac} dev ${device} nud permanent`,
+      `route replace ${cidr} ${encap} via ${gateway} dev ${device} onlink`,
     ]),
   ];
 }
 
-/** Replaces our table in one transaction. */
-export function firewallRules({ others }: Topology, clusterCIDR: string): string {
-  const addresses = [...new Set(others.map(({ address }) => address))];
-  const strangers = addresses.length > 0 ? `ip saddr != { ${addresses.join(', ')} } ` : '';
-  return `table ip hypershift-network
-delete table ip hypershift-network
-table ip hypershift-network {
-  chain input {
-    type filter hook input priority filter
-    udp dport ${port} ${strangers}drop comment "VXLAN has no authentication, so only nodes may send it"
-  }
-  chain forward {
-    type filter hook forward priority filter
-    ip saddr ${clusterCIDR} ip daddr != ${clusterCIDR} udp dport ${port} drop comment "masquerading would pass a pod off as its node"
-  }
-  chain postrouting {
-    type nat hook postrouting priority srcnat
-    ip saddr ${clusterCIDR} ip daddr != ${clusterCIDR} masquerade fully-random
-  }
-}
-`;
-}
-
-export function cniConfig(self: Peer, mtu: number): string {
-  const plugins = [
-    {
-      type: 'bridge',
-      bridge: 'hs-pods',
-      mtu,
-      isDefaultGateway: true,
-      hairpinMode: true,
-      // A node that registers again gets another range.
-      forceAddress: true,
-      // Under /run, so that a reboot frees the addresses of the pods that it ended.
-      ipam: { type: 'host-local', ranges: [[{ subnet: self.podCIDR }]], dataDir: '/run/hypershift/ipam' },
-    },
-    { type: 'portmap', capabilities: { portMappings: true } },
-  ];
-  return `${JSON.stringify({ cniVersion: '1.0.0', name: 'hypershift', plugins }, undefined, 2)}\n`;
+function hostCIDR(address: string): string {
+  return `${address}/${familyOf(address) === 'IPv4' ? 32 : 128}`;
 }

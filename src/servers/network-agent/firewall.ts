@@ -1,0 +1,43 @@
+// Our table in each IP family, as text for `nft -f`.
+import { familyOf, type Family } from '../../api/addresses.ts';
+import { port } from './overlay.ts';
+import type { Topology } from './topology.ts';
+
+const keywords = { IPv4: 'ip', IPv6: 'ip6' };
+
+function tableOf(family: Family): string {
+  return `table ${keywords[family]} hypershift-network`;
+}
+
+/** Succeeds whether or not the table is there. */
+export function deleteTable(family: Family): string {
+  return `${tableOf(family)}\ndelete ${tableOf(family)}\n`;
+}
+
+function podChains(clusterCIDR: string): string {
+  const ip = keywords[familyOf(clusterCIDR)];
+  const leaving = `${ip} saddr ${clusterCIDR} ${ip} daddr != ${clusterCIDR}`;
+  return `  chain forward {
+    type filter hook forward priority filter
+    ${leaving} udp dport ${port} drop comment "masquerading would pass a pod off as its node"
+  }
+  chain postrouting {
+    type nat hook postrouting priority srcnat
+    ${leaving} masquerade fully-random
+  }
+`;
+}
+
+/** The device listens in every family that the kernel has, so each needs a table, with or without pods in it. */
+export function replaceTable(family: Family, { others }: Topology, clusterCIDRs: string[]): string {
+  const inFamily = (each: string): boolean => familyOf(each) === family;
+  const peers = [...new Set(others.flatMap(({ addresses }) => addresses.filter(inFamily)))];
+  const strangers = peers.length > 0 ? `${keywords[family]} saddr != { ${peers.join(', ')} } ` : '';
+  return `${deleteTable(family)}${tableOf(family)} {
+  chain input {
+    type filter hook input priority filter
+    udp dport ${port} ${strangers}drop comment "VXLAN has no authentication, so only nodes may send it"
+  }
+${clusterCIDRs.filter(inFamily).map(podChains).join('')}}
+`;
+}
