@@ -113,6 +113,7 @@ export class MachineFleet {
       hostname: record.name,
       address: record.address,
       router: router.plan.router,
+      nameServers: router.nameServers,
       release,
       tools,
     };

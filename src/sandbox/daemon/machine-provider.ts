@@ -37,7 +37,8 @@ export function provideMachines(daemon: Daemon): Promise<void> {
     const claimed = informer.observe(await addFinalizer(client, machines, machine, finalizer));
     const record = fleet.register(claimed);
     // Before booting: the kubelet's serving certificate is approved only for the addresses in the status.
-    const update = statusUpdate(claimed, record, fleet.verdictOn(record));
+    const addresses = daemon.router.machineAddresses(record.address);
+    const update = statusUpdate(claimed, record, addresses, fleet.verdictOn(record));
     if (update) informer.observe(await client.apply(machines, update, { subresource: 'status' }));
     fleet.start(record, claimed, () => controller.enqueue(key));
   }
@@ -84,6 +85,7 @@ function isLocal({ metadata }: Machine): boolean {
 function statusUpdate(
   machine: Machine,
   record: MachineRecord,
+  addresses: string[],
   verdict: Verdict,
 ): Omit<Machine, 'spec'> | undefined {
   const { apiVersion, kind, metadata, status } = machine;
@@ -91,7 +93,7 @@ function statusUpdate(
     providerID: `local://${record.uid}`,
     addresses: [
       { type: 'Hostname', address: record.name },
-      { type: 'InternalIP', address: record.address },
+      ...addresses.map((address) => ({ type: 'InternalIP' as const, address })),
     ],
     conditions: stampConditions([verdict], status?.conditions, metadata.generation),
   };

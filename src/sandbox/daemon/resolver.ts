@@ -11,7 +11,7 @@ const nowhere = { host: '127.0.0.1', port: 5353 };
 export function runResolver(daemon: Daemon, nameServers: string[] | undefined): Promise<void> {
   const { home, router, tools } = daemon;
   const corefile = `.:53 {
-  bind ${router.plan.router}
+  bind ${router.nameServers.join(' ')}
   hosts ../hosts {
     ttl 5
     reload 1s

@@ -44,12 +44,15 @@ export interface Image {
   hostname: string;
   address: string;
   router: string;
+  /** By default, the router alone. */
+  nameServers?: string[];
   release: Release;
   tools: Toolbox;
 }
 
 /** The files that whoever provisions the instance may replace. Written once. */
-export function installImage({ root, hostname, address, router, release }: Image): void {
+export function installImage(image: Image): void {
+  const { root, hostname, address, router, nameServers = [router], release } = image;
   for (const folder of ['tmp', 'root', 'var/lib', 'var/log', 'etc/cni/net.d']) {
     mkdirSync(join(root, folder), { recursive: true });
   }
@@ -57,7 +60,7 @@ export function installImage({ root, hostname, address, router, release }: Image
   writeFiles(root, {
     'etc/hostname': `${hostname}\n`,
     'etc/hosts': `127.0.0.1 localhost\n::1 localhost\n${address} ${hostname}\n`,
-    'etc/resolv.conf': `nameserver ${router}\n`,
+    'etc/resolv.conf': nameServers.map((server) => `nameserver ${server}\n`).join(''),
     'etc/nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
     'etc/passwd': 'root:x:0:0:root:/root:/bin/sh\n',
     'etc/group': 'root:x:0:\n',

@@ -1,8 +1,17 @@
 import ipaddr from 'ipaddr.js';
+import { startOf } from '../../api/addresses.ts';
 
 /** The management cluster's own ranges. They exist only inside its nodes, so every sandbox has the same. */
 export const podCIDR = '10.248.0.0/16';
 export const serviceCIDR = '10.249.0.0/16';
+
+/** Machines are dual-stack. This range never leaves their bridge, so every sandbox has the same. */
+export const machineIPv6CIDR = 'fd68:7973::/64';
+
+/** The IPv6 address of a machine, or of its gateway. It ends in the same digits as the IPv4 one. */
+export function ipv6Twin(address: string): string {
+  return startOf(machineIPv6CIDR) + address.slice(address.lastIndexOf('.') + 1);
+}
 
 export const apiServerPort = 6443;
 export const registryPort = 5000;

@@ -1,14 +1,18 @@
 // The daemon's own network namespace is the router between the host, the nodes' bridge and the machines' bridge.
 import { writeFileSync } from 'node:fs';
-import { unlessAbsent } from '../linux/files.ts';
-import { podCIDR, serviceCIDR, type AddressPlan } from './address-plan.ts';
+import { readIfPresent, unlessAbsent } from '../linux/files.ts';
+import { ipv6Twin, podCIDR, serviceCIDR, type AddressPlan } from './address-plan.ts';
 import { ipBatch, removeLink, uplink } from './host-link.ts';
 import { replaceTable } from './nft-table.ts';
 
 export type Bridge = 'nodes' | 'machines';
 
+const ipv6Settings = '/proc/sys/net/ipv6/conf';
+
 export class Router {
   readonly plan: AddressPlan;
+  /** Whether the kernel gives a new namespace IPv6. Read before `start` switches it off in this one. */
+  readonly #hasIPv6 = readIfPresent(`${ipv6Settings}/default/disable_ipv6`)?.trim() === '0';
   readonly #ip: string;
   readonly #nft: string;
 
@@ -24,8 +28,8 @@ export class Router {
     writeFileSync('/proc/sys/net/ipv4/ip_forward', '1');
     // Traffic within a bridge is not routed, and so is none of the firewall's business.
     unlessAbsent(() => writeFileSync('/proc/sys/net/bridge/bridge-nf-call-iptables', '0'));
-    // The firewall knows only IPv4, so neither side may reach the router by a link-local IPv6 address.
-    unlessAbsent(() => writeFileSync('/proc/sys/net/ipv6/conf/all/disable_ipv6', '1'));
+    // The firewall knows only IPv4, so IPv6 is on for the machines' bridge alone, and has nowhere to go from there.
+    unlessAbsent(() => writeFileSync(`${ipv6Settings}/all/disable_ipv6`, '1'));
     await ipBatch(this.#ip, [
       'link set lo up',
       `address add ${plan.router}/30 dev ${uplink}`,
@@ -39,6 +43,21 @@ export class Router {
       // The API server calls the management cluster's webhooks at their Service addresses.
       `route add ${serviceCIDR} via ${plan.nodes.addresses[0]}`,
     ]);
+    if (!this.#hasIPv6) return;
+    writeFileSync(`${ipv6Settings}/machines/disable_ipv6`, '0');
+    // Only a router answers that there is no route. A host would drop the packet in silence.
+    writeFileSync(`${ipv6Settings}/all/forwarding`, '1');
+    await ipBatch(this.#ip, [`address add ${ipv6Twin(plan.machines.gateway)}/64 dev machines nodad`]);
+  }
+
+  /** Every address of a machine, given its IPv4 one. */
+  machineAddresses(address: string): string[] {
+    return this.#hasIPv6 ? [address, ipv6Twin(address)] : [address];
+  }
+
+  /** Where the sandbox's name server listens. A pod with only IPv6 needs the second. */
+  get nameServers(): string[] {
+    return [this.plan.router, ...this.machineAddresses(this.plan.machines.gateway).slice(1)];
   }
 
   /** Without a default route, a connection to the outside fails at once. */
@@ -67,6 +86,12 @@ export class Router {
       'link set eth0 up',
       `route add default via ${this.plan[bridge].gateway}`,
     ];
+    if (bridge === 'machines' && this.#hasIPv6) {
+      inside.push(
+        `address add ${ipv6Twin(address)}/64 dev eth0 nodad`,
+        `route add ::/0 via ${ipv6Twin(this.plan.machines.gateway)}`,
+      );
+    }
     await ipBatch(this.#ip, inside, pid);
   }
 

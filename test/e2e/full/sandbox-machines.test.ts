@@ -21,7 +21,7 @@ const worker = ({ namespace }: Workloads): { machine: string; namespace: string 
   namespace,
 });
 const addressOf = (cluster: Workloads): Promise<string> =>
-  cluster.field('machine/worker', '.status.addresses[?(@.type=="InternalIP")].address');
+  cluster.field('machine/worker', '.status.addresses[1].address');
 const provisioned = (cluster: Workloads, name: string): Promise<string> =>
   cluster.kubectl('wait', '--for=condition=Provisioned', '--timeout=120s', `machine/${name}`);
 
