@@ -9,6 +9,8 @@ export interface AddonInput {
   /** The first range for Services. */
   serviceCIDR: string;
   builtinNetwork: boolean;
+  /** The Builtin network has been switched off, and some nodes still have it. */
+  handingOver?: boolean;
   /** The nodes share a kernel with other machines, so its global settings are not theirs to change. */
   sharedKernel: boolean;
 }

@@ -9,7 +9,7 @@ import {
   type Resource,
 } from '../kube/resources.ts';
 import type { AddonInput } from './addon-input.ts';
-import { builtinNetwork } from './builtin-network.ts';
+import { builtinNetwork, networkHandOver } from './builtin-network.ts';
 import { coreDNS } from './coredns.ts';
 import { kubeProxy } from './kube-proxy.ts';
 
@@ -24,5 +24,10 @@ export const addonResources: Resource[] = [
 
 /** What any cluster needs before its pods can talk: Services, a pod network and DNS. */
 export function clusterAddons(input: AddonInput): KubeObject[] {
-  return [...kubeProxy(input), ...(input.builtinNetwork ? builtinNetwork(input) : []), ...coreDNS(input)];
+  return [
+    ...kubeProxy(input),
+    ...(input.builtinNetwork ? builtinNetwork(input) : []),
+    ...(input.handingOver ? [networkHandOver(input)] : []),
+    ...coreDNS(input),
+  ];
 }

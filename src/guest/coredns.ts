@@ -33,7 +33,7 @@ const corefile = `cluster.local:${port} in-addr.arpa:${port} ip6.arpa:${port} {
 }
 `;
 
-export function coreDNS({ release, serviceCIDR }: AddonInput): KubeObject[] {
+export function coreDNS({ release, serviceCIDR, builtinNetwork, handingOver }: AddonInput): KubeObject[] {
   const metadata = { name, namespace: systemNamespace };
   return [
     ...systemAccount(name, [
@@ -58,7 +58,8 @@ export function coreDNS({ release, serviceCIDR }: AddonInput): KubeObject[] {
     }),
     nodeDaemon({
       name,
-      config: corefile,
+      // A pod stays on the network that it started on, so these restart when the Builtin one comes or goes.
+      config: builtinNetwork || handingOver ? corefile : [corefile, 'another network'],
       pod: {
         hostNetwork: undefined,
         serviceAccountName: name,

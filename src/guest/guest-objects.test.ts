@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { toYamlDocuments } from '../kube/yaml.ts';
 import { resolveRelease } from '../release/releases.ts';
+import { isOnSomeNode } from './builtin-network.ts';
 import { guestObjects } from './guest-objects.ts';
 
 const input = {
@@ -30,6 +31,31 @@ test('a hosted cluster is given these objects', async () => {
 
 test('another network type leaves the Builtin one out', () => {
   expect(JSON.stringify(guestObjects({ ...input, builtinNetwork: false }))).not.toContain('network-agent');
+});
+
+test('the Builtin network counts as gone only once every node has run the hand-over', () => {
+  const live = (handingOver, status) => {
+    const objects = guestObjects({ ...input, builtinNetwork: !handingOver, handingOver });
+    const agent = objects.find(
+      ({ kind, metadata }) => kind === 'DaemonSet' && metadata.name === 'network-agent',
+    );
+    const done = {
+      observedGeneration: 2,
+      desiredNumberScheduled: 3,
+      updatedNumberScheduled: 3,
+      numberReady: 3,
+    };
+    return { ...agent, metadata: { ...agent.metadata, generation: 2 }, status: { ...done, ...status } };
+  };
+  const unfinished = [{ observedGeneration: 1 }, { updatedNumberScheduled: 2 }, { numberReady: 2 }];
+  expect(unfinished.map((status) => isOnSomeNode(live(true, status)))).toEqual([true, true, true]);
+  expect(isOnSomeNode(live(false, {}))).toBe(true);
+  expect(isOnSomeNode(live(true, {}))).toBe(false);
+  expect(
+    isOnSomeNode(
+      live(true, { desiredNumberScheduled: 0, updatedNumberScheduled: undefined, numberReady: 0 }),
+    ),
+  ).toBe(false);
 });
 
 test('an adopted cluster is given no pod network, DNS or kube-proxy', () => {

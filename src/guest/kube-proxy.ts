@@ -1,3 +1,4 @@
+import { familyOf } from '../api/addresses.ts';
 import { fieldEnv, flags } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
 import type { AddonInput } from './addon-input.ts';
@@ -14,6 +15,8 @@ const leaveKernelAlone = {
 };
 
 export function kubeProxy({ release, apiServer, podCIDRs, sharedKernel }: AddonInput): KubeObject[] {
+  // It takes one range of each family. Without any it does not masquerade outsiders' calls to cluster IPs.
+  const onePerFamily = new Set(podCIDRs.map(familyOf)).size === podCIDRs.length;
   return [
     ...systemAccount(name, 'system:node-proxier'),
     nodeDaemon({
@@ -26,7 +29,7 @@ export function kubeProxy({ release, apiServer, podCIDRs, sharedKernel }: AddonI
           '--hostname-override=$(NODE_NAME)',
           ...flags({
             'proxy-mode': 'nftables',
-            'cluster-cidr': podCIDRs.join(','),
+            ...(onePerFamily && { 'cluster-cidr': podCIDRs.join(',') }),
             'nodeport-addresses': 'primary',
             ...(sharedKernel && leaveKernelAlone),
           }),

@@ -18,16 +18,17 @@ export interface NodeDaemon {
   pod?: Partial<PodSpec>;
   /** What the program reads only at start. A change restarts it. */
   config?: unknown;
+  maxUnavailable?: string;
 }
 
 /** A system pod on every node, ready or not, on the node's own network unless it says otherwise. */
-export function nodeDaemon({ name, container, pod, config }: NodeDaemon): DaemonSet {
+export function nodeDaemon({ name, container, pod, config, maxUnavailable = '10%' }: NodeDaemon): DaemonSet {
   const selector = { 'k8s-app': name };
   return manifest(daemonSets, {
     metadata: { name, namespace: systemNamespace },
     spec: {
       selector: { matchLabels: selector },
-      updateStrategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: '10%' } },
+      updateStrategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable } },
       template: {
         metadata: {
           labels: selector,

@@ -64,7 +64,7 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
   }
 
   const inScope = scopeOf(context, object);
-  const desired = desiredObjects(caches, controlPlane).filter(inScope);
+  const desired = desiredObjects(caches, controlPlane, guest).filter(inScope);
   const waiting = nodesWait(object) ? runningDaemons(guest) : new Set<string>();
   const isDue = (each: KubeObject): boolean =>
     !(isKind(daemonSets, each) && waiting.has(keyOf(each.metadata)));

@@ -5,18 +5,24 @@ import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
 import { additionalCAs } from '../../control-plane/setting-references.ts';
+import { isOnSomeNode, networkAgent } from '../../guest/builtin-network.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
-import type { KubeObject } from '../../kube/resources.ts';
+import { daemonSets, isKind, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
 import { secretsIn } from '../lookup.ts';
 import { bootstrapTokensIn } from '../node-pool/revision.ts';
+import type { Guest } from './guests.ts';
 
-/** What we keep in a hosted cluster, labelled so that its caches select it. */
+/** What we keep in a hosted cluster, labelled so that its caches select it. Without `guest`, only what stays there. */
 export function desiredObjects(
   caches: Caches,
   { namespace, spec, nodeRelease, ownImage, endpoints, network, inputs }: ControlPlane,
+  guest?: Guest,
 ): KubeObject[] {
+  const liveAgent = guest?.objects
+    .flatMap((cache) => cache.get(networkAgent) ?? [])
+    .find((each) => isKind(daemonSets, each));
   const objects = guestObjects({
     release: nodeRelease,
     ownImage,
@@ -25,6 +31,7 @@ export function desiredObjects(
     podCIDRs: network.podRanges.map(({ cidr }) => cidr),
     serviceCIDR: network.serviceCIDR,
     builtinNetwork: network.builtin,
+    handingOver: !network.builtin && isOnSomeNode(liveAgent),
     adopted: spec.adoption !== undefined,
     sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
     proxy: proxySettings(spec),
