@@ -447,7 +447,7 @@ spec:
                             description: The prefix length of each node's share of the range. In effect 24, or 64 for IPv6.
                         required:
                           - cidr
-                      description: The ranges for pods, one per IP family. The first is of the same family as the first for Services. Immutable.
+                      description: The ranges for pods. The first is of the same IP family as the first for Services. With Builtin or allocateNodeCIDRs, a second is of the other family. Immutable.
                     serviceNetwork:
                       default:
                         - cidr: 172.31.0.0/16
@@ -476,7 +476,7 @@ spec:
                             description: An address range, such as 10.0.0.0/16.
                         required:
                           - cidr
-                      description: The ranges that nodes have their addresses in, one per IP family. Immutable once set.
+                      description: The ranges that nodes have their addresses in. Immutable once set.
                     networkType:
                       default: Builtin
                       type: string

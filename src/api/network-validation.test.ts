@@ -20,6 +20,8 @@ test.each([
   { clusterNetwork: [{ cidr: 'fd01::/104', hostPrefix: 120 }], serviceNetwork: ranges('fd02::/108') },
   { clusterNetwork: ranges('fd01::/48', '10.0.0.0/16'), serviceNetwork: ranges('fd02::/124', '10.1.0.0/16') },
   { clusterNetwork: ranges('10.0.0.0/16', 'fd01::/48') },
+  { machineNetwork: ranges('192.168.0.0/24', '192.168.1.0/24') },
+  { networkType: 'Calico', clusterNetwork: ranges('10.0.0.0/16', '10.1.0.0/16') },
 ])('the networks %j are valid', (networking) => {
   expect(problems(networking)).toEqual([]);
 });
@@ -41,6 +43,7 @@ test.each([
   [{ ...ipv6, apiServer: { advertiseAddress: 'fd00::1%eth0' } }, /not an IPv6 address/],
   [{ ...ipv6, apiServer: { advertiseAddress: 'fe80::1' } }, /link-local/],
   [{ apiServer: { advertiseAddress: 'fd00::1' } }, /not an IPv4 address/],
+  [{ clusterNetwork: ranges('10.0.0.0/16', '10.1.0.0/16') }, /clusterNetwork\[1].* other IP family, unless/],
 ])('the networks %j have one problem', (networking, problem) => {
   expect(problems(networking)).toEqual([expect.stringMatching(problem)]);
 });

@@ -10,7 +10,7 @@ import {
   type Family,
 } from './addresses.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
-import { sizeProblems } from './range-sizes.ts';
+import { allocatesNodeRanges, sizeProblems } from './range-sizes.ts';
 import { defaultAdvertiseAddress } from './spec/networking.ts';
 import { dnsSubdomainProblem, type Problem, problemsAt } from './syntax.ts';
 
@@ -79,8 +79,10 @@ export function cidrProblem(cidr: string): string | undefined {
 function rangeProblem(range: Range, all: Range[], spec: HostedClusterSpec): string | undefined {
   const { network, cidr } = range;
   const earlier = all.slice(0, all.indexOf(range));
-  if (earlier.some((other) => other.network === network && familyOf(other.cidr) === familyOf(cidr))) {
-    return 'a second range must be of the other IP family';
+  const twin = earlier.some((other) => other.network === network && familyOf(other.cidr) === familyOf(cidr));
+  if (twin && network === 'serviceNetwork') return 'a second range must be of the other IP family';
+  if (twin && network === 'clusterNetwork' && allocatesNodeRanges(spec.networking)) {
+    return 'a second range must be of the other IP family, unless the pod network gives nodes their ranges itself';
   }
   const kind = unroutable.get(ipaddr.parse(startOf(cidr)).range());
   if (kind) return `${cidr} starts at an address that is ${kind}; choose a private range`;

@@ -12,6 +12,11 @@ export function hostPrefixOf({ cidr, hostPrefix }: Entry): number {
   return hostPrefix || defaultHostPrefix[familyOf(cidr)];
 }
 
+/** Whether the controller manager gives each node a pod range. Calico and OVN-Kubernetes do that themselves. */
+export function allocatesNodeRanges({ networkType, allocateNodeCIDRs }: Networking): boolean {
+  return networkType === 'Builtin' || allocateNodeCIDRs === 'Enabled';
+}
+
 function podSizeProblem(entry: Entry): string | undefined {
   const { cidr } = entry;
   const hostPrefix = hostPrefixOf(entry);

@@ -1,11 +1,11 @@
 import { canonicalAddress, canonicalCIDR, familyOf } from '../api/addresses.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
-import { hostPrefixOf, usableRanges } from '../api/range-sizes.ts';
+import { allocatesNodeRanges, hostPrefixOf, usableRanges } from '../api/range-sizes.ts';
 import { defaultAdvertiseAddress } from '../api/spec/networking.ts';
 import { defaultServiceNetwork } from '../api/values.ts';
 import { publishedServices, type Endpoint } from './publishing.ts';
 
-/** Each list has at most one range of each IP family. The first is of the cluster's primary family. */
+/** The first range for pods and the first for Services are of the cluster's primary IP family. */
 export interface Network {
   podRanges: { cidr: string; hostPrefix: number }[];
   serviceCIDRs: string[];
@@ -25,7 +25,6 @@ export function networkOf({ networking }: Pick<HostedControlPlaneSpec, 'networki
   const [serviceCIDR = defaultServiceNetwork] = serviceCIDRs;
   const address = networking.apiServer?.advertiseAddress || defaultAdvertiseAddress[familyOf(serviceCIDR)];
   const port = networking.apiServer?.port || publishedServices.APIServer.port;
-  const builtin = networking.networkType === 'Builtin';
   return {
     podRanges: usableRanges(networking, 'clusterNetwork').map((entry) => ({
       cidr: canonicalCIDR(entry.cidr),
@@ -34,9 +33,8 @@ export function networkOf({ networking }: Pick<HostedControlPlaneSpec, 'networki
     serviceCIDRs,
     machineCIDRs: (networking.machineNetwork ?? []).map(({ cidr }) => canonicalCIDR(cidr)),
     serviceCIDR,
-    builtin,
-    // Calico and OVN-Kubernetes divide the range among the nodes themselves.
-    allocateNodeCIDRs: builtin || networking.allocateNodeCIDRs === 'Enabled',
+    builtin: networking.networkType === 'Builtin',
+    allocateNodeCIDRs: allocatesNodeRanges(networking),
     advertised: { host: canonicalAddress(address), port },
     // Without privilege the pod cannot listen on 443.
     podPort: port < 1024 ? publishedServices.APIServer.port : port,

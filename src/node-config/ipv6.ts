@@ -17,14 +17,15 @@ function familiesOf({ podRanges, serviceCIDRs }: NodeNetwork): Family[] {
 }
 
 /** Left to itself, the kubelet reports one address, and prefers IPv4. */
-export function launcherScript(network: NodeNetwork): string {
+function launcherScript(network: NodeNetwork): string {
   const families = familiesOf(network);
   const lookups = families.flatMap((family) => {
     const flag = family === 'IPv4' ? '-4' : '-6';
     if (network.machineCIDRs.length === 0) return `$(address ${flag} dev "$(uplink ${flag})")`;
     // An address outside the machine network would cost the node its serving certificate.
-    const cidr = network.machineCIDRs.find((each) => familyOf(each) === family);
-    return cidr ? `$(address ${flag} to ${cidr})` : [];
+    const cidrs = network.machineCIDRs.filter((each) => familyOf(each) === family);
+    const commands = cidrs.map((cidr) => `address ${flag} to ${cidr}`);
+    return commands.length > 0 ? `$(${commands.join(' || ')})` : [];
   });
   return `# Runs the kubelet with this node's address in each of the cluster's IP families.
 uplink() {
@@ -33,7 +34,7 @@ uplink() {
 }
 address() {
   ip -o "$1" address show "$2" "$3" scope global primary -deprecated -tentative |
-    sed -n 's/.* inet6* \\([^ /]*\\).*/\\1/p' | head -n 1
+    sed -n 's/.* inet6* \\([^ /]*\\).*/\\1/p' | grep -m 1 .
 }
 # An address from a router advertisement takes a few seconds. A node that gets none joins without.
 for _ in 1 2 3 4 5 6 7 8 9 10; do

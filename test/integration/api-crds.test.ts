@@ -152,6 +152,16 @@ describe('immutable fields', () => {
       { networking: { machineNetwork: [{ cidr: '10.0.0.0/16' }] } },
       { networking: null },
     ],
+    [
+      'networking.clusterNetwork',
+      {},
+      { networking: { clusterNetwork: [{ cidr: '10.132.0.0/14', hostPrefix: 26 }] } },
+    ],
+    [
+      'networking.apiServer.advertiseAddress',
+      {},
+      { networking: { apiServer: { advertiseAddress: '10.0.0.1' } } },
+    ],
     ['networking.apiServer.port', {}, { networking: { apiServer: { port: 443 } } }],
     ['networking.apiServer.port', { networking: { apiServer: { port: 443 } } }, { networking: null }],
     ['dns.baseDomain', { dns: { baseDomain: 'example.com' } }, { dns: null }],
@@ -173,6 +183,7 @@ describe('immutable fields', () => {
     ],
     [{}, { fips: false, networking: { machineNetwork: [], apiServer: { advertiseAddress: '' } } }],
     [{}, { networking: { machineNetwork: [{ cidr: '10.0.0.0/16' }] } }],
+    [{}, { networking: { networkType: 'Calico' } }],
     [{}, { release: { image: 'kubernetes:1.33.4' } }],
     [{}, { services: [nodePortService('OAuthServer'), ...minimalClusterSpec.services] }],
   ])('%j can be patched with %j', async (before, patch) => {
@@ -254,7 +265,7 @@ describe('kubectl', () => {
 
   test('explains a field', async () => {
     const text = await eventually(() => server.kubectl(['explain', 'hc.spec.networking.serviceNetwork']));
-    expect(text).toContain('The ranges for Services, one per IP family. Immutable.');
+    expect(text).toContain('The ranges for Services, one per IP family.');
   });
 });
 

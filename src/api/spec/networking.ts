@@ -28,7 +28,7 @@ export const networking = withRules(
   object('The address ranges of the hosted cluster, which must not overlap, and its pod network.', {
     clusterNetwork: immutable(
       list(
-        'The ranges for pods, one per IP family. The first is of the same family as the first for Services.',
+        'The ranges for pods. The first is of the same IP family as the first for Services. With Builtin or allocateNodeCIDRs, a second is of the other family.',
         z.object({ cidr, hostPrefix: hostPrefix.optional() }),
         2,
       )
@@ -41,7 +41,7 @@ export const networking = withRules(
         .default([{ cidr: defaultServiceNetwork }]),
     ),
     machineNetwork: setOnce(
-      list('The ranges that nodes have their addresses in, one per IP family.', z.object({ cidr }), 2),
+      list('The ranges that nodes have their addresses in.', z.object({ cidr }), 2),
     ).optional(),
     networkType: choice(
       'The pod network. Builtin is a bridge on each node with VXLAN between them. Any other comes from the release or from addons.',
