@@ -1,4 +1,4 @@
-import { hostPort } from '../api/addresses.ts';
+import { canonicalAddress, hostPort } from '../api/addresses.ts';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { labels } from '../api/names.ts';
 import { manifest, services, type Service } from '../kube/resources.ts';
@@ -52,7 +52,8 @@ export function endpointsOf(spec: Spec, ports: NodePorts = {}): Endpoints | unde
   const [APIServer, Konnectivity, Ignition] = serviceNames.map((name) => {
     const host = nodePortOf(spec, name)?.address;
     const port = ports[name];
-    return host && port ? { host, port } : undefined;
+    // The certificate library misreads an IPv6 address that ends in a dotted quad.
+    return host && port ? { host: canonicalAddress(host), port } : undefined;
   });
   return APIServer && Konnectivity && Ignition && { APIServer, Konnectivity, Ignition };
 }

@@ -1,6 +1,6 @@
 // From the Builtin network to another and back, on a running cluster.
-import { expect, test } from 'vitest';
-import { daemonSets, manifest } from '../../../src/kube/resources.ts';
+import { afterAll, expect, test } from 'vitest';
+import { configMaps, daemonSets, manifest } from '../../../src/kube/resources.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted } from '../../support/hosted.ts';
 import { probePod, probeURL, valuesAt } from '../../support/network-pods.ts';
@@ -25,7 +25,7 @@ const config = {
   ],
 };
 const otherNetwork = manifest(daemonSets, {
-  metadata: { name: 'other-network' },
+  metadata: { name: 'other-network', namespace: 'default' },
   spec: {
     selector: { matchLabels: { app: 'other-network' } },
     template: {
@@ -47,6 +47,10 @@ const otherNetwork = manifest(daemonSets, {
     },
   },
 });
+const addon = manifest(configMaps, {
+  metadata: { name: 'other-network', namespace: 'clusters' },
+  data: { 'network.yaml': JSON.stringify(otherNetwork) },
+});
 
 const onNode = (script) =>
   cluster.sandbox.exec({ machine: node, namespace: cluster.namespace }, ['sh', '-c', script]);
@@ -60,6 +64,15 @@ async function runWorkload(name: string): Promise<string> {
   return (await valuesAt(cluster, `pod/${name}`, '.status.podIP'))[0];
 }
 
+afterAll(() =>
+  cluster.sandbox.kubectl([
+    'delete',
+    '--namespace=clusters',
+    'configmap/other-network',
+    '--ignore-not-found',
+  ]),
+);
+
 scenario([cluster], async () => {
   await cluster.create(1);
   [node] = await cluster.nodeNames();
@@ -68,6 +81,7 @@ scenario([cluster], async () => {
 test('switched off, the Builtin network still carries pods until the node has another', async () => {
   const address = await runWorkload('before');
   await cluster.patch({ spec: { networking: { networkType: 'Calico' } } });
+  await cluster.condition('NetworkManifestsSupplied', 'False');
   await eventually(async () => {
     expect(await system('logs', '--selector=k8s-app=network-agent', '--container=hand-over')).toContain(
       'waiting for another network',
@@ -79,7 +93,9 @@ test('switched off, the Builtin network still carries pods until the node has an
 });
 
 test('once another network is there, nothing of the Builtin one is left, and DNS moves over', async () => {
-  await cluster.start(otherNetwork);
+  await cluster.sandbox.apply([addon]);
+  await cluster.patch({ spec: { addons: [{ name: addon.metadata.name }] } });
+  await cluster.condition('NetworkManifestsSupplied', 'True');
   await eventually(
     async () => expect(await system('get', 'daemonsets,serviceaccounts')).not.toContain('network-agent'),
     90_000,
@@ -99,7 +115,11 @@ test('once another network is there, nothing of the Builtin one is left, and DNS
 });
 
 test('switched on again, it gives new pods their addresses', async () => {
-  await cluster.kubectl(['delete', 'daemonset/other-network', '--cascade=foreground']);
+  await cluster.patch({ spec: { addons: null } });
+  await eventually(
+    async () => expect(await cluster.kubectl(['get', 'daemonsets,pods'])).not.toContain('other-network'),
+    90_000,
+  );
   await onNode(`rm ${configFile} && ip link delete other0`);
   await cluster.patch({ spec: { networking: { networkType: 'Builtin' } } });
   await eventually(async () => expect(await traces()).toContain('10-hypershift'), 90_000);
