@@ -23,6 +23,8 @@ export interface ApiServer {
 
 interface Options {
   controllerManager?: boolean;
+  /** Binds pods to the Node objects that a test makes. These have no kubelet, so nothing waits for their heartbeats. */
+  scheduler?: boolean;
   extraArgs?: string[];
 }
 
@@ -57,9 +59,14 @@ export async function startApiServer(options: Options = {}): Promise<ApiServer> 
     await start('etcd', etcdArgs(folder, etcdUrl), async () => (await fetch(`${etcdUrl}/health`)).text());
     await startKubeApiserver();
     if (options.controllerManager) {
-      await start('kube-controller-manager', controllerManagerArgs(folder), () =>
+      const controllers = options.scheduler ? ['--controllers=*,-node-lifecycle-controller'] : [];
+      await start('kube-controller-manager', [...controllerManagerArgs(folder), ...controllers], () =>
         expectOk(connection, '/api/v1/namespaces/default/serviceaccounts/default'),
       );
+    }
+    if (options.scheduler) {
+      const args = [`--kubeconfig=${kubeconfig}`, '--secure-port=0', '--leader-elect=false'];
+      await start('kube-scheduler', args, async () => undefined);
     }
   } catch (error) {
     await stop();

@@ -20,9 +20,9 @@ export class BareManagement {
   operator!: RunningOperator;
 
   /** Lasts for the test file that makes it. */
-  constructor() {
+  constructor({ scheduler = false } = {}) {
     beforeAll(async () => {
-      this.server = await startApiServer({ controllerManager: true });
+      this.server = await startApiServer({ controllerManager: true, scheduler });
       this.client = new Client(this.server.connection);
       expect(await runCli(['install'], this.server.kubeconfig)).toMatchObject({ code: 0 });
       await this.createNamespace('clusters');
