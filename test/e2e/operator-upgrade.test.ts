@@ -1,6 +1,7 @@
 import { appendFile, cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { abortController } from '../../src/kube/waiting.ts';
 import { RegistryPusher } from '../../src/oci/push.ts';
 import { defaultOwnImage } from '../../src/release/own-image.ts';
 import { buildImages } from '../../src/sandbox/images/stand-ins.ts';
@@ -31,7 +32,7 @@ async function publishNextImage() {
   await cp('dist/image', programs, { recursive: true });
   for (const name of await readdir(programs)) await appendFile(join(programs, name), '// next\n');
   const { cache } = sandbox.state;
-  const signal = AbortSignal.timeout(slowMs);
+  const { signal } = abortController();
   const images = await buildImages(
     { tools: await ensureTools({ cache, set: 'sandbox' }), cache, distFolder },
     signal,
