@@ -1,5 +1,8 @@
 // One API server is both the management cluster and the hosted one. There are no nodes to run a control plane, so once
 // the operator has made one, only the controllers that hand down and apply go on, and the test vouches for its API server.
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stampConditions, yes } from '../../src/api/conditions.ts';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
@@ -9,10 +12,12 @@ import { clusterConfigController } from '../../src/controllers/guest/cluster-con
 import { hostedClusterController } from '../../src/controllers/hosted-cluster/controller.ts';
 import { startContext } from '../../src/controllers/operator.ts';
 import { Dialler } from '../../src/kube/dialler.ts';
-import { configMaps, manifest, pods, secrets } from '../../src/kube/resources.ts';
+import { configMaps, manifest, secrets } from '../../src/kube/resources.ts';
 import { secretValue } from '../../src/kube/secret-data.ts';
 import { abortController } from '../../src/kube/waiting.ts';
-import { toYamlDocuments } from '../../src/kube/yaml.ts';
+import { toYaml, toYamlDocuments } from '../../src/kube/yaml.ts';
+import { infoOf } from '../../src/release/release-info.ts';
+import { defaultRelease, findRelease } from '../../src/release/releases.ts';
 import { BareManagement } from '../support/bare-management.ts';
 import { capturedLog } from '../support/captured-log.ts';
 import { untilCondition } from '../support/conditions.ts';
@@ -22,6 +27,8 @@ const management = new BareManagement();
 const cluster = { namespace: 'clusters', name: 'guest' };
 const controlPlane = { namespace: 'clusters-guest', name: 'guest' };
 const { log, text: logged } = capturedLog();
+const releaseInfo = join(mkdtempSync(join(tmpdir(), 'guest-addons-')), 'releases.yaml');
+const release = { image: 'example.com/release:1' };
 let stop: () => Promise<unknown>;
 
 async function start(): Promise<void> {
@@ -35,6 +42,7 @@ async function start(): Promise<void> {
     namespace: 'hypershift',
     ownImage: image,
     revision: image,
+    releaseInfo,
   };
   const context = await startContext(settings, life.signal);
   const controllers = [hostedClusterController, addonsController, clusterConfigController];
@@ -62,7 +70,7 @@ function supply(manifests: object[] | string): Promise<unknown> {
   );
 }
 
-function definition(group: string, kind: string, plural: string, description = ''): object {
+function definition(group: string, kind: string, plural: string, description = kind): object {
   const schema = {
     openAPIV3Schema: { type: 'object', description, 'x-kubernetes-preserve-unknown-fields': true },
   };
@@ -89,7 +97,13 @@ async function writesTo(resources: RegExp): Promise<number> {
 }
 
 beforeAll(async () => {
-  await management.startedCluster('guest', { networking: { networkType: 'Calico' } });
+  const networkManifests = { OVNKubernetes: toYamlDocuments([setting('ovn'), setting('ovn-tuning')]) };
+  writeFileSync(
+    releaseInfo,
+    toYaml(infoOf({ ...findRelease(defaultRelease), name: release.image, networkManifests })),
+  );
+  await management.restartOperator(undefined, { releaseInfo });
+  await management.startedCluster('guest', { release, networking: { networkType: 'Calico' } });
   await management.operator.stop();
   const conditions = stampConditions([yes('KubeAPIServerAvailable')], [], 1);
   await management.client.patch(
@@ -184,7 +198,10 @@ test('objects are applied whatever their order, and drift is repaired', async ()
 });
 
 test("a new operator writes nothing to a settled cluster, and leaves an add-on's CRD in place of ours", async () => {
-  await management.gone(pods, 'default', 'cni');
+  await eventually(async () => {
+    const inventory = await management.get(configMaps, controlPlane.namespace, 'addon-inventory');
+    expect(JSON.stringify(inventory.data)).not.toContain('Pod');
+  });
   await stop();
   const watched =
     /^(widgets|secrets|configmaps|customresourcedefinitions|infrastructures|networks|dnses|ingresses)$/;
@@ -227,7 +244,7 @@ test('a refused object is named, the others are applied, and nothing is removed'
       stringData: { '.dockerconfigjson': 'hunter2' },
     },
     { ...widget, kind: 'Gadget' },
-    { ...setting('kube-proxy'), metadata: { name: 'kube-proxy', namespace: 'kube-system' } },
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'kube-proxy', namespace: 'kube-system' } },
     setting('second'),
   ]);
   const { message } = await condition(
@@ -281,4 +298,17 @@ test('a field or an object that leaves the manifests is removed, but not data, n
   expect(message).toContain('CustomResourceDefinition widgets.example.com');
   expect(await kubectl('get', 'widgets', '-o=name')).toBe('');
   expect(await dataOf('copy')).toEqual({ a: '1' });
+});
+
+test("the release's network comes and goes with networkType, and an add-on can replace one of its objects", async () => {
+  await supply([setting('ovn-tuning', { mtu: '9000' })]);
+  await patchSpec({ networking: { networkType: 'OVNKubernetes' }, addons: [{ name: 'addon' }] });
+  await untilData('ovn', { a: '1' });
+  await untilData('ovn-tuning', { mtu: '9000' });
+  await eventually(async () =>
+    expect((await condition('NetworkManifestsSupplied', 'True')).reason).toBe('FromRelease'),
+  );
+
+  await patchSpec({ networking: { networkType: 'Other' } });
+  await untilData('ovn', undefined);
 });
