@@ -1,11 +1,11 @@
 // The kubeconfig of `spec.auditWebhook`. The API server never sees the user's text, only what is read from it here.
-import { X509Certificate } from 'node:crypto';
 import { parseKubeconfig, type Cluster, type User } from '../kube/config/schema.ts';
 import { chooseContext } from '../kube/config/select.ts';
 import type { Connection } from '../kube/connection.ts';
 import { parseInlineKubeconfig } from '../kube/kubeconfig.ts';
 import { endpointOf, type Endpoint } from '../kube/transport/sockets.ts';
 import { isKeyPair } from '../pki/inspection.ts';
+import { readCertificates } from '../pki/pem.ts';
 
 export interface AuditReceiver {
   endpoint: Endpoint;
@@ -61,10 +61,5 @@ function credentialProblem(url: URL, { ca, cert, key, token }: Connection, user:
     return 'the user has both a token and a password; remove one';
   if ((cert || key) && !isKeyPair({ cert: cert ?? '', key: key ?? '' }))
     return 'client-certificate-data and client-key-data are not a certificate and its key';
-  try {
-    if (ca) void new X509Certificate(ca);
-    return undefined;
-  } catch {
-    return 'certificate-authority-data does not hold a certificate';
-  }
+  return ca && !readCertificates(ca) ? 'certificate-authority-data holds a damaged certificate' : undefined;
 }

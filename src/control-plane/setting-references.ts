@@ -1,6 +1,6 @@
-import { X509Certificate } from 'node:crypto';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { messageOf } from '../kube/errors.ts';
+import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import { readAuditReceiver } from './audit-receiver.ts';
 import type { Inputs, Reference } from './inputs.ts';
 
@@ -28,8 +28,8 @@ export function settingReferences(spec: HostedClusterSpec): Reference[] {
 
 /** What nodes trust besides their system's authorities, as PEM. */
 export function additionalCAs(inputs: Inputs): string | undefined {
-  const all = [trustBundle, proxyCA].flatMap(({ role, key }) => certificatesIn(inputs[role]?.values[key]));
-  return [...new Set(all)].map((pem) => `${pem}\n`).join('') || undefined;
+  const bundles = new Set([trustBundle, proxyCA].map(({ role, key }) => inputs[role]?.values[key] ?? ''));
+  return certificatesToPem([...bundles].flatMap((text) => readCertificates(text) ?? [])) || undefined;
 }
 
 function bundle({ role, key }: typeof trustBundle, path: string, name: string | undefined): Reference {
@@ -43,29 +43,14 @@ function bundle({ role, key }: typeof trustBundle, path: string, name: string | 
   };
 }
 
-function certificatesIn(text = ''): string[] {
-  return text.match(/-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?/g) ?? [];
-}
-
 function bundleProblem(text = ''): string | undefined {
   if (Buffer.byteLength(text) > maxBundleKiB * 1024) {
     return `is larger than ${maxBundleKiB} KiB. Leave out the public authorities, which nodes trust already.`;
   }
   if (text.includes('PRIVATE KEY-----')) return 'holds a private key. Leave only certificates in it.';
-  const certificates = certificatesIn(text);
-  if (certificates.length === 0) return 'holds no certificate in PEM form (-----BEGIN CERTIFICATE-----).';
-  const damaged = certificates.findIndex((pem) => !isCertificate(pem));
-  return damaged < 0
-    ? undefined
-    : `has a damaged certificate, number ${damaged + 1} of ${certificates.length}.`;
-}
-
-function isCertificate(pem: string): boolean {
-  try {
-    return Boolean(new X509Certificate(pem));
-  } catch {
-    return false;
-  }
+  const certificates = readCertificates(text);
+  if (!certificates) return 'holds a PEM block that is damaged, or is not a certificate.';
+  return certificates.length > 0 ? undefined : 'holds no certificate (-----BEGIN CERTIFICATE-----).';
 }
 
 function receiverProblem(kubeconfig: string): string | undefined {

@@ -2,6 +2,7 @@
 import { requestedGates, type RequestedGate } from '../api/feature-gates.ts';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { problemsAt, type Problem } from '../api/syntax.ts';
+import { neededAPIs, unworkable } from './feature-gate-needs.ts';
 import table from './feature-gates.json' with { type: 'json' };
 
 type Spec = Pick<HostedClusterSpec, 'configuration'>;
@@ -9,8 +10,14 @@ type Spec = Pick<HostedClusterSpec, 'configuration'>;
 /** By minor version, the gates that can be on and those that can be off. A test reads them from the real programs. */
 const knownGates: Partial<Record<string, Record<'settable' | 'lockedOn' | 'lockedOff', string[]>>> = table;
 
+function minorOf(version: string): string {
+  return version.split('.', 2).join('.');
+}
+
 function refusal({ name, enabled }: RequestedGate, version: string): string | undefined {
-  const minor = version.split('.', 2).join('.');
+  const minor = minorOf(version);
+  const reason = unworkable[`${name}=${enabled}`];
+  if (reason) return `${name} ${reason}`;
   const known = knownGates[minor];
   if (!known) return `this operator does not know the gates of Kubernetes ${minor}, and sets none unchecked.`;
   if (known.settable.includes(name)) return undefined;
@@ -40,6 +47,8 @@ export function featureGatesFlag(spec: Spec, version: string): string | undefine
 }
 
 /** The value of `--runtime-config`: the APIs that the gates need, which are off by default. */
-export function runtimeConfigFlag(_spec: Spec, _version: string): string | undefined {
-  return undefined;
+export function runtimeConfigFlag(spec: Spec, version: string): string | undefined {
+  const needs = neededAPIs[minorOf(version)] ?? {};
+  const apis = Object.entries(featureGates(spec, version)).flatMap(([name, enabled]) => (enabled && needs[name]) || []);
+  return [...new Set(apis)].map((api) => `${api}=true`).toSorted().join(',') || undefined;
 }

@@ -1,0 +1,31 @@
+// Sockets between a test's own process and the networks inside a sandbox.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Server } from 'node:net';
+import { join } from 'node:path';
+import { Duplex } from 'node:stream';
+import { inNetworkOf } from '../../src/sandbox/namespaces.ts';
+import type { Place, Sandbox } from './sandbox.ts';
+
+const relay = `
+  const { connect, createServer } = require('node:net');
+  const [path, host, port] = process.argv.slice(1);
+  createServer((client) => require('node:stream').pipeline(client, connect(path), client, () => {})).listen(port, host);`;
+
+/** Serves `server` at an address of the sandbox's router, and returns what stops that. */
+export async function publish(sandbox: Sandbox, server: Server, host: string, port: number): Promise<() => void> {
+  const path = join(process.env.HYPERSHIFT_TEST_TMP ?? '', `${port}.sock`);
+  await once(server.listen(path).unref(), 'listening');
+  const stop = sandbox.serve('router', [process.execPath, '-e', relay, path, host, String(port)]);
+  return () => {
+    stop();
+    server.close();
+  };
+}
+
+/** A connection made from a place's network. */
+export function dialFrom(sandbox: Sandbox, place: Place, host: string, port: number): Duplex {
+  const [program, ...args] = inNetworkOf(sandbox.pid(place), [sandbox.tool('busybox'), 'nc', host, String(port)]);
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'] });
+  return Duplex.from({ readable: child.stdout, writable: child.stdin }).once('close', () => child.kill());
+}
