@@ -76,7 +76,7 @@ export function cleanArgs(args: string[] = []): string[] {
 }
 
 /** The program joins repeats of these, so adding to one must not drop what is there, such as NodeRestriction. */
-const cumulative = new Set(['enable-admission-plugins', 'feature-gates']);
+const cumulative = new Set(['enable-admission-plugins', 'feature-gates', 'runtime-config']);
 
 /** `extra` takes the place of flags of the same name in `base`. Its own repeats and order are kept. */
 export function mergeArgs(base: string[], extra: string[]): string[] {

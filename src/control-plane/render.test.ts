@@ -2,7 +2,6 @@ import { X509Certificate } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sampleControlPlane as controlPlane } from '../../test/support/control-plane.ts';
 import { encodeData } from '../kube/secret-data.ts';
-import { toYamlDocuments } from '../kube/yaml.ts';
 import { certificates } from './certificates.ts';
 import { components } from './components.ts';
 import { credentialSecrets, readCertificate } from './credentials.ts';
@@ -18,11 +17,6 @@ const templates = (input, find = blank) =>
   Object.fromEntries(
     components.map((each) => [each.name, renderComponent(each, input, find).workload.spec.template]),
   );
-
-test.each(components)('$name renders as its golden file', async (component) => {
-  const { objects, workload } = renderComponent(component, controlPlane(), blank);
-  await expect(toYamlDocuments([...objects, workload])).toMatchFileSnapshot(`golden/${component.name}.yaml`);
-});
 
 test('every container has requests and all three probes', () => {
   for (const container of Object.values(templates(controlPlane())).flatMap(({ spec }) => spec.containers)) {

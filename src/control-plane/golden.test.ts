@@ -1,0 +1,118 @@
+// Every rendering change shows in review as a change under golden/. `make test ARGS='golden -u'` rewrites the files.
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { sampleControlPlane } from '../../test/support/control-plane.ts';
+import { componentTraits } from '../api/components.ts';
+import { flagName, flagProblem } from '../api/extra-args.ts';
+import { toYamlDocuments } from '../kube/yaml.ts';
+import { components } from './components.ts';
+import { renderComponent } from './render.ts';
+
+const highlyAvailable = { controllerAvailabilityPolicy: 'HighlyAvailable' };
+const volumes = [0, 1, 2].map((member) => `data-etcd-${member}`);
+const onSSD = { matchExpressions: [{ key: 'example.com/disk', operator: 'In', values: ['ssd'] }] };
+
+const allSettings = {
+  ...highlyAvailable,
+  issuerURL: 'https://issuer.example.com',
+  imageContentSources: [{ source: 'registry.k8s.io', mirrors: ['mirror.example.com/k8s'] }],
+  networking: {
+    clusterNetwork: [{ cidr: '10.140.0.0/16', hostPrefix: 26 }, { cidr: 'fd01::/48' }],
+    serviceNetwork: [{ cidr: '10.95.0.0/16' }, { cidr: 'fd02::/112' }],
+    apiServer: { port: 7443, advertiseAddress: '172.21.0.1' },
+  },
+  configuration: {
+    apiServer: {
+      audit: { profile: 'WriteRequestBodies' },
+      tlsSecurityProfile: { type: 'Modern', modern: {} },
+    },
+    featureGate: { featureSet: 'CustomNoUpgrade', customNoUpgrade: { enabled: ['ImageVolume'] } },
+  },
+  labels: { team: 'red' },
+  nodeSelector: { 'example.com/pool': 'hosted' },
+  tolerations: [{ key: 'example.com/pool', value: 'hosted', effect: 'NoSchedule' }],
+  controlPlane: {
+    restartDate: '2030-01-31T08:00:00Z',
+    images: { 'kube-scheduler': 'example.com/scheduler:patched' },
+    defaults: {
+      resources: { limits: { memory: '256Mi' } },
+      priorityClassName: 'silver',
+      labels: { tier: 'silver' },
+      securityContext: { runAsUser: 2000 },
+      probes: { liveness: { failureThreshold: 8 } },
+      extraArgs: ['--v=2'],
+    },
+    components: {
+      etcd: {
+        priorityClassName: 'gold',
+        resources: { requests: { cpu: 1 }, limits: { memory: '2Gi' } },
+        tolerations: [{ key: 'example.com/disk', operator: 'Exists' }],
+        affinity: {
+          nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [onSSD] } },
+        },
+        extraArgs: ['--snapshot-count=20000'],
+      },
+      'kube-apiserver': {
+        resources: { limits: { memory: '4Gi' } },
+        sidecarResources: { 'konnectivity-server': { limits: { memory: '128Mi' } } },
+        goRuntime: { memoryLimit: '3GiB', gcPercent: 70 },
+        nodeSelector: { 'example.com/size': 'large' },
+        probes: { startup: { failureThreshold: 600 }, readiness: { periodSeconds: 2 } },
+        extraArgs: ['--v=4', '--enable-admission-plugins=AlwaysPullImages'],
+      },
+    },
+  },
+};
+
+const receiver = {
+  'current-context': 'audit',
+  clusters: [{ name: 'audit', cluster: { server: 'https://audit.example.com/events' } }],
+  users: [{ name: 'audit', user: {} }],
+  contexts: [{ name: 'audit', context: { cluster: 'audit', user: 'audit' } }],
+};
+const inputs = {
+  'audit-webhook': { secret: 'audit', values: { 'webhook-kubeconfig': JSON.stringify(receiver) } },
+};
+
+const variants = {
+  'single-replica': sampleControlPlane(),
+  'highly-available': sampleControlPlane(highlyAvailable, { volumes }),
+  'all-settings': sampleControlPlane(allSettings, { volumes }, { inputs }),
+};
+
+const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
+const containersOf = (component) =>
+  Object.values(variants).flatMap((each) => render(component, each).workload.spec.template.spec.containers);
+
+describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
+  test.each(components)('$name renders as its golden file', async (component) => {
+    const { objects, workload } = render(component, controlPlane);
+    await expect(toYamlDocuments([...objects, workload])).toMatchFileSnapshot(
+      `golden/${variant}/${component.name}.yaml`,
+    );
+  });
+
+  // Outside CI a missing file is written and passes, and one that is left over is never read.
+  test('there is a golden file for every component, and no other', () => {
+    expect(readdirSync(new URL(`golden/${variant}`, import.meta.url)).toSorted()).toEqual(
+      components.map(({ name }) => `${name}.yaml`).toSorted(),
+    );
+  });
+});
+
+test('a spec can name every component and container, and no other', () => {
+  const rendered = components.map((each) => [each.name, new Set(containersOf(each).map(({ name }) => name))]);
+  const known = [...componentTraits].map(([name, { sidecars = [] }]) => [name, new Set([name, ...sidecars])]);
+  expect(Object.fromEntries(rendered)).toEqual(Object.fromEntries(known));
+});
+
+test('no extra flag can replace one that names a file or a URL', () => {
+  const wiring = components.flatMap((component) =>
+    containersOf(component)
+      .filter(({ name }) => name === component.name)
+      .flatMap(({ command }) => command.filter((arg) => /=\/|:\/\//.test(arg)))
+      .map((arg) => [flagName(arg), flagProblem(arg, component.name)]),
+  );
+  expect(wiring.length).toBeGreaterThan(40);
+  expect(wiring.filter(([, problem]) => !problem)).toEqual([]);
+});

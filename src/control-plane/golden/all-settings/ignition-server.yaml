@@ -1,0 +1,232 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: ignition-server
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ignition-server
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ignition-server
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ignition-server
+subjects:
+  - kind: ServiceAccount
+    name: ignition-server
+    namespace: clusters-example
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: ignition-server
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: ignition-server
+  minAvailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: ignition-server
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  replicas: 2
+  revisionHistoryLimit: 2
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: ignition-server
+  template:
+    metadata:
+      labels:
+        app: ignition-server
+        team: red
+        tier: silver
+        app.kubernetes.io/managed-by: hypershift-ts
+        hypershift.openshift.io/control-plane-component: ignition-server
+        hypershift.openshift.io/hosted-control-plane: clusters-example
+      annotations:
+        hypershift.openshift.io/cluster: clusters/example
+        hypershift.openshift.io/release-image: kubernetes:1.34.3
+        component.hypershift.openshift.io/config-hash: e10808d43975dc40
+        hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
+    spec:
+      nodeSelector:
+        example.com/pool: hosted
+      tolerations:
+        - key: hypershift.openshift.io/control-plane
+          operator: Equal
+          value: "true"
+          effect: NoSchedule
+        - key: hypershift.openshift.io/cluster
+          operator: Equal
+          value: clusters-example
+          effect: NoSchedule
+        - key: example.com/pool
+          value: hosted
+          effect: NoSchedule
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 50
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/control-plane
+                    operator: In
+                    values:
+                      - "true"
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/cluster
+                    operator: In
+                    values:
+                      - clusters-example
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    hypershift.openshift.io/hosted-control-plane: clusters-example
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: topology.kubernetes.io/zone
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: ignition-server
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: ignition-server
+      priorityClassName: silver
+      serviceAccountName: ignition-server
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      imagePullSecrets:
+        - name: pull-secret
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 2000
+        runAsGroup: 2000
+        fsGroup: 2000
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: ignition-server
+          image: hypershift:test
+          command:
+            - node
+            - /opt/hypershift/ignition-server.mjs
+            - --namespace=clusters-example
+            - --port=9090
+            - --tls-dir=/etc/secrets/ignition-server-serving-cert
+            - --tls-min-version=VersionTLS13
+          env:
+            - name: NODE_OPTIONS
+              value: --max-old-space-size=179
+          ports:
+            - name: https
+              containerPort: 9090
+              protocol: TCP
+          volumeMounts:
+            - name: ignition-server-serving-cert
+              mountPath: /etc/secrets/ignition-server-serving-cert
+              readOnly: true
+          resources:
+            requests:
+              cpu: 10m
+              memory: 32Mi
+            limits:
+              memory: 256Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 9090
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 300
+          readinessProbe:
+            httpGet:
+              port: 9090
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 5
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 9090
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 8
+      volumes:
+        - name: ignition-server-serving-cert
+          secret:
+            secretName: ignition-server-serving-cert
+            defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 1

@@ -1,0 +1,472 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kas-egress-selector
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+data:
+  config.yaml: |
+    apiVersion: apiserver.k8s.io/v1beta1
+    kind: EgressSelectorConfiguration
+    egressSelections:
+      - name: cluster
+        connection:
+          proxyProtocol: HTTPConnect
+          transport:
+            uds:
+              udsName: /run/konnectivity/server.sock
+      - name: controlplane
+        connection:
+          proxyProtocol: HTTPConnect
+          transport:
+            uds:
+              udsName: /run/konnectivity/server.sock
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kas-audit-config
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+data:
+  policy.yaml: |
+    apiVersion: audit.k8s.io/v1
+    kind: Policy
+    omitStages:
+      - RequestReceived
+    omitManagedFields: true
+    rules:
+      - level: None
+        nonResourceURLs:
+          - /api*
+          - /openapi*
+          - /version
+          - /healthz*
+          - /livez*
+          - /readyz*
+      - level: None
+        users:
+          - system:apiserver
+          - system:kube-controller-manager
+          - system:kube-scheduler
+        verbs:
+          - get
+          - update
+        resources:
+          - group: coordination.k8s.io
+            resources:
+              - leases
+      - level: None
+        userGroups:
+          - system:nodes
+        verbs:
+          - get
+          - update
+        resources:
+          - group: coordination.k8s.io
+            resources:
+              - leases
+      - level: None
+        users:
+          - system:apiserver
+        verbs:
+          - get
+          - list
+        resources:
+          - group: ""
+            resources:
+              - namespaces
+              - services
+              - endpoints
+          - group: discovery.k8s.io
+            resources:
+              - endpointslices
+      - level: Metadata
+        resources:
+          - group: ""
+            resources:
+              - secrets
+              - serviceaccounts/token
+          - group: authentication.k8s.io
+            resources:
+              - tokenreviews
+          - group: oauth.openshift.io
+          - group: route.openshift.io
+            resources:
+              - routes
+              - routes/status
+          - group: machineconfiguration.openshift.io
+      - level: RequestResponse
+        verbs:
+          - create
+          - update
+          - patch
+          - delete
+          - deletecollection
+      - level: Metadata
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: kas-audit-webhook
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+data:
+  kubeconfig: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmN1cnJlbnQtY29udGV4dDogcmVjZWl2ZXIKY2x1c3RlcnM6CiAgLSBuYW1lOiByZWNlaXZlcgogICAgY2x1c3RlcjoKICAgICAgc2VydmVyOiBodHRwczovL2F1ZGl0LmV4YW1wbGUuY29tL2V2ZW50cwogICAgICBwcm94eS11cmw6IHNvY2tzNTovL2F1ZGl0LXJlbGF5LmludmFsaWQ6MTA4MAp1c2VyczoKICAtIG5hbWU6IHJlY2VpdmVyCiAgICB1c2VyOiB7fQpjb250ZXh0czoKICAtIG5hbWU6IHJlY2VpdmVyCiAgICBjb250ZXh0OgogICAgICBjbHVzdGVyOiByZWNlaXZlcgogICAgICB1c2VyOiByZWNlaXZlcgo=
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: kube-apiserver
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: kube-apiserver
+  minAvailable: 2
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kube-apiserver
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-apiserver
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  replicas: 3
+  revisionHistoryLimit: 2
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: kube-apiserver
+  template:
+    metadata:
+      labels:
+        app: kube-apiserver
+        team: red
+        tier: silver
+        app.kubernetes.io/managed-by: hypershift-ts
+        hypershift.openshift.io/control-plane-component: kube-apiserver
+        hypershift.openshift.io/hosted-control-plane: clusters-example
+      annotations:
+        hypershift.openshift.io/cluster: clusters/example
+        hypershift.openshift.io/release-image: kubernetes:1.34.3
+        component.hypershift.openshift.io/config-hash: 029a2d2639f63b65
+        hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
+    spec:
+      nodeSelector:
+        example.com/pool: hosted
+        example.com/size: large
+      tolerations:
+        - key: hypershift.openshift.io/control-plane
+          operator: Equal
+          value: "true"
+          effect: NoSchedule
+        - key: hypershift.openshift.io/cluster
+          operator: Equal
+          value: clusters-example
+          effect: NoSchedule
+        - key: example.com/pool
+          value: hosted
+          effect: NoSchedule
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 50
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/control-plane
+                    operator: In
+                    values:
+                      - "true"
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/cluster
+                    operator: In
+                    values:
+                      - clusters-example
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    hypershift.openshift.io/hosted-control-plane: clusters-example
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: topology.kubernetes.io/zone
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: kube-apiserver
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: kube-apiserver
+      priorityClassName: silver
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      imagePullSecrets:
+        - name: pull-secret
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 2000
+        runAsGroup: 2000
+        fsGroup: 2000
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: kube-apiserver
+          image: mirror.example.com/k8s/kube-apiserver:v1.34.3
+          command:
+            - /usr/local/bin/kube-apiserver
+            - --authorization-mode=Node,RBAC
+            - --enable-admission-plugins=NodeRestriction
+            - --enable-bootstrap-token-auth=true
+            - --allow-privileged=true
+            - --egress-selector-config-file=/etc/config/kas-egress-selector/config.yaml
+            - --enable-aggregator-routing=true
+            - --shutdown-watch-termination-grace-period=2s
+            - --shutdown-send-retry-after=true
+            - --profiling=false
+            - --advertise-address=172.21.0.1
+            - --secure-port=7443
+            - --endpoint-reconciler-type=none
+            - --service-cluster-ip-range=10.95.0.0/16,fd02::/112
+            - --etcd-servers=https://etcd-client:2379
+            - --etcd-cafile=/etc/secrets/etcd-client-tls/ca.crt
+            - --etcd-certfile=/etc/secrets/etcd-client-tls/tls.crt
+            - --etcd-keyfile=/etc/secrets/etcd-client-tls/tls.key
+            - --tls-cert-file=/etc/secrets/kas-server-crt/tls.crt
+            - --tls-private-key-file=/etc/secrets/kas-server-crt/tls.key
+            - --client-ca-file=/etc/secrets/kas-server-crt/ca.crt
+            - --kubelet-certificate-authority=/etc/secrets/kas-kubelet-client-crt/ca.crt
+            - --kubelet-client-certificate=/etc/secrets/kas-kubelet-client-crt/tls.crt
+            - --kubelet-client-key=/etc/secrets/kas-kubelet-client-crt/tls.key
+            - --kubelet-preferred-address-types=InternalIP,ExternalIP,Hostname
+            - --proxy-client-cert-file=/etc/secrets/kas-aggregator-crt/tls.crt
+            - --proxy-client-key-file=/etc/secrets/kas-aggregator-crt/tls.key
+            - --requestheader-client-ca-file=/etc/secrets/kas-aggregator-crt/ca.crt
+            - --requestheader-allowed-names=system:kube-aggregator
+            - --requestheader-username-headers=X-Remote-User
+            - --requestheader-group-headers=X-Remote-Group
+            - --requestheader-extra-headers-prefix=X-Remote-Extra-
+            - --service-account-issuer=https://issuer.example.com
+            - --service-account-jwks-uri=https://issuer.example.com/openid/v1/jwks
+            - --service-account-key-file=/etc/secrets/sa-signing-key/service-account.pub
+            - --service-account-signing-key-file=/etc/secrets/sa-signing-key/service-account.key
+            - --tls-min-version=VersionTLS13
+            - --feature-gates=ImageVolume=true
+            - --audit-policy-file=/etc/config/kas-audit-config/policy.yaml
+            - --audit-log-path=-
+            - --audit-log-truncate-enabled=true
+            - --audit-webhook-config-file=/etc/secrets/kas-audit-webhook/kubeconfig
+            - --audit-webhook-mode=batch
+            - --audit-webhook-batch-max-wait=1s
+            - --audit-webhook-initial-backoff=5s
+            - --audit-webhook-truncate-enabled=true
+            - --v=4
+            - --enable-admission-plugins=AlwaysPullImages
+          env:
+            - name: GOMEMLIMIT
+              value: 3GiB
+            - name: GOGC
+              value: "70"
+          ports:
+            - name: client
+              containerPort: 7443
+              protocol: TCP
+          volumeMounts:
+            - name: etcd-client-tls
+              mountPath: /etc/secrets/etcd-client-tls
+              readOnly: true
+            - name: kas-server-crt
+              mountPath: /etc/secrets/kas-server-crt
+              readOnly: true
+            - name: kas-kubelet-client-crt
+              mountPath: /etc/secrets/kas-kubelet-client-crt
+              readOnly: true
+            - name: kas-aggregator-crt
+              mountPath: /etc/secrets/kas-aggregator-crt
+              readOnly: true
+            - name: sa-signing-key
+              mountPath: /etc/secrets/sa-signing-key
+              readOnly: true
+            - name: kas-audit-config
+              mountPath: /etc/config/kas-audit-config
+              readOnly: true
+            - name: kas-audit-webhook
+              mountPath: /etc/secrets/kas-audit-webhook
+              readOnly: true
+            - name: kas-egress-selector
+              mountPath: /etc/config/kas-egress-selector
+              readOnly: true
+            - name: konnectivity
+              mountPath: /run/konnectivity
+          resources:
+            requests:
+              cpu: 50m
+              memory: 300Mi
+            limits:
+              memory: 4Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+              add:
+                - NET_BIND_SERVICE
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 7443
+              scheme: HTTPS
+              path: /readyz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 600
+          readinessProbe:
+            httpGet:
+              port: 7443
+              scheme: HTTPS
+              path: /readyz
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 7443
+              scheme: HTTPS
+              path: /livez?exclude=etcd
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 8
+        - name: konnectivity-server
+          image: hypershift:test
+          command:
+            - node
+            - /opt/hypershift/tunnel-server.mjs
+            - --socket=/run/konnectivity/server.sock
+            - --agent-port=8091
+            - --health-port=8092
+            - --server-count=3
+            - --tls-dir=/etc/secrets/konnectivity-server
+            - --audit-receiver=audit.example.com:443
+          env:
+            - name: NODE_OPTIONS
+              value: --max-old-space-size=89
+          ports:
+            - name: agents
+              containerPort: 8091
+              protocol: TCP
+          volumeMounts:
+            - name: konnectivity-server
+              mountPath: /etc/secrets/konnectivity-server
+              readOnly: true
+            - name: konnectivity
+              mountPath: /run/konnectivity
+          resources:
+            requests:
+              cpu: 10m
+              memory: 32Mi
+            limits:
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 8092
+              path: /readyz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 600
+          readinessProbe:
+            httpGet:
+              port: 8092
+              path: /readyz
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 8092
+              path: /healthz
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 8
+      volumes:
+        - name: etcd-client-tls
+          secret:
+            secretName: etcd-client-tls
+            defaultMode: 288
+        - name: kas-server-crt
+          secret:
+            secretName: kas-server-crt
+            defaultMode: 288
+        - name: kas-kubelet-client-crt
+          secret:
+            secretName: kas-kubelet-client-crt
+            defaultMode: 288
+        - name: kas-aggregator-crt
+          secret:
+            secretName: kas-aggregator-crt
+            defaultMode: 288
+        - name: sa-signing-key
+          secret:
+            secretName: sa-signing-key
+            defaultMode: 288
+        - name: kas-audit-config
+          configMap:
+            name: kas-audit-config
+        - name: kas-audit-webhook
+          secret:
+            secretName: kas-audit-webhook
+            defaultMode: 288
+        - name: kas-egress-selector
+          configMap:
+            name: kas-egress-selector
+        - name: konnectivity
+          emptyDir:
+            medium: Memory
+            sizeLimit: 1Mi
+        - name: konnectivity-server
+          secret:
+            secretName: konnectivity-server
+            defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 1

@@ -1,0 +1,226 @@
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: kube-controller-manager
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-controller-manager
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: kube-controller-manager
+  minAvailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kube-controller-manager
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: kube-controller-manager
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  replicas: 2
+  revisionHistoryLimit: 2
+  selector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: kube-controller-manager
+  template:
+    metadata:
+      labels:
+        app: kube-controller-manager
+        team: red
+        tier: silver
+        app.kubernetes.io/managed-by: hypershift-ts
+        hypershift.openshift.io/control-plane-component: kube-controller-manager
+        hypershift.openshift.io/hosted-control-plane: clusters-example
+      annotations:
+        hypershift.openshift.io/cluster: clusters/example
+        hypershift.openshift.io/release-image: kubernetes:1.34.3
+        component.hypershift.openshift.io/config-hash: 41c59fa49883d81a
+        hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
+    spec:
+      nodeSelector:
+        example.com/pool: hosted
+      tolerations:
+        - key: hypershift.openshift.io/control-plane
+          operator: Equal
+          value: "true"
+          effect: NoSchedule
+        - key: hypershift.openshift.io/cluster
+          operator: Equal
+          value: clusters-example
+          effect: NoSchedule
+        - key: example.com/pool
+          value: hosted
+          effect: NoSchedule
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 50
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/control-plane
+                    operator: In
+                    values:
+                      - "true"
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - key: hypershift.openshift.io/cluster
+                    operator: In
+                    values:
+                      - clusters-example
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    hypershift.openshift.io/hosted-control-plane: clusters-example
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: topology.kubernetes.io/zone
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: kube-controller-manager
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  hypershift.openshift.io/control-plane-component: kube-controller-manager
+      priorityClassName: silver
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      imagePullSecrets:
+        - name: pull-secret
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 2000
+        runAsGroup: 2000
+        fsGroup: 2000
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: kube-controller-manager
+          image: mirror.example.com/k8s/kube-controller-manager:v1.34.3
+          command:
+            - /usr/local/bin/kube-controller-manager
+            - --kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
+            - --authentication-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
+            - --authorization-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
+            - --authentication-skip-lookup=true
+            - --client-ca-file=/etc/secrets/kcm-server/ca.crt
+            - --secure-port=10257
+            - --tls-cert-file=/etc/secrets/kcm-server/tls.crt
+            - --tls-private-key-file=/etc/secrets/kcm-server/tls.key
+            - --leader-elect-lease-duration=30s
+            - --leader-elect-renew-deadline=20s
+            - --leader-elect-retry-period=4s
+            - --profiling=false
+            - --tls-min-version=VersionTLS13
+            - --feature-gates=ImageVolume=true
+            - --cluster-name=example-abcde
+            - --controllers=*,tokencleaner
+            - --use-service-account-credentials=true
+            - --root-ca-file=/etc/secrets/kube-controller-manager/ca.crt
+            - --service-account-private-key-file=/etc/secrets/sa-signing-key/service-account.key
+            - --cluster-signing-cert-file=/etc/secrets/cluster-signer-ca/ca.crt
+            - --cluster-signing-key-file=/etc/secrets/cluster-signer-ca/ca.key
+            - --service-cluster-ip-range=10.95.0.0/16,fd02::/112
+            - --allocate-node-cidrs=true
+            - --cluster-cidr=10.140.0.0/16,fd01::/48
+            - --node-cidr-mask-size-ipv4=26
+            - --node-cidr-mask-size-ipv6=64
+            - --flex-volume-plugin-dir=/etc
+            - --v=2
+          env:
+            - name: GOMEMLIMIT
+              value: 230MiB
+          volumeMounts:
+            - name: kube-controller-manager-kubeconfig
+              mountPath: /etc/secrets/kube-controller-manager-kubeconfig
+              readOnly: true
+            - name: kcm-server
+              mountPath: /etc/secrets/kcm-server
+              readOnly: true
+            - name: kube-controller-manager
+              mountPath: /etc/secrets/kube-controller-manager
+              readOnly: true
+            - name: cluster-signer-ca
+              mountPath: /etc/secrets/cluster-signer-ca
+              readOnly: true
+            - name: sa-signing-key
+              mountPath: /etc/secrets/sa-signing-key
+              readOnly: true
+          resources:
+            requests:
+              cpu: 20m
+              memory: 80Mi
+            limits:
+              memory: 256Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 10257
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 300
+          readinessProbe:
+            httpGet:
+              port: 10257
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 5
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 10257
+              scheme: HTTPS
+              path: /healthz
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 8
+      volumes:
+        - name: kube-controller-manager-kubeconfig
+          secret:
+            secretName: kube-controller-manager-kubeconfig
+            defaultMode: 288
+        - name: kcm-server
+          secret:
+            secretName: kcm-server
+            defaultMode: 288
+        - name: kube-controller-manager
+          secret:
+            secretName: kube-controller-manager
+            defaultMode: 288
+        - name: cluster-signer-ca
+          secret:
+            secretName: cluster-signer-ca
+            defaultMode: 288
+        - name: sa-signing-key
+          secret:
+            secretName: sa-signing-key
+            defaultMode: 288
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 1
