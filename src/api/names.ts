@@ -17,6 +17,8 @@ export const labels = {
   platform: `${group}/platform`,
   /** On our copy of a Secret or ConfigMap that a spec refers to: its role. */
   input: `${group}/input`,
+  /** On the ConfigMap that pins a release: its version of Kubernetes. */
+  release: `${group}/release`,
   /** On the ConfigMaps that a cluster's Ignition server serves. */
   ignitionPayload: `${group}/ignition-payload`,
   /** With the `cluster` annotation, marks a Secret that the CLI made and that goes with the cluster. */
@@ -46,6 +48,9 @@ export const annotations = {
 
 /** What the API server asks the tunnel server for in order to reach the audit webhook. No such host can exist. */
 export const auditRelayAddress = 'audit-relay.invalid:1080';
+
+/** On a HostedCluster: the release that it may go to although that is a downgrade, or skips a minor version. */
+export const forceUpgradeAnnotation = `${group}/force-upgrade-to`;
 
 /** The longest name of a HostedCluster or NodePool. Both are used as label values. */
 export const maxNameLength = 63;

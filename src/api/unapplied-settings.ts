@@ -4,7 +4,7 @@ import type { Metadata } from '../kube/resources.ts';
 import { isSettingAnnotation } from './annotation-settings.ts';
 import { idleConfiguration } from './configuration-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
-import { annotations, group } from './names.ts';
+import { annotations, forceUpgradeAnnotation, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { unusableRanges } from './range-sizes.ts';
 import { unappliedPodSettings } from './pod-validation.ts';
@@ -17,6 +17,7 @@ const noTimeout = ['0', '0s'];
 
 export const honouredClusterSettings: Honoured = {
   'spec.release.image': 'any',
+  'spec.imageContentSources': 'any',
   'spec.clusterID': 'any',
   'spec.infraID': 'any',
   'spec.platform.type': ['Local', 'None'],
@@ -151,6 +152,6 @@ function unappliedServices({ spec }: HostedCluster): string[] {
 function unappliedAnnotations(metadata: Metadata): string[] {
   return Object.entries(metadata.annotations ?? {})
     .filter(([key, value]) => `.${key}`.includes(`.${group}/`) && value !== '' && value !== 'false')
-    .filter(([key]) => !records.includes(key) && !isSettingAnnotation(key))
+    .filter(([key]) => !records.includes(key) && key !== forceUpgradeAnnotation && !isSettingAnnotation(key))
     .map(([key]) => childPath('metadata.annotations', key));
 }

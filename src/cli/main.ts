@@ -5,6 +5,7 @@ import { registerCreate } from './create/command.ts';
 import { registerDestroy } from './destroy/command.ts';
 import { registerDev } from './dev/dev.ts';
 import { registerInstall } from './install/command.ts';
+import { registerRelease } from './release/command.ts';
 import { registerRollout } from './rollout/command.ts';
 import { registerStatus } from './status/command.ts';
 import { printError } from './terminal.ts';
@@ -19,8 +20,9 @@ const program = new Command('hypershift')
   )
   .option('--context <name>', 'context to use from the kubeconfig');
 
-// Commands inherit the help settings when they are added, and the flags above mean nothing to `dev`.
+// Commands inherit the help settings when they are added, and the flags above mean nothing to these two.
 registerDev(program);
+registerRelease(program);
 program.configureHelp({ showGlobalOptions: true, sortSubcommands: true });
 registerInstall(program);
 registerCreate(program);

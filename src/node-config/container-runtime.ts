@@ -1,5 +1,7 @@
+import type { Locations } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
 import type { NodeConfig } from './ignition.ts';
+import { credentialTables, hostsFiles, hostsFolder } from './registry-mirrors.ts';
 
 const configPath = '/etc/containerd/config.toml';
 
@@ -22,7 +24,7 @@ bin_dir = "/opt/cni/bin"
 conf_dir = "/etc/cni/net.d"
 
 [plugins."io.containerd.grpc.v1.cri".registry]
-config_path = "/etc/containerd/certs.d"
+config_path = "${hostsFolder}"
 `;
 }
 
@@ -32,11 +34,21 @@ net.bridge.bridge-nf-call-ip6tables = 1
 `;
 
 /** Configures the containerd that the operating system brings, and the kernel for pods. */
-export function containerRuntime(release: Release): NodeConfig {
+export function containerRuntime(
+  release: Release,
+  locations: Locations = { registryOverrides: [] },
+  pullSecret = '',
+): NodeConfig {
+  const credentials = credentialTables(locations, release.images.pause, pullSecret);
   return {
     directories: ['/etc/containerd/conf.d'],
     files: [
-      { path: configPath, contents: containerdConfig(release) },
+      {
+        path: configPath,
+        contents: containerdConfig(release) + credentials,
+        ...(credentials && { mode: 0o600 }),
+      },
+      ...hostsFiles(locations),
       { path: '/etc/modules-load.d/hypershift.conf', contents: 'overlay\nbr_netfilter\n' },
       { path: '/etc/sysctl.d/90-hypershift.conf', contents: kernelSettings },
     ],

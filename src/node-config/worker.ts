@@ -1,5 +1,6 @@
 import { contentHash } from '../kube/content-hash.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import type { Locations } from '../release/image-rewriting.ts';
 import type { Architecture } from '../release/releases.ts';
 import { containerRuntime } from './container-runtime.ts';
 import { downloads } from './downloads.ts';
@@ -11,6 +12,7 @@ import { clusterSettings, type NodeSettings } from './settings.ts';
 export interface WorkerInput extends KubeletInput {
   arch: Architecture;
   settings?: NodeSettings;
+  locations?: Locations;
 }
 
 /** Trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
@@ -29,7 +31,7 @@ export function revisionOf({ release, arch, dnsAddress, nodePoolName }: WorkerIn
 
 export function workerConfig(input: WorkerInput, join: JoinInput): NodeConfig {
   const parts = [
-    containerRuntime(input.release),
+    containerRuntime(input.release, input.locations, join.pullSecret),
     downloads(input.release, input.arch),
     resolver(),
     kubelet(input),

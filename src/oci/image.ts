@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 
 export const mediaTypes = {
+  index: 'application/vnd.oci.image.index.v1+json',
   manifest: 'application/vnd.oci.image.manifest.v1+json',
   config: 'application/vnd.oci.image.config.v1+json',
   layer: 'application/vnd.oci.image.layer.v1.tar',
@@ -21,6 +22,8 @@ export interface Image {
   manifest: Content;
   /** Everything that the manifest refers to. */
   blobs: Content[];
+  /** If the manifest is a list: the images in it. */
+  members?: Image[];
 }
 
 /** The part of an image's configuration that says how to run it, in the specification's spelling. */
@@ -29,6 +32,7 @@ export interface RunConfig {
   Cmd?: string[];
   Env?: string[];
   User?: string;
+  Labels?: Record<string, string>;
 }
 
 export async function measure(chunks: AsyncIterable<Uint8Array>): Promise<Measure> {
@@ -58,8 +62,11 @@ export function imageOf(config: Content, layers: Content[]): Image {
   return { manifest, blobs: [config, ...layers] };
 }
 
-function jsonContent(mediaType: string, value: object): Content {
-  const bytes = Buffer.from(JSON.stringify(value));
+export function jsonContent(mediaType: string, value: object): Content {
+  return bytesContent(mediaType, Buffer.from(JSON.stringify(value)));
+}
+
+export function bytesContent(mediaType: string, bytes: Buffer): Content {
   const digest = `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
   return { mediaType, digest, size: bytes.length, open: () => [bytes] };
 }

@@ -81,6 +81,11 @@ export function imageReferences({ version, images, downloads }: Contents): Image
 function imagesOf({ spec }: ImageStream): Images {
   const images = Object.fromEntries(spec.tags.map(({ name, from }) => [name, from.name]));
   if (Object.keys(images).length < spec.tags.length) throw new Error('it lists a component twice');
+  return completeImages(images);
+}
+
+/** An error names what every cluster needs and these lack. */
+export function completeImages(images: Record<string, string>): Images {
   if (isComplete(images)) return images;
   const missing = coreComponents.filter((name) => !images[name]);
   const hint = images.hyperkube
@@ -102,13 +107,19 @@ function versionOf({ metadata, spec }: ImageStream): string {
   );
 }
 
+/** Reads `URL#sha256=HEX`. */
+export function parseDownload(text: string): Download | undefined {
+  const [, url, sha256] = downloadPattern.exec(text) ?? [];
+  return url && sha256 ? { url, sha256 } : undefined;
+}
+
 function downloadsOf({ metadata }: ImageStream, version: string): Release['downloads'] {
   const download = (key: string): Download | undefined => {
     const value = metadata.annotations?.[key];
     if (value === undefined) return undefined;
-    const [, url, sha256] = downloadPattern.exec(value) ?? [];
-    if (!url || !sha256) throw new Error(`its annotation ${key} is not of the form URL#sha256=HEX`);
-    return { url, sha256 };
+    const parsed = parseDownload(value);
+    if (!parsed) throw new Error(`its annotation ${key} is not of the form URL#sha256=HEX`);
+    return parsed;
   };
   const downloads: Release['downloads'] = {};
   for (const architecture of architectures) {

@@ -7,13 +7,19 @@ import { imageReferences, readImageReferences } from './image-references.ts';
 import { tidyManifests } from './manifest-images.ts';
 import { findRelease, releaseNameProblem, type Release } from './releases.ts';
 
-export const networkTypePattern = /^[A-Za-z]{1,32}$/;
+/** The values of `networkType` whose manifests a release can carry. */
+export const networkTypes = ['Calico', 'OVNKubernetes', 'Other'];
 
 export const releaseInfo = z.object({
   image: z.string(),
   digest: z.string().regex(digestPattern).optional(),
   references: z.unknown(),
-  networkManifests: z.record(z.string().regex(networkTypePattern), z.string().optional()).optional(),
+  networkManifests: z
+    .record(
+      z.string().refine((type) => networkTypes.includes(type)),
+      z.string().optional(),
+    )
+    .optional(),
 });
 
 export type ReleaseInfo = z.output<typeof releaseInfo>;

@@ -48,7 +48,7 @@ export interface Release {
 
 /** For a component that a release may lack. */
 export function imageOf(release: Release, component: string): string {
-  const image = release.images[component];
+  const image = Object.hasOwn(release.images, component) && release.images[component];
   if (!image) throw new Error(`the release ${release.name} lacks the component ${component}`);
   return image;
 }

@@ -1,20 +1,33 @@
 import semver from 'semver';
 import type { Release } from './releases.ts';
 
-/** Why a control plane cannot go from one release to another, if it cannot. */
-export function upgradeProblem(from: Release, to: Release): string | undefined {
+export type Versioned = Pick<Release, 'name' | 'version'>;
+
+/**
+ * Why a control plane cannot go from one release to another, if it cannot. `completed` is the last release
+ * that ran in full: in the middle of an upgrade, some components are still on it.
+ */
+export function upgradeProblem(from: Versioned, to: Versioned, completed = from): string | undefined {
   if (semver.lt(to.version, from.version)) {
-    return `the control plane runs ${from.name}, and an older release may not read its data. Set it back.`;
+    return `the control plane runs ${described(from)}, and an older release may not read its data. Set it back.`;
   }
-  if (semver.minor(to.version) > semver.minor(from.version) + 1) {
-    return `the control plane runs ${from.name}, and Kubernetes upgrades one minor version at a time.`;
-  }
-  return undefined;
+  const behind = [from, completed].find(
+    ({ version }) => semver.minor(to.version) > semver.minor(version) + 1,
+  );
+  return (
+    behind &&
+    `the control plane runs ${described(behind)}, and Kubernetes upgrades one minor version at a time.`
+  );
 }
 
 /** Why nodes of one release cannot join a control plane of another, if they cannot. */
-export function skewProblem(nodes: Release, controlPlane: Release): string | undefined {
-  return semver.minor(nodes.version) > semver.minor(controlPlane.version)
-    ? `nodes cannot be newer than their control plane, which runs ${controlPlane.name}.`
-    : undefined;
+export function skewProblem(nodes: Versioned, controlPlane: Versioned): string | undefined {
+  const lag = semver.minor(controlPlane.version) - semver.minor(nodes.version);
+  const runs = `their control plane, which runs ${described(controlPlane)}.`;
+  if (lag > 3) return `nodes cannot be more than three minor versions older than ${runs}`;
+  return lag < 0 ? `nodes cannot be newer than ${runs}` : undefined;
+}
+
+function described({ name, version }: Versioned): string {
+  return name.endsWith(`:${version}`) ? name : `${name} (${version})`;
 }

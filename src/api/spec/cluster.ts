@@ -75,7 +75,7 @@ export const sharedSpec = {
   ).optional(),
   auditWebhook: optionalReference('A Secret whose key webhook-kubeconfig says where to send audit events.'),
   imageContentSources: list(
-    'Mirrors that nodes pull images from.',
+    'Mirrors that the release, the control plane and the nodes pull images from.',
     z.object({
       source: text('The repository that image names refer to.').min(1),
       mirrors: texts('The repositories to try in its place, in order.').optional(),

@@ -145,15 +145,13 @@ async function surroundingsOf(
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
   const live = controlPlaneFor(caches, cluster);
   const pullSecret = userObjects.secrets.get({ namespace, name: cluster.spec.pullSecret.name });
+  const inUse = live && inputsOf(live.spec, secretsIn(caches, namespaceRef.name));
+  const inputs = readInputs(cluster, userObjects, inUse);
   return {
     cluster,
     pullSecret,
-    inputs: readInputs(
-      cluster,
-      userObjects,
-      live && inputsOf(live.spec, secretsIn(caches, namespaceRef.name)),
-    ),
-    release: releases.check(cluster, secretValue(pullSecret, pullSecretKey)),
+    inputs,
+    release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
     etcdConflicts: etcdConflicts(caches, cluster),
     missingPriorityClasses: missingPriorityClasses(caches, cluster),
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),

@@ -36,7 +36,7 @@ export async function handDown(context: Context, surroundings: Surroundings, val
 
   await ensureNamespace(context, surroundings);
   // It restarts nothing, so it need not wait for a rollout.
-  const pullSecret = await copyPullSecret(context, surroundings);
+  await copyPullSecret(context, surroundings);
   if (
     live &&
     !isAdmitted(context, live) &&
@@ -47,7 +47,7 @@ export async function handDown(context: Context, surroundings: Surroundings, val
 
   const copies = Object.values(inputs.copies).map((each) => ownedBy(ownerIn(cluster), each));
   for (const each of copies) await context.applier.apply(each, context.signal);
-  await context.releases.pin(cluster, pullSecret, context.signal);
+  await context.releases.pin(cluster, context.signal);
   const handed = await applyControlPlane(context, cluster, specOf(context, surroundings), requestOf(cluster));
   // Until then, pods of the earlier spec may still mount the earlier copies.
   if (!isRolloutPending(handed)) await pruneCopies(context, cluster, copies);
@@ -87,7 +87,7 @@ async function ensureNamespace(
 async function copyPullSecret(
   { applier, signal }: Context,
   { cluster, pullSecret }: Surroundings,
-): Promise<string> {
+): Promise<void> {
   // Kubernetes and the kubelet both refuse a byte order mark.
   const text = secretValue(pullSecret, pullSecretKey)?.replace(/^\uFEFF/, '') ?? '';
   const copy = manifest(secrets, {
@@ -96,7 +96,6 @@ async function copyPullSecret(
     data: encodeData({ [pullSecretKey]: text }),
   });
   await applier.apply(ownedBy(ownerIn(cluster), copy), signal);
-  return text;
 }
 
 function specOf({ revision }: Context, { cluster, inputs }: Surroundings): HostedControlPlaneSpec {

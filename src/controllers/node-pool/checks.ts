@@ -3,16 +3,20 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
 import { validateNodePool } from '../../api/validation.ts';
-import { findRelease, unknownReleaseMessage } from '../../release/releases.ts';
 import { skewProblem } from '../../release/upgrade-path.ts';
+import type { Lookup } from '../release/releases.ts';
 import { validity } from '../verdicts.ts';
 
 /** The conditions that must all be true before anything of a pool is made or changed. */
-export function checkPool(pool: NodePool, cluster: HostedCluster | undefined): Verdict[] {
+export function checkPool(
+  pool: NodePool,
+  cluster: HostedCluster | undefined,
+  { release, verdict }: Lookup,
+): Verdict[] {
   const { spec, metadata } = pool;
-  const release = findRelease(spec.release.image);
-  const completed = cluster?.status?.version?.history?.find(({ state }) => state === 'Completed');
-  const running = findRelease(completed?.image ?? cluster?.status?.state?.release ?? '');
+  const history = cluster?.status?.version?.history ?? [];
+  const entry = history.find(({ state }) => state === 'Completed') ?? history[0];
+  const running = entry?.version ? { name: entry.image, version: entry.version } : undefined;
   const platform = cluster?.spec.platform.type ?? spec.platform.type;
   return [
     validity('ValidConfiguration', 'InvalidConfiguration', [
@@ -30,13 +34,11 @@ export function checkPool(pool: NodePool, cluster: HostedCluster | undefined): V
         release && !(spec.arch in release.downloads) && `${release.name} has no ${spec.arch} nodes.`,
       ),
     ]),
-    validity(
-      'ValidReleaseImage',
-      'InvalidImage',
-      problemsAt(
-        'spec.release.image',
-        release ? running && skewProblem(release, running) : unknownReleaseMessage(spec.release.image),
+    verdict ??
+      validity(
+        'ValidReleaseImage',
+        'InvalidImage',
+        problemsAt('spec.release.image', running && skewProblem(release, running)),
       ),
-    ),
   ];
 }

@@ -3,13 +3,14 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { machines, type Machine } from '../../api/machine.ts';
 import { controlPlaneNamespace, finalizer, labels, maxNameLength, randomName } from '../../api/names.ts';
 import { nodePools, type NodePool } from '../../api/node-pool.ts';
+import { pausedForMs, untilPauseEnds } from '../../api/pause.ts';
 import { pullSecretName } from '../../control-plane/control-plane.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { manifest, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
-import { resolveRelease } from '../../release/releases.ts';
+import type { Release } from '../../release/releases.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor, poolsOf, renderingInput } from '../lookup.ts';
 import { hostnameOf } from '../machine/node-match.ts';
@@ -19,6 +20,8 @@ import { checkPool } from './checks.ts';
 import { ensureRevision, ownedByPool, poolKeyOf, pruneRevisions } from './revision.ts';
 import { isLive, planScaling, wantedReplicas } from './scaling.ts';
 import { poolReport } from './status.ts';
+
+const pauseCheckMs = 6 * 60 * 60 * 1000;
 
 /** Gives each pool its user data and the right number of Machines. */
 export function nodePoolController(context: Context): Controller {
@@ -33,7 +36,9 @@ export function nodePoolController(context: Context): Controller {
       await (pool
         ? reconcile({ ...context, signal }, pool)
         : removeAll({ ...context, signal }, key, undefined));
-      return undefined;
+      return pool && pausedForMs(pool.spec) > 0
+        ? { requeueAfterMs: untilPauseEnds(pool.spec, pauseCheckMs) }
+        : undefined;
     },
   });
   const enqueueCluster = (key: string | undefined): void => {
@@ -42,12 +47,14 @@ export function nodePoolController(context: Context): Controller {
   const enqueueOwner = (object: KubeObject): void => {
     const key = poolKeyOf(object);
     if (key) controller.enqueue(key);
-    else if (object.metadata.name === pullSecretName) enqueueCluster(clusterKeyOf(object));
+    else if (object.metadata.name === pullSecretName || object.metadata.labels?.[labels.release])
+      enqueueCluster(clusterKeyOf(object));
   };
   caches.pools.onChange(({ metadata }) => controller.enqueue(keyOf(metadata)));
   caches.clusters.onChange(({ metadata }) => enqueueCluster(keyOf(metadata)));
   caches.controlPlanes.onChange((object) => enqueueCluster(clusterKeyOf(object)));
   for (const cache of [caches.machines, caches.secrets, caches.configMaps]) cache.onChange(enqueueOwner);
+  context.releases.on('settled', enqueueCluster);
   guests.on('nodes', (name) => {
     const namespace = caches.namespaces.get({ name });
     enqueueCluster(namespace && clusterKeyOf(namespace));
@@ -56,13 +63,15 @@ export function nodePoolController(context: Context): Controller {
 }
 
 async function reconcile(context: Context, cached: NodePool): Promise<void> {
-  const { caches, client, guests } = context;
+  const { caches, client, guests, releases } = context;
   const key = keyOf(cached.metadata);
   const clusterRef = { namespace: cached.metadata.namespace, name: cached.spec.clusterName };
   const namespace = controlPlaneNamespace(clusterRef);
   const cluster = caches.clusters.get(clusterRef);
   const controlPlane = cluster && controlPlaneFor(caches, cluster);
-  const checks = checkPool(cached, cluster);
+  const lookup = releases.lookUpForPool(cached, controlPlane);
+  const { release } = lookup;
+  const checks = checkPool(cached, cluster, lookup);
 
   let pool = cached;
   let error: Error | undefined;
@@ -71,8 +80,9 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
   } else {
     pool = caches.pools.observe(await addFinalizer(client, nodePools, pool, finalizer));
     const valid = checks.every(({ status }) => status === 'True');
-    if (valid && controlPlane && !cluster.metadata.deletionTimestamp)
-      error = await failureOf(converge(context, pool, controlPlane));
+    const paused = [pool, cluster].some((each) => each && pausedForMs(each.spec) > 0);
+    if (valid && !paused && release && controlPlane && !cluster.metadata.deletionTimestamp)
+      error = await failureOf(converge(context, pool, controlPlane, release));
   }
 
   const nodes = controlPlane && guests.withNodes(namespace)?.nodes.list();
@@ -82,19 +92,33 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
       context,
       caches.pools,
       pool,
-      poolReport({ pool, checks, nodes, error, machines: machinesOf(context, key, namespace) }),
+      poolReport({
+        pool,
+        cluster,
+        version: release?.version,
+        checks,
+        nodes,
+        error,
+        machines: machinesOf(context, key, namespace),
+      }),
     );
   }
   if (error) throw error;
   return undefined;
 }
 
-async function converge(context: Context, pool: NodePool, object: HostedControlPlane): Promise<void> {
-  const { caches, client, events, guests, signal } = context;
+async function converge(
+  context: Context,
+  pool: NodePool,
+  object: HostedControlPlane,
+  release: Release,
+): Promise<void> {
+  const { caches, client, events, guests, releases, signal } = context;
   const controlPlane = renderingInput(context, object);
   if (!controlPlane || !isTrue(object, 'DataIntact')) return;
   const key = keyOf(pool.metadata);
-  const revision = await ensureRevision(context, pool, controlPlane, resolveRelease(pool.spec.release.image));
+  await releases.pinForPool(pool, object, signal);
+  const revision = await ensureRevision(context, pool, controlPlane, release);
   const current = machinesOf(context, key, controlPlane.namespace);
   await pruneRevisions(context, key, controlPlane.namespace, [
     revision.id,

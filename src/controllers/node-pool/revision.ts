@@ -13,6 +13,7 @@ import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { ignitionPayload, userData } from '../../node-config/ignition.ts';
 import { payloadName, sealPayload } from '../../node-config/sealed-payload.ts';
 import { revisionOf, workerConfig, type WorkerInput } from '../../node-config/worker.ts';
+import { rewriteImages } from '../../release/image-rewriting.ts';
 import type { Release } from '../../release/releases.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
@@ -57,9 +58,11 @@ export async function ensureRevision(
   controlPlane: ControlPlane,
   release: Release,
 ): Promise<Revision> {
-  const { applier, caches, client, signal } = context;
+  const { applier, caches, client, registryOverrides = [], signal } = context;
+  const { spec, ownImage } = controlPlane;
   const input: WorkerInput = {
-    release,
+    release: rewriteImages(release, { spec, ownImage, registryOverrides }).release,
+    locations: { registryOverrides, imageContentSources: spec.imageContentSources },
     arch: pool.spec.arch === 'arm64' ? 'arm64' : 'amd64',
     nodePoolName: pool.metadata.name,
     dnsAddress: dnsAddress(controlPlane.network.serviceCIDR),

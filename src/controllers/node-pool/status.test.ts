@@ -9,7 +9,14 @@ const node = (name, ready, kubeletVersion = 'v1.34.3', pool = 'example') => ({
 
 function report(nodes, status) {
   const pool = { ...samplePool({ replicas: 2 }), status };
-  const { conditions, ...rest } = poolReport({ pool, checks: [], machines: [], nodes, error: undefined });
+  const { conditions, ...rest } = poolReport({
+    pool,
+    version: '1.34.3',
+    checks: [],
+    machines: [],
+    nodes,
+    error: undefined,
+  });
   return {
     ...rest,
     ...Object.fromEntries(conditions.map((each) => [each.type, `${each.status} ${each.message}`.trim()])),

@@ -1,13 +1,15 @@
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { Machine } from '../../api/machine.ts';
 import { labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
+import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { isReady } from '../../kube/readiness.ts';
 import type { Node } from '../../kube/resources.ts';
+import { unmirroredSources } from '../../node-config/registry-mirrors.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
-import { findRelease } from '../../release/releases.ts';
 import { hostnameOf } from '../machine/node-match.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied } from '../verdicts.ts';
@@ -15,6 +17,9 @@ import { isLive, wantedReplicas } from './scaling.ts';
 
 export interface Facts {
   pool: NodePool;
+  cluster: HostedCluster | undefined;
+  /** Of the pool's release, once that has been read. */
+  version: string | undefined;
   checks: Verdict[];
   machines: Machine[];
   /** Every node of the cluster, or undefined while its API server cannot be asked. */
@@ -25,10 +30,9 @@ export interface Facts {
 const machinesToName = 3;
 
 export function poolReport(facts: Facts): Report<NodePool> {
-  const { pool, checks, machines } = facts;
+  const { pool, cluster, version, checks, machines } = facts;
   const nodes = facts.nodes && nodesOf(facts, facts.nodes);
   const ready = readiness(facts, nodes);
-  const version = findRelease(pool.spec.release.image)?.version;
   // A new release reaches new machines only.
   const running = [
     ...machines.filter(isLive).map(({ spec }) => spec.version),
@@ -48,8 +52,13 @@ export function poolReport(facts: Facts): Report<NodePool> {
       trouble ? no('AllMachinesReady', 'MachinesNotReady', trouble) : yes('AllMachinesReady'),
       nodeHealth(nodes?.length, unready),
       ...checks,
+      pause(facts),
       settingsApplied([
         ...unappliedPoolSettings(pool),
+        ...unmirroredSources(cluster?.spec.imageContentSources).map(
+          (index) =>
+            `the cluster's spec.imageContentSources[${index}] (nodes can use only a mirror whose path ends with the source's, and no wildcard)`,
+        ),
         ...(outdated ? ['spec.release.image (existing machines keep their release)'] : []),
       ]),
       reconciliation(facts.error),
@@ -58,6 +67,14 @@ export function poolReport(facts: Facts): Report<NodePool> {
       ),
     ],
   };
+}
+
+function pause({ pool, cluster }: Facts): Verdict {
+  const own = pauseVerdict(pool.spec);
+  const above = pauseVerdict(cluster?.spec ?? {});
+  return own.status === 'True' && above.status === 'False'
+    ? { ...above, message: `The HostedCluster is paused. ${above.message}` }
+    : own;
 }
 
 // Any node can give itself a pool's label, so it counts only where there are no Machines to go by.
@@ -69,7 +86,8 @@ function nodesOf({ pool, machines }: Facts, nodes: Node[]): Node[] {
   return nodes.filter(({ metadata }) => names.has(metadata.name));
 }
 
-function readiness({ pool, checks, machines, error }: Facts, nodes: Node[] | undefined): Verdict {
+function readiness(facts: Facts, nodes: Node[] | undefined): Verdict {
+  const { pool, checks, machines, error } = facts;
   const trouble = machineTrouble(machines);
   if (pool.metadata.deletionTimestamp) return no('Ready', 'Deleting', `Being deleted. ${trouble}`);
   const invalid = checks.find(({ status }) => status !== 'True');
@@ -81,7 +99,7 @@ function readiness({ pool, checks, machines, error }: Facts, nodes: Node[] | und
   if (ready >= wanted && machines.length <= wanted) return yes('Ready');
   const hasMachines = findPlatform(pool.spec.platform.type)?.hasMachines;
   const cause = error === undefined ? trouble : messageOf(error);
-  const hint = hasMachines ? cause : "Boot hosts with the pool's user data.";
+  const hint = hasMachines ? pause(facts).message || cause : "Boot hosts with the pool's user data.";
   return no('Ready', 'WaitingForNodes', `${ready} of ${wanted} nodes are Ready. ${hint}`.trim());
 }
 

@@ -1,15 +1,28 @@
 import { EventEmitter } from 'node:events';
-import type { Verdict } from '../../api/conditions.ts';
+import { no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import { problemsAt } from '../../api/syntax.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { controlPlaneNamespace, forceUpgradeAnnotation, labels } from '../../api/names.ts';
+import type { NodePool } from '../../api/node-pool.ts';
+import { ownerOf, pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
+import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
 import type { Applier } from '../../kube/applier.ts';
+import { keyOf } from '../../kube/controller.ts';
 import type { Dialler } from '../../kube/dialler.ts';
+import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { Recent } from '../../kube/recent.ts';
+import type { KubeObject, Secret } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
+import { readTextFile } from '../../kube/text-file.ts';
 import type { RegistryOverride } from '../../release/image-rewriting.ts';
-import { findRelease, unknownReleaseMessage, type Release } from '../../release/releases.ts';
-import { upgradeProblem } from '../../release/upgrade-path.ts';
+import { parseReleaseInfo } from '../../release/release-info.ts';
+import { findRelease, releaseNameProblem, type Release } from '../../release/releases.ts';
+import { upgradeProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Caches } from '../caches.ts';
-import { validity } from '../verdicts.ts';
+import { clusterOwner, controlPlaneFor, poolsOf, secretsIn } from '../lookup.ts';
+import { pinKey, pinName, pinOf, readPin } from './pins.ts';
+import { Readings, type Outcome, type Request } from './readings.ts';
 
 export interface ReleaseSettings {
   registryOverrides?: RegistryOverride[];
@@ -25,26 +38,173 @@ interface Options extends ReleaseSettings {
   signal: AbortSignal;
 }
 
-/** `settled` names the HostedCluster whose check may now come out otherwise. */
+/** A release, or the condition `ValidReleaseImage` that says why there is none. */
+export type Lookup = { release: Release; verdict?: undefined } | { release?: undefined; verdict: Verdict };
+
+type Access = Omit<Request, 'name' | 'registryOverrides'>;
+
+const type = 'ValidReleaseImage';
+const trust = { role: 'trust-bundle', key: 'ca-bundle.crt' };
+
+/** `settled` names the HostedCluster whose check, or whose pools' checks, may now come out otherwise. */
 export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
-  static async start(_options: Options): Promise<Releases> {
-    return new Releases();
+  readonly #options: Options;
+  readonly #fromFile: Release[];
+  readonly #readings: Readings;
+  /** By content, so that clusters of one release share its parsed form. */
+  readonly #pins = new Recent<Release | undefined>(64);
+
+  static async start(options: Options): Promise<Releases> {
+    try {
+      const { releaseInfo } = options;
+      return new Releases(options, releaseInfo ? parseReleaseInfo(await readTextFile(releaseInfo)) : []);
+    } catch (cause) {
+      throw new Error(`--release-info: ${messageOf(cause)}`, { cause });
+    }
   }
 
-  /** The condition `ValidReleaseImage`. It never waits for a registry. */
-  check({ spec, status }: HostedCluster, _pullSecret: string | undefined): Verdict {
-    const wanted = findRelease(spec.release.image);
-    const running = findRelease(status?.state?.release ?? '');
-    const problem = wanted
-      ? running && upgradeProblem(running, wanted)
-      : unknownReleaseMessage(spec.release.image);
-    return validity('ValidReleaseImage', 'InvalidImage', problemsAt('spec.release.image', problem));
+  private constructor(options: Options, fromFile: Release[]) {
+    super();
+    this.#options = options;
+    this.#fromFile = fromFile;
+    this.#readings = new Readings(options);
+    const forget = (object: KubeObject, _: unknown, deleted: boolean): void => {
+      if (deleted) this.#readings.forget(askerOf(object));
+    };
+    options.caches.clusters.onChange(forget);
+    options.caches.pools.onChange(forget);
   }
 
-  /** Stores the release that passed the check in the control-plane namespace, where `find` reads it. */
-  async pin(_cluster: HostedCluster, _pullSecret: string, _signal: AbortSignal): Promise<void> {}
+  /** The condition `ValidReleaseImage`. It never waits for a registry. `copies` are the spec's inputs, by role. */
+  check(cluster: HostedCluster, pullSecret: string | undefined, copies: Record<string, Secret>): Verdict {
+    const { metadata, spec, status } = cluster;
+    const live = controlPlaneFor(this.#options.caches, cluster);
+    const ca = secretValue(copies[trust.role], trust.key);
+    const access = pullSecret ? { pullSecret, ca, imageContentSources: spec.imageContentSources } : undefined;
+    const { release, verdict } = this.#lookUp(cluster, keyOf(metadata), live, access);
+    if (!release) return verdict;
 
-  find(_namespace: string, name: string): Release | undefined {
-    return findRelease(name);
+    const history = status?.version?.history ?? [];
+    const versioned = (name = ''): Versioned | undefined => {
+      const version = history.find(({ image }) => image === name)?.version;
+      return version ? { name, version } : this.find(controlPlaneNamespace(metadata), name);
+    };
+    // A spec counts from when it is handed down, since etcd may take it before the status says so.
+    const running = versioned(live?.spec.releaseImage ?? status?.state?.release);
+    const completed = versioned(history.find(({ state }) => state === 'Completed')?.image);
+    const isAccepted = running?.name === release.name && running.version === release.version;
+    const problem = running && !isAccepted && upgradeProblem(running, release, completed);
+    if (problem && metadata.annotations?.[forceUpgradeAnnotation] !== release.name) {
+      const wayOut = `To go ahead at your own risk, annotate the cluster with ${forceUpgradeAnnotation}=${release.name}`;
+      return no(type, 'InvalidImage', `spec.release.image: ${problem} ${wayOut}`);
+    }
+    return yes(
+      type,
+      'AsExpected',
+      release.digest && `Kubernetes ${release.version}, read from ${release.digest}`,
+    );
   }
+
+  /** The release of the spec that was last checked, once it has been read. */
+  wanted(cluster: HostedCluster): Release | undefined {
+    return (
+      this.find(controlPlaneNamespace(cluster.metadata), cluster.spec.release.image) ??
+      this.#unpinned(cluster)
+    );
+  }
+
+  /** A pool's release, read as its control plane's was. It never waits for a registry. */
+  lookUpForPool(pool: NodePool, live: HostedControlPlane | undefined): Lookup {
+    const { namespace = '' } = live?.metadata ?? {};
+    const find = secretsIn(this.#options.caches, namespace);
+    const pullSecret = secretValue(find(pullSecretName), pullSecretKey);
+    const ca = secretValue(find(live?.spec.inputs?.[trust.role] ?? ''), trust.key);
+    const access = pullSecret &&
+      live && { pullSecret, ca, imageContentSources: live.spec.imageContentSources };
+    const clusterKey = keyOf({ namespace: pool.metadata.namespace, name: pool.spec.clusterName });
+    return this.#lookUp(pool, clusterKey, live, access || undefined);
+  }
+
+  /** Stores the release that passed the check where `find` reads it, and drops those that nothing names any more. */
+  async pin(cluster: HostedCluster, signal: AbortSignal): Promise<void> {
+    const { applier, caches } = this.#options;
+    const { metadata, spec, status } = cluster;
+    const owner = { ...clusterOwner(cluster), namespace: controlPlaneNamespace(metadata) };
+    await this.#store(owner, cluster, signal);
+
+    const live = controlPlaneFor(caches, cluster);
+    const named = [
+      ...[cluster, ...poolsOf(caches, metadata)].map((each) => each.spec.release.image),
+      ...[live?.spec.releaseImage, live?.status?.state?.release, live?.status?.releaseImage],
+      ...[status?.state?.release],
+    ].map((name = spec.release.image) => pinName(name));
+    const owns = (object: KubeObject): boolean =>
+      isOwnedBy(owner, object) &&
+      object.metadata.labels?.[labels.release] !== undefined &&
+      !named.includes(object.metadata.name);
+    await applier.prune([], { namespace: owner.namespace, owns }, signal);
+  }
+
+  pinForPool(pool: NodePool, live: HostedControlPlane, signal: AbortSignal): Promise<void> {
+    return this.#store(ownerOf(live), pool, signal);
+  }
+
+  /** A release that is built in, or is pinned in a control-plane namespace. */
+  find(namespace: string, name: string): Release | undefined {
+    const builtIn = findRelease(name);
+    if (builtIn) return builtIn;
+    const data = this.#options.caches.configMaps.get({ namespace, name: pinName(name) })?.binaryData?.[
+      pinKey
+    ];
+    return data === undefined ? undefined : this.#pins.get(data, () => readPin(data));
+  }
+
+  #lookUp(
+    object: HostedCluster | NodePool,
+    clusterKey: string,
+    live: HostedControlPlane | undefined,
+    access: Access | undefined,
+  ): Lookup {
+    const name = object.spec.release.image;
+    const release = this.find(live?.metadata.namespace ?? '', name) ?? this.#inFile(name);
+    const problem = release ? undefined : releaseNameProblem(name);
+    let outcome: Outcome | undefined;
+    if (release || problem || !access) {
+      this.#readings.forget(askerOf(object));
+      outcome = release ? { release } : problem ? { reason: 'InvalidImage', problem } : undefined;
+    } else {
+      const request = { ...access, name, registryOverrides: this.#options.registryOverrides ?? [] };
+      outcome = this.#readings.ask(askerOf(object), request, () => this.emit('settled', clusterKey));
+    }
+    if (!outcome) {
+      const message = access
+        ? `Reading ${name}`
+        : `Waiting for ${'clusterName' in object.spec ? 'the control plane' : 'the pull secret'}, to read ${name}`;
+      return { verdict: unknown(type, 'ReadingRelease', message) };
+    }
+    if ('release' in outcome) return outcome;
+    return { verdict: no(type, outcome.reason, `spec.release.image: ${outcome.problem}`) };
+  }
+
+  async #store(owner: Required<Owner>, object: HostedCluster | NodePool, signal: AbortSignal): Promise<void> {
+    const name = object.spec.release.image;
+    if (this.find(owner.namespace, name)) return;
+    const release = this.#unpinned(object);
+    if (!release) throw new Error(`the release ${name} could no longer be read when it was to be stored`);
+    await this.#options.applier.apply(ownedBy(owner, pinOf(release)), signal);
+  }
+
+  #unpinned(object: HostedCluster | NodePool): Release | undefined {
+    const outcome = this.#readings.outcomeFor(askerOf(object));
+    const read = outcome && 'release' in outcome ? outcome.release : undefined;
+    return this.#inFile(object.spec.release.image) ?? read;
+  }
+
+  #inFile(name: string): Release | undefined {
+    return this.#fromFile.find((release) => release.name === name);
+  }
+}
+
+function askerOf({ metadata }: KubeObject): string {
+  return metadata.uid ?? '';
 }

@@ -4,11 +4,14 @@ import { readFileSync } from 'node:fs';
 import { toYaml } from '../../kube/yaml.ts';
 import { kubeletFiles } from '../../node-config/kubelet.ts';
 
+const dropInScript = '/opt/sandbox/containerd-drop-in';
+
 const containerdUnit = `[Unit]
 Description=containerd container runtime
 
 [Service]
 Environment=CONTAINERD_CONFIG=/etc/containerd/config.toml
+ExecStartPre=/bin/sh ${dropInScript}
 ExecStart=containerd --config \${CONTAINERD_CONFIG} --log-level warn
 # Stands in for Type=notify.
 ExecStartPost=/bin/sh -c 'until [ -S /run/containerd/containerd.sock ]; do sleep 0.1; done'
@@ -27,11 +30,15 @@ export function containerdFiles(input: {
   const cri = 'plugins."io.containerd.grpc.v1.cri"';
   return {
     'etc/systemd/system/containerd.service': containerdUnit,
-    // Before containerd 2.0 an import replaces a plug-in's whole section, so this one is complete.
-    'etc/containerd/conf.d/50-sandbox.toml': `version = 2
+    // Before containerd 2.0 an import replaces a plug-in's whole section, so this one is complete. It carries
+    // over the pause image and the registries' credentials from the node's own config.
+    [dropInScript]: `umask 077
+mkdir -p /etc/containerd/conf.d
+cat >/etc/containerd/conf.d/50-sandbox.toml <<END
+version = 2
 
 [${cri}]
-sandbox_image = ${JSON.stringify(input.pauseImage)}
+$(grep '^sandbox_image' "$CONTAINERD_CONFIG" || echo 'sandbox_image = ${JSON.stringify(input.pauseImage)}')
 restrict_oom_score_adj = true
 disable_hugetlb_controller = true
 disable_apparmor = true
@@ -47,6 +54,9 @@ SystemdCgroup = false
 
 [${cri}.registry]
 config_path = "/etc/containerd/certs.d"
+
+$(sed -n '/^.plugins.*registry.configs/,$p' "$CONTAINERD_CONFIG")
+END
 `,
     'etc/containerd/certs.d/_default/hosts.toml': `[host.${JSON.stringify(input.mirror)}]
 capabilities = ["pull", "resolve"]

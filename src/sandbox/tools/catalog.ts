@@ -142,6 +142,17 @@ const catatonit: Tool = {
   host: { package: 'catatonit', folders: ['/usr/libexec/catatonit', '/usr/libexec/podman'] },
 };
 
+// The tests check that these read our release images.
+const releaseReaders: Tool[] = [
+  { name: 'crane', programs: ['crane'], conda: { version: '0.21.6', packages: ['crane'] } },
+  {
+    name: 'oc',
+    programs: ['oc'],
+    conda: { version: '4.20.2', packages: ['openshift-cli'] },
+    host: { package: 'openshift-cli' },
+  },
+];
+
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
@@ -149,6 +160,7 @@ function words(text: string): string[] {
 /** Where two tools have a program of the same name, the first one's is on the PATH. */
 export const toolSets = {
   network: [iproute2],
+  'release-readers': releaseReaders,
   'api-server': [kubernetes(newestKubernetes), etcd],
   sandbox: [
     kubernetes(newestKubernetes),
