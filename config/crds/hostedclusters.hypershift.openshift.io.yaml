@@ -74,7 +74,7 @@ spec:
                     image:
                       type: string
                       maxLength: 1024
-                      description: The release, such as kubernetes:1.34.3.
+                      description: A built-in release, such as kubernetes:1.34.3, or a release image.
                       x-kubernetes-validations:
                         - rule: self.matches(r'^\S+$')
                           message: "must be an image name: not empty, no white space"
@@ -87,7 +87,7 @@ spec:
                     image:
                       type: string
                       maxLength: 1024
-                      description: The release, such as kubernetes:1.34.3.
+                      description: A built-in release, such as kubernetes:1.34.3, or a release image.
                       x-kubernetes-validations:
                         - rule: self.matches(r'^\S+$')
                           message: "must be an image name: not empty, no white space"
@@ -1483,7 +1483,7 @@ spec:
                         description: The repositories to try in its place, in order.
                     required:
                       - source
-                  description: Mirrors that nodes pull images from.
+                  description: Mirrors that the release, the control plane and the nodes pull images from.
                 additionalTrustBundle:
                   type: object
                   properties:

@@ -1445,7 +1445,7 @@ spec:
                         description: The repositories to try in its place, in order.
                     required:
                       - source
-                  description: Mirrors that nodes pull images from.
+                  description: Mirrors that the release, the control plane and the nodes pull images from.
                 additionalTrustBundle:
                   type: object
                   properties:

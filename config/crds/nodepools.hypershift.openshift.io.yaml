@@ -80,7 +80,7 @@ spec:
                     image:
                       type: string
                       maxLength: 1024
-                      description: The release, such as kubernetes:1.34.3.
+                      description: A built-in release, such as kubernetes:1.34.3, or a release image.
                       x-kubernetes-validations:
                         - rule: self.matches(r'^\S+$')
                           message: "must be an image name: not empty, no white space"

@@ -48,7 +48,7 @@ class LayerReader {
     this.#spend('downloadMiB', layer.size, 'its layers are larger than');
     const found = new Map<string, Buffer[]>();
     const deleted: string[] = [];
-    let failure: unknown;
+    const failed = new AbortController();
     let finished = false;
 
     const onReadEntry = (entry: ReadEntry): void => {
@@ -68,9 +68,8 @@ class LayerReader {
     };
     const parser = new Parser({ strict: true, brotli: false, zstd: false, onReadEntry });
     parser.on('eof', () => (finished = true));
-    parser.on(
-      'error',
-      (cause) => (failure ??= new Error('it has a layer that is no tar archive', { cause })),
+    parser.on('error', (cause) =>
+      failed.abort(new Error('it has a layer that is no tar archive', { cause })),
     );
 
     const parse = async (chunks: AsyncIterable<Uint8Array>): Promise<void> => {
@@ -82,7 +81,7 @@ class LayerReader {
         if (start[0] === 0x1f && start[1] === 0x8b) throw new Error('it has a layer that is gzipped twice');
         // After the archive's end the parser only hoards what it is given.
         if (!finished) parser.write(Buffer.from(chunk));
-        if (failure) throw failure;
+        failed.signal.throwIfAborted();
       }
     };
     try {
@@ -94,7 +93,7 @@ class LayerReader {
       throw new Error('it has a layer that is not valid gzip', { cause });
     }
     if (!finished) parser.end();
-    if (failure) throw failure;
+    failed.signal.throwIfAborted();
 
     for (const [path, chunks] of found) this.files.set(path, Buffer.concat(chunks));
     for (const path of deleted) this.#deleted.add(path);

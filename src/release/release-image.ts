@@ -39,12 +39,12 @@ export async function buildReleaseImage(release: Release): Promise<Image> {
     [referencesPath]: JSON.stringify(imageReferences(release), undefined, 2),
     [`${folder}/release-metadata`]: JSON.stringify({ kind: 'cincinnati-metadata-v0', version, previous: [] }),
     ...Object.fromEntries(
-      Object.entries(networkManifests).map(([type, text]) => [`${folder}/networks/${type}.yaml`, text]),
+      Object.entries(networkManifests).map(([type, text = '']) => [`${folder}/networks/${type}.yaml`, text]),
     ),
   };
   const tar = await buildLayer(
     Object.fromEntries(
-      Object.entries(texts).map(([path, content = '']) => [`/${path}`, { content, mode: 0o644 }]),
+      Object.entries(texts).map(([path, content]) => [`/${path}`, { content, mode: 0o644 }]),
     ),
   );
   const layer = bytesContent(`${mediaTypes.layer}+gzip`, gzipSync(await buffer(chunksOf(tar))));

@@ -11,7 +11,6 @@ import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
-import { findRelease } from '../../release/releases.ts';
 import { clusterOwner } from '../lookup.ts';
 import { validity } from '../verdicts.ts';
 import type { ReadInputs } from './inputs.ts';
@@ -24,6 +23,8 @@ export interface Surroundings {
   namespace: Namespace | undefined;
   inputs: ReadInputs;
   release: Verdict;
+  /** Of Kubernetes in the spec's release, once that has been read. */
+  version: string | undefined;
   /** How it would share keys of an external etcd with another cluster. */
   etcdConflicts: Problem[];
   missingPriorityClasses: Problem[];
@@ -67,7 +68,7 @@ function configuration(surroundings: Surroundings): Verdict {
   const type = 'ValidConfiguration';
   const { metadata, spec } = cluster;
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
-  const version = findRelease(spec.release.image)?.version;
+  const { version } = surroundings;
   const problems = [
     ...validateHostedCluster(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),

@@ -152,6 +152,7 @@ async function surroundingsOf(
     pullSecret,
     inputs,
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
+    version: releases.wanted(cluster)?.version,
     etcdConflicts: etcdConflicts(caches, cluster),
     missingPriorityClasses: missingPriorityClasses(caches, cluster),
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),

@@ -34,6 +34,9 @@ function fingerprints(source: Source, version: string): string[] {
     'configuration.featureGate': settings.featureGates,
     'configuration.proxy': settings.proxy,
     additionalTrustBundle: settings.additionalCAs,
+    imageContentSources: source.spec.imageContentSources?.length
+      ? source.spec.imageContentSources
+      : undefined,
   }).flatMap(([field, value]) => (value ? `${field}=${contentHash(value, 8)}` : []));
 }
 

@@ -6,6 +6,7 @@ import { controlPlaneNamespace, forceUpgradeAnnotation, labels } from '../../api
 import type { NodePool } from '../../api/node-pool.ts';
 import { ownerOf, pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
+import { trustBundle } from '../../control-plane/setting-references.ts';
 import type { Applier } from '../../kube/applier.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { Dialler } from '../../kube/dialler.ts';
@@ -44,7 +45,6 @@ export type Lookup = { release: Release; verdict?: undefined } | { release?: und
 type Access = Omit<Request, 'name' | 'registryOverrides'>;
 
 const type = 'ValidReleaseImage';
-const trust = { role: 'trust-bundle', key: 'ca-bundle.crt' };
 
 /** `settled` names the HostedCluster whose check, or whose pools' checks, may now come out otherwise. */
 export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
@@ -79,7 +79,7 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
   check(cluster: HostedCluster, pullSecret: string | undefined, copies: Record<string, Secret>): Verdict {
     const { metadata, spec, status } = cluster;
     const live = controlPlaneFor(this.#options.caches, cluster);
-    const ca = secretValue(copies[trust.role], trust.key);
+    const ca = secretValue(copies[trustBundle.role], trustBundle.key);
     const access = pullSecret ? { pullSecret, ca, imageContentSources: spec.imageContentSources } : undefined;
     const { release, verdict } = this.#lookUp(cluster, keyOf(metadata), live, access);
     if (!release) return verdict;
@@ -118,7 +118,7 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     const { namespace = '' } = live?.metadata ?? {};
     const find = secretsIn(this.#options.caches, namespace);
     const pullSecret = secretValue(find(pullSecretName), pullSecretKey);
-    const ca = secretValue(find(live?.spec.inputs?.[trust.role] ?? ''), trust.key);
+    const ca = secretValue(find(live?.spec.inputs?.[trustBundle.role] ?? ''), trustBundle.key);
     const access = pullSecret &&
       live && { pullSecret, ca, imageContentSources: live.spec.imageContentSources };
     const clusterKey = keyOf({ namespace: pool.metadata.namespace, name: pool.spec.clusterName });
@@ -135,8 +135,10 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     const live = controlPlaneFor(caches, cluster);
     const named = [
       ...[cluster, ...poolsOf(caches, metadata)].map((each) => each.spec.release.image),
-      ...[live?.spec.releaseImage, live?.status?.state?.release, live?.status?.releaseImage],
-      ...[status?.state?.release],
+      live?.spec.releaseImage,
+      live?.status?.state?.release,
+      live?.status?.releaseImage,
+      status?.state?.release,
     ].map((name = spec.release.image) => pinName(name));
     const owns = (object: KubeObject): boolean =>
       isOwnedBy(owner, object) &&
