@@ -13,6 +13,10 @@ export const controlPlaneState = options(
     volumes: texts(
       'The volume claim of each member of etcd. They are never made again if a quorum of them is lost.',
     ),
+    etcdFounders: integer(
+      'How many members a new etcd starts with. Kept until their volumes are on record.',
+      1,
+    ),
     awaitsZones: flag(
       'Whether a highly available control plane still runs single replicas, for lack of zones.',
     ),

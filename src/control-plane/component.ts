@@ -1,4 +1,4 @@
-import type { EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { EnvFromSource, EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Health } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
@@ -10,6 +10,7 @@ export interface ContainerSpec {
   image: string;
   command: string[];
   env?: EnvVar[];
+  envFrom?: EnvFromSource[];
   ports?: Record<string, number>;
   mounts: Mount[];
   health: Health;
@@ -31,8 +32,8 @@ export interface Rendering {
   minReadySeconds?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
-  /** Makes it a StatefulSet. */
-  storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec };
+  /** Makes it a StatefulSet. With `onDelete`, a controller of ours replaces its outdated pods. */
+  storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec; onDelete?: boolean };
 }
 
 /** One concern's share of a container that has many. */

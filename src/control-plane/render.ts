@@ -84,6 +84,7 @@ function workload(
       serviceName: storage.service,
       // Members cannot become ready one by one, since each needs a quorum. This cannot be changed later.
       podManagementPolicy: 'Parallel',
+      ...(storage.onDelete && { updateStrategy: { type: 'OnDelete' } }),
       volumeClaimTemplates: [{ metadata: { name: storage.claim }, spec: storage.spec }],
     },
   });

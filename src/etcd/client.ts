@@ -29,6 +29,7 @@ export interface MemberStatus {
   /** Of the database file, which is what counts against the quota. */
   sizeBytes: number;
   usedBytes: number;
+  alarmed: boolean;
 }
 
 export interface Alarm {
@@ -83,6 +84,7 @@ export class EtcdClient {
       leader: reply.integer(4),
       sizeBytes: Number(reply.integer(3)),
       usedBytes: Number(reply.integer(9)),
+      alarmed: reply.texts(8).some((error) => error.includes('alarm:')),
     };
   }
 

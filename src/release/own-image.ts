@@ -10,7 +10,13 @@ export const defaultOwnImage = `hypershift.internal/hypershift:${buildVersion}`;
 export const programFolder = '/opt/hypershift';
 
 export type Program =
-  'operator' | 'ignition-server' | 'tunnel-server' | 'tunnel-agent' | 'network-agent' | 'api-proxy';
+  | 'operator'
+  | 'ignition-server'
+  | 'tunnel-server'
+  | 'tunnel-agent'
+  | 'network-agent'
+  | 'etcd-gate'
+  | 'api-proxy';
 
 export function programCommand(program: Program): string[] {
   return ['node', `${programFolder}/${program}.mjs`];

@@ -13,17 +13,30 @@ import {
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
+import {
+  claimName,
+  claimTemplate,
+  etcdPorts as ports,
+  etcdService,
+  invitationName,
+  memberCount,
+  memberNames,
+  memberURL,
+  peerService,
+  startingEnvironment,
+} from '../etcd-members.ts';
 import { certificateMount, type Mount } from '../mounts.ts';
+import { hasGate } from './etcd-gate.ts';
 
-const ports = { client: 2379, peer: 2380, metrics: 2381 };
+const bootstrap = 'etcd-bootstrap';
 const server = certificateMount(certificates.etcdServer);
 const peer = certificateMount(certificates.etcdPeer);
-const data: Mount = { name: 'data', path: '/var/lib/etcd', writable: true };
+const data: Mount = { name: claimTemplate, path: '/var/lib/etcd', writable: true };
 const selector = { [labels.component]: 'etcd' };
 
 /** Where the API server reaches the managed etcd. */
-export function etcdURLs(_controlPlane: ControlPlane): string[] {
-  return [`https://etcd-client:${ports.client}`];
+export function etcdURLs(controlPlane: ControlPlane): string[] {
+  return [`https://${hasGate(controlPlane) ? 'localhost' : etcdService}:${ports.client}`];
 }
 
 function claimSpec(spec: HostedControlPlaneSpec): PersistentVolumeClaimSpec {
@@ -36,9 +49,9 @@ function claimSpec(spec: HostedControlPlaneSpec): PersistentVolumeClaimSpec {
 }
 
 /** The claim that the StatefulSet would make. We make it first, so that ours can be told from a blank replacement. */
-export function etcdClaim(spec: HostedControlPlaneSpec): PersistentVolumeClaim {
+export function etcdClaim(spec: HostedControlPlaneSpec, member: string): PersistentVolumeClaim {
   return manifest(persistentVolumeClaims, {
-    metadata: { name: `${data.name}-etcd-0` },
+    metadata: { name: claimName(member) },
     spec: claimSpec(spec),
   });
 }
@@ -47,13 +60,15 @@ export const etcd: Component = {
   name: 'etcd',
   runs: (spec) => spec.etcd.managementType === 'Managed',
   render: ({ namespace, release, spec, state }) => {
-    const memberURL = (member: string, port: number): string =>
-      `https://${member}.etcd-discovery.${namespace}.svc:${port}`;
+    const members = memberNames(memberCount(spec, state));
+    const replicated = members.length > 1;
+    const ownURL = (port: number): string => memberURL(namespace, '$(POD_NAME)', port);
     return {
-      storage: { service: 'etcd-discovery', claim: data.name, spec: claimSpec(spec) },
+      replicas: members.length,
+      storage: { service: peerService, claim: data.name, spec: claimSpec(spec), onDelete: replicated },
       objects: [
         manifest(services, {
-          metadata: { name: 'etcd-discovery' },
+          metadata: { name: peerService },
           spec: {
             clusterIP: 'None',
             publishNotReadyAddresses: true,
@@ -62,14 +77,17 @@ export const etcd: Component = {
           },
         }),
         manifest(services, {
-          metadata: { name: 'etcd-client' },
+          metadata: { name: etcdService },
           spec: { selector, ports: [{ name: 'client', protocol: 'TCP', port: ports.client }] },
         }),
-        // Once there is data, a member that finds its volume empty must fail, and not start a blank cluster.
-        // This is an environment variable, not a flag or a mount, so that the change restarts nothing.
+        // Once there is data, a member that finds its volume empty must fail: it may neither start a blank cluster
+        // nor take its old seat, having forgotten its votes. These are variables, not flags or a mount, so that the
+        // change restarts nothing.
         manifest(configMaps, {
-          metadata: { name: 'etcd-bootstrap' },
-          data: { ETCD_INITIAL_CLUSTER_STATE: state.volumes?.length ? 'existing' : 'new' },
+          metadata: { name: bootstrap },
+          data: state.volumes?.length
+            ? startingEnvironment(namespace, [], 'existing')
+            : startingEnvironment(namespace, members, 'new'),
         }),
       ],
       containers: [
@@ -79,15 +97,16 @@ export const etcd: Component = {
           command: [
             '/usr/local/bin/etcd',
             '--name=$(POD_NAME)',
-            `--advertise-client-urls=${memberURL('$(POD_NAME)', ports.client)}`,
-            `--initial-advertise-peer-urls=${memberURL('$(POD_NAME)', ports.peer)}`,
+            `--advertise-client-urls=${ownURL(ports.client)}`,
+            `--initial-advertise-peer-urls=${ownURL(ports.peer)}`,
             ...flags({
               'data-dir': `${data.path}/data`,
-              'initial-cluster': `etcd-0=${memberURL('etcd-0', ports.peer)}`,
               'initial-cluster-token': spec.clusterID,
               'listen-client-urls': `https://0.0.0.0:${ports.client}`,
               'listen-peer-urls': `https://0.0.0.0:${ports.peer}`,
               'listen-metrics-urls': `http://0.0.0.0:${ports.metrics}`,
+              // Its only clients are ours, and so it meets every TLS profile.
+              'tls-min-version': 'TLS1.3',
               'client-cert-auth': true,
               'cert-file': server.cert,
               'key-file': server.key,
@@ -102,11 +121,17 @@ export const etcd: Component = {
           ],
           env: [
             fieldEnv('POD_NAME', 'metadata.name'),
-            {
-              name: 'ETCD_INITIAL_CLUSTER_STATE',
-              valueFrom: { configMapKeyRef: { name: 'etcd-bootstrap', key: 'ETCD_INITIAL_CLUSTER_STATE' } },
-            },
+            // Only this cluster's members have a peer certificate. Checking each one's address against its names as
+            // well would shut a restarted member out until reverse DNS has caught up. As a variable, since etcd 3.7
+            // would refuse the flag.
+            { name: 'ETCD_EXPERIMENTAL_PEER_SKIP_CLIENT_SAN_VERIFICATION', value: 'true' },
           ],
+          envFrom: [
+            { configMapRef: { name: bootstrap } },
+            { configMapRef: { name: invitationName, optional: true } },
+          ],
+          // It serves on until its Service has dropped it, and the operator has moved the leadership away.
+          ...(replicated && { stopDelaySeconds: 5 }),
           ports,
           mounts: [server, peer, data],
           health: { port: ports.metrics, live: '/livez', ready: '/readyz' },

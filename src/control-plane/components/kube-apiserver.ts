@@ -5,14 +5,21 @@ import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import type { Component } from '../component.ts';
 import { publishedServices } from '../publishing.ts';
+import { replicasOf } from '../replicas.ts';
+import { etcdGate, hasGate } from './etcd-gate.ts';
 import { etcd } from './etcd.ts';
 import { egress, tunnelServer } from './tunnel-server.ts';
+
+// How long a deleted replica serves on, so that every node has stopped sending it new connections.
+const shutdownDelaySeconds = 5;
 
 export const kubeApiserver: Component = {
   name: 'kube-apiserver',
   needs: [etcd],
   render: (controlPlane) => {
-    const { release, network } = controlPlane;
+    const { release, network, spec, state } = controlPlane;
+    const replicated = replicasOf('kube-apiserver', spec, state) > 1;
+    const sidecars = [tunnelServer(controlPlane), ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : [])];
     const port = network.podPort;
     const parts = [networking, storage, identity, settings].map((part) => part(controlPlane));
     return {
@@ -32,7 +39,9 @@ export const kubeApiserver: Component = {
               'enable-aggregator-routing': true,
               // Otherwise open watches hold a stopping pod until it is killed.
               'shutdown-watch-termination-grace-period': '2s',
-              'shutdown-send-retry-after': true,
+              'shutdown-delay-duration': replicated ? `${shutdownDelaySeconds}s` : undefined,
+              // Where there are other replicas, it sends its clients to them with GOAWAY and turns no request down.
+              'shutdown-send-retry-after': !replicated,
               profiling: false,
             }),
             ...parts.flatMap((part) => part.flags),
@@ -46,7 +55,7 @@ export const kubeApiserver: Component = {
           // The official binary carries this as a file capability, and cannot be executed without it.
           capabilities: ['NET_BIND_SERVICE'],
         },
-        tunnelServer(controlPlane),
+        ...sidecars.map((each) => (replicated ? { ...each, stopDelaySeconds: shutdownDelaySeconds } : each)),
       ],
     };
   },

@@ -7,6 +7,7 @@ import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Release } from '../../release/releases.ts';
+import { etcdConditions } from '../etcd/conditions.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
@@ -27,10 +28,15 @@ export interface Facts extends Observation {
   error: Error | undefined;
 }
 
-export const externalEtcdCondition = 'UnmanagedEtcdAvailable';
+export const externalEtcdCondition = etcdConditions.external;
 
 /** Other controllers' conditions that make a cluster Degraded while they are False. */
-const degradingConditions = [guestConditions.configured, externalEtcdCondition];
+const degradingConditions = [
+  guestConditions.configured,
+  externalEtcdCondition,
+  etcdConditions.members,
+  etcdConditions.quota,
+];
 
 const componentConditions = {
   EtcdAvailable: 'etcd',

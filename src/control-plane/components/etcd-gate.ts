@@ -1,0 +1,37 @@
+import { flags } from '../../kube/container.ts';
+import { programCommand } from '../../release/own-image.ts';
+import { certificates } from '../certificates.ts';
+import type { ContainerSpec } from '../component.ts';
+import type { ControlPlane } from '../control-plane.ts';
+import { etcdPorts, etcdService } from '../etcd-members.ts';
+import { certificateMount } from '../mounts.ts';
+import { replicasOf } from '../replicas.ts';
+
+export const gatePorts = { control: 8093, health: 8094 };
+const tls = certificateMount(certificates.etcdServer);
+
+/** Only an etcd of ours that has several members ever hands its leadership over. */
+export function hasGate({ spec, state }: ControlPlane): boolean {
+  return spec.etcd.managementType === 'Managed' && replicasOf('etcd', spec, state) > 1;
+}
+
+export function etcdGate({ ownImage }: ControlPlane): ContainerSpec {
+  return {
+    name: 'etcd-gate',
+    image: ownImage,
+    command: [
+      ...programCommand('etcd-gate'),
+      ...flags({
+        etcd: `https://${etcdService}:${etcdPorts.client}`,
+        port: etcdPorts.client,
+        'control-port': gatePorts.control,
+        'health-port': gatePorts.health,
+        'tls-dir': tls.path,
+      }),
+    ],
+    ports: { 'etcd-gate': gatePorts.control },
+    mounts: [tls],
+    health: { port: gatePorts.health, live: '/healthz', ready: '/readyz' },
+    requests: { cpu: '10m', memory: '32Mi' },
+  };
+}
