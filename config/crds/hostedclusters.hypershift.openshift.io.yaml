@@ -2931,6 +2931,10 @@ spec:
                       items:
                         type: string
                       description: The volume claim of each member of etcd. They are never made again if a quorum of them is lost.
+                    etcdFounders:
+                      type: integer
+                      minimum: 1
+                      description: How many members a new etcd starts with. Kept until their volumes are on record.
                     awaitsZones:
                       type: boolean
                       description: Whether a highly available control plane still runs single replicas, for lack of zones.

@@ -4,8 +4,12 @@ import { configurationProblems } from './configuration-validation.ts';
 import { proxySettings } from './proxy.ts';
 import { unappliedClusterSettings } from './unapplied-settings.ts';
 
-const tls = (ciphers: string[], type = 'Custom') => ({ apiServer: { tlsSecurityProfile: { type, custom: { ciphers } } } });
-const gates = (customNoUpgrade: object, featureSet = 'CustomNoUpgrade') => ({ featureGate: { featureSet, customNoUpgrade } });
+const tls = (ciphers: string[], type = 'Custom') => ({
+  apiServer: { tlsSecurityProfile: { type, custom: { ciphers } } },
+});
+const gates = (customNoUpgrade: object, featureSet = 'CustomNoUpgrade') => ({
+  featureGate: { featureSet, customNoUpgrade },
+});
 
 test.each([
   ['ciphers[0]', 'not a cipher suite', tls(['RC4-MD5'])],
@@ -19,14 +23,20 @@ test.each([
   ['noProxy', 'entry 2', { proxy: { noProxy: 'a.example,"hunter2' } }],
 ])('%s is refused: %s', (field, cause, configuration) => {
   const problems = configurationProblems(sampleCluster({ configuration }));
-  expect(problems).toEqual([{ path: expect.stringContaining(field), message: expect.stringContaining(cause) }]);
+  expect(problems).toEqual([
+    { path: expect.stringContaining(field), message: expect.stringContaining(cause) },
+  ]);
   expect(problems[0].message).not.toContain('hunter2');
 });
 
 test('a list under the wrong type is reported, and leaves the spec valid', () => {
-  const cluster = sampleCluster({ configuration: { ...tls(['x'], 'Old'), ...gates({ enabled: ['A'] }, '') } });
+  const cluster = sampleCluster({
+    configuration: { ...tls(['x'], 'Old'), ...gates({ enabled: ['A'] }, '') },
+  });
   expect(configurationProblems(cluster)).toEqual([]);
-  expect(unappliedClusterSettings(cluster).join()).toMatch(/needs featureSet CustomNoUpgrade.*needs type Custom/);
+  expect(unappliedClusterSettings(cluster).join()).toMatch(
+    /needs featureSet CustomNoUpgrade.*needs type Custom/,
+  );
 });
 
 test("the cluster's own names and ranges are exempt from the proxy", () => {
@@ -36,7 +46,10 @@ test("the cluster's own names and ranges are exempt from the proxy", () => {
     serviceNetwork: [{ cidr: '172.31.0.0/16' }],
   };
   const exempt = (noProxy: string) =>
-    proxySettings({ networking, configuration: { proxy: { httpProxy: 'http://proxy', noProxy } } }).noProxy.join();
+    proxySettings({
+      networking,
+      configuration: { proxy: { httpProxy: 'http://proxy', noProxy } },
+    }).noProxy.join();
   expect(exempt(' .corp.example,\r\nlocalhost,')).toBe(
     'localhost,127.0.0.1,::1,.svc,.cluster.local,192.168.0.0/24,10.132.0.0/14,172.31.0.0/16,.corp.example',
   );

@@ -24,15 +24,22 @@ test.each([
 ])('%j is valid', (spec) => expect(paths(spec)).toEqual([]));
 
 test.each([
-  ...['https://etcd', 'https://etcd:2379/v3', 'https://a:1,http://b:1', 'https://a:1,', 'https://me:pw@a:1'].map(
-    (endpoint) => [external({ endpoint }), 'spec.etcd.unmanaged.endpoint'],
-  ),
+  ...[
+    'https://etcd',
+    'https://etcd:2379/v3',
+    'https://a:1,http://b:1',
+    'https://a:1,',
+    'https://me:pw@a:1',
+  ].map((endpoint) => [external({ endpoint }), 'spec.etcd.unmanaged.endpoint']),
   ...['/a/../b', '/a b', '/a\n'].map((prefix) => [external({ prefix }), 'spec.etcd.unmanaged.prefix']),
   [{ ...adopted, ...external() }, 'spec.etcd.unmanaged.prefix'],
   [{ ...adopted, etcd: undefined }, 'spec.etcd.unmanaged.prefix'],
   [{ ...adopted, serviceAccountSigningKey: {} }, 'spec.serviceAccountSigningKey'],
   [{ ...adopted, networking: {} }, 'spec.networking.networkType'],
-  [{ ...adopted, adoption: { ...adoption, apiServerNames: ['api:6443'] } }, 'spec.adoption.apiServerNames[0]'],
+  [
+    { ...adopted, adoption: { ...adoption, apiServerNames: ['api:6443'] } },
+    'spec.adoption.apiServerNames[0]',
+  ],
 ])('%j is refused at %s', (spec, path) => expect(paths(spec)).toEqual([path]));
 
 test('a prefix has one form, and is by default the cluster ID', () => {

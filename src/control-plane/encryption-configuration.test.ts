@@ -2,13 +2,18 @@ import { expect, test } from 'vitest';
 import { encryptionProblem } from './encryption-configuration.ts';
 
 const secret = (letter, bytes = 32) => btoa(letter.repeat(bytes));
-const key = (name, type = 'aescbc', value = secret(name)) => ({ [type]: { keys: [{ name, secret: value }] } });
+const key = (name, type = 'aescbc', value = secret(name)) => ({
+  [type]: { keys: [{ name, secret: value }] },
+});
 const [a, b, identity] = [key('a'), key('b'), { identity: {} }];
 const config = (byResource) =>
   JSON.stringify({
     apiVersion: 'apiserver.config.k8s.io/v1',
     kind: 'EncryptionConfiguration',
-    resources: Object.entries(byResource).map(([resource, providers]) => ({ resources: [resource], providers })),
+    resources: Object.entries(byResource).map(([resource, providers]) => ({
+      resources: [resource],
+      providers,
+    })),
   });
 const secrets = (...providers) => config({ secrets: providers });
 
@@ -16,7 +21,12 @@ test.each([
   ['a new key', secrets(a), secrets(b, a), []],
   ['dropping a retired key', secrets(b, a), secrets(b), ['a']],
   ['dropping plain text once it is retired', secrets(a, identity), secrets(a), ['identity']],
-  ['another resource that stays readable', secrets(a), config({ secrets: [a], configmaps: [a, identity] }), []],
+  [
+    'another resource that stays readable',
+    secrets(a),
+    config({ secrets: [a], configmaps: [a, identity] }),
+    [],
+  ],
   ['a wildcard that covers the old resource', secrets(a), config({ '*.*': [a, identity] }), []],
 ])('%s is accepted', (_, before, after, retired) => {
   expect(encryptionProblem(after, before, retired)).toBeUndefined();
@@ -29,7 +39,13 @@ test.each([
   ['another cipher under one name', secrets(a), secrets(key('a', 'aesgcm')), [], '"a"'],
   ['dropping plain text', secrets(a, identity), secrets(a), [], '"identity"'],
   ['dropping a resource', config({ secrets: [a], configmaps: [b] }), secrets(a), [], 'configmaps'],
-  ['a new resource without plain text', secrets(a), config({ secrets: [a], pods: [a] }), ['identity'], 'pods'],
+  [
+    'a new resource without plain text',
+    secrets(a),
+    config({ secrets: [a], pods: [a] }),
+    ['identity'],
+    'pods',
+  ],
   [
     'an exception to a wildcard',
     config({ '*.apps': [a] }),

@@ -3,13 +3,12 @@ import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { annotations, controlPlaneNamespace } from '../api/names.ts';
 import type { NodePool } from '../api/node-pool.ts';
-import { controlPlaneOf, ownerOf, type ControlPlane } from '../control-plane/control-plane.ts';
+import { ownerOf } from '../control-plane/control-plane.ts';
 import type { FindSecret } from '../control-plane/keys.ts';
 import { isOwnedBy, type Owner } from '../control-plane/ownership.ts';
 import { keyOf, refOf } from '../kube/controller.ts';
 import type { KubeObject, ObjectRef } from '../kube/resources.ts';
 import type { Caches } from './caches.ts';
-import type { Context } from './context.ts';
 
 export function clusterOwner({ metadata, spec }: HostedCluster): Owner {
   return { cluster: keyOf(metadata), clusterID: spec.clusterID ?? '' };
@@ -44,15 +43,3 @@ export function secretsIn(caches: Caches, namespace: string): FindSecret {
   return (name) => caches.secrets.get({ namespace, name });
 }
 
-/** A HostedControlPlane with all that it names looked up. Undefined while some of that is missing. */
-export function renderingInput(context: Context, object: HostedControlPlane): ControlPlane | undefined {
-  const { caches, releases, management, registryOverrides = [] } = context;
-  const { namespace = '' } = object.metadata;
-  return controlPlaneOf(object, {
-    findRelease: (name) => releases.find(namespace, name),
-    findSecret: secretsIn(caches, namespace),
-    registryOverrides,
-    dialRanges: context.dialler.ranges,
-    management,
-  });
-}

@@ -22,7 +22,9 @@ test.each([
 
 test('a gate may be set to the value that it is locked to, or together with its partner', () => {
   expect(featureGateProblems(spec(['NodeSwap']), '1.34.3')).toEqual([]);
-  expect(featureGateProblems(spec([], ['AuthorizeWithSelectors', 'AuthorizeNodeWithSelectors']), '1.33.4')).toEqual([]);
+  expect(
+    featureGateProblems(spec([], ['AuthorizeWithSelectors', 'AuthorizeNodeWithSelectors']), '1.33.4'),
+  ).toEqual([]);
 });
 
 test('a program gets only the gates of its own version, with the APIs that they need there', () => {

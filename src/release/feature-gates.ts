@@ -49,6 +49,13 @@ export function featureGatesFlag(spec: Spec, version: string): string | undefine
 /** The value of `--runtime-config`: the APIs that the gates need, which are off by default. */
 export function runtimeConfigFlag(spec: Spec, version: string): string | undefined {
   const needs = neededAPIs[minorOf(version)] ?? {};
-  const apis = Object.entries(featureGates(spec, version)).flatMap(([name, enabled]) => (enabled && needs[name]) || []);
-  return [...new Set(apis)].map((api) => `${api}=true`).toSorted().join(',') || undefined;
+  const apis = Object.entries(featureGates(spec, version)).flatMap(
+    ([name, enabled]) => (enabled && needs[name]) || [],
+  );
+  return (
+    [...new Set(apis)]
+      .map((api) => `${api}=true`)
+      .toSorted()
+      .join(',') || undefined
+  );
 }

@@ -122,7 +122,7 @@ export function findRelease(image: string): Release | undefined {
   return releases.find(({ name }) => name === image);
 }
 
-export function unknownReleaseMessage(image: string): string {
+function unknownReleaseMessage(image: string): string {
   const known = releases.map(({ name }) => name).join(' or ');
   return `${JSON.stringify(image)} is not a release that this version can run. Use ${known}, or a release image such as registry.example.com/release:1.34.3.`;
 }

@@ -29,7 +29,7 @@ const ownAddons = () =>
   old.kubectl(
     'get',
     '-n=kube-system',
-    ...['ds/kube-proxy', 'ds/own-cni', 'deploy/coredns', 'svc/kube-dns', 'cm/coredns', 'cm/kube-proxy'],
+    ...'ds/kube-proxy ds/own-cni deploy/coredns svc/kube-dns cm/coredns cm/kube-proxy'.split(' '),
     '-o=jsonpath={range .items[*]}{.metadata.uid} {.metadata.generation} {.spec} {.data}{end}',
   );
 const readySince = () => get('node/worker', '{.status.conditions[?(@.type=="Ready")].lastTransitionTime}');
@@ -40,12 +40,17 @@ const whoIs = (...credentials) =>
       `--server=https://${old.endpoint}`,
       `--certificate-authority=${old.path('pki/ca.crt')}`,
       ...credentials,
-      ...['auth', 'whoami', '-o=jsonpath={.status.userInfo.username}'],
+      'auth', 'whoami', '-o=jsonpath={.status.userInfo.username}',
     ],
     { kubeconfig: '/dev/null' },
   );
 const apiServerPods = () =>
-  cluster.controlPlaneKubectl('get', 'pods', '-l=app=kube-apiserver', '-o=jsonpath={.items[*].metadata.name}');
+  cluster.controlPlaneKubectl(
+    'get',
+    'pods',
+    '-l=app=kube-apiserver',
+    '-o=jsonpath={.items[*].metadata.name}',
+  );
 const replaceSecret = async (name, values) =>
   (await cluster.management()).apply(
     secrets,
@@ -56,7 +61,15 @@ afterAll(async () => {
   stopBalancer?.();
   await old.stop();
   await elsewhere.deleteNamespace();
-  await sandbox.kubectl(['delete', 'secrets', '-n=clusters', 'old-etcd', 'old-ca', 'old-sa', 'old-encryption']);
+  await sandbox.kubectl([
+    'delete',
+    'secrets',
+    '-n=clusters',
+    'old-etcd',
+    'old-ca',
+    'old-sa',
+    'old-encryption',
+  ]);
   await sandbox.kubectl(['delete', 'configmap', '-n=clusters', 'staff-ca', '--ignore-not-found']);
 });
 
@@ -73,8 +86,13 @@ scenario([cluster], async () => {
     '--ignore-preflight-errors=all',
   ]);
 
-  const script = 'echo started; mkdir /tmp/www; echo web > /tmp/www/index.html; exec httpd -f -p 8080 -h /tmp/www';
-  await cluster.start(bridgeNetwork(), webService('web'), webPod('web', {}, { command: ['sh', '-c', script] }));
+  const script =
+    'echo started; mkdir /tmp/www; echo web > /tmp/www/index.html; exec httpd -f -p 8080 -h /tmp/www';
+  await cluster.start(
+    bridgeNetwork(),
+    webService('web'),
+    webPod('web', {}, { command: ['sh', '-c', script] }),
+  );
   await old.kubectl('create', 'secret', 'generic', 'kept', '--from-literal=password=from-before');
   expect(await cluster.fetchFrom('web', 'http://web.default.svc.cluster.local')).toBe('web');
   before = {
@@ -162,8 +180,17 @@ test('a new client Secret, client CA and signing key reach the running API serve
   await old.etcd.etcdctl('root', 'user', 'delete', 'kube-apiserver-etcd-client');
   await eventually(() => cluster.kubectl(['create', 'configmap', 'by-successor']));
 
-  await sandbox.kubectl(['create', 'configmap', '-n=clusters', 'staff-ca', `--from-file=${folder}/ca-bundle.crt`]);
-  await replaceSecret('old-sa', { key: createServiceAccountKey().key, 'old-key.pub': old.read('pki/sa.pub') });
+  await sandbox.kubectl([
+    'create',
+    'configmap',
+    '-n=clusters',
+    'staff-ca',
+    `--from-file=${folder}/ca-bundle.crt`,
+  ]);
+  await replaceSecret('old-sa', {
+    key: createServiceAccountKey().key,
+    'old-key.pub': old.read('pki/sa.pub'),
+  });
   await cluster.patch({ spec: { configuration: { apiServer: { clientCA: { name: 'staff-ca' } } } } });
   await eventually(async () => {
     expect(await whoIs(...alice)).toBe('alice');
@@ -179,10 +206,17 @@ test("a pool's machine joins beside the old worker, and kubeadm's tokens are sti
   const join = await eventually(() => old.joinCommand());
   const [id] = join[join.indexOf('--token') + 1].split('.');
   await eventually(
-    async () => expect(await get('cm/cluster-info', '{.data}', '-n=kube-public')).toContain(`jws-kubeconfig-${id}`),
+    async () =>
+      expect(await get('cm/cluster-info', '{.data}', '-n=kube-public')).toContain(`jws-kubeconfig-${id}`),
     slowMs,
   );
-  await sandbox.kubectl(['wait', '-n=clusters', 'nodepool/adopted', '--for=jsonpath={.status.replicas}=1', '--timeout=120s']);
+  await sandbox.kubectl([
+    'wait',
+    '-n=clusters',
+    'nodepool/adopted',
+    '--for=jsonpath={.status.replicas}=1',
+    '--timeout=120s',
+  ]);
 });
 
 test('throughout, the worker stayed Ready and its CNI, DNS and kube-proxy were left alone', async () => {

@@ -83,11 +83,14 @@ scenario([cluster], async () => {
   await cluster.createWith(0, { spec });
 });
 
-const pool = async () => (await cluster.management()).get(nodePools, { namespace: 'clusters', name: cluster.name });
+const pool = async () =>
+  (await cluster.management()).get(nodePools, { namespace: 'clusters', name: cluster.name });
 const nodePorts = async () => Object.values((await cluster.object()).status.state.nodePorts);
 
 async function dialPod(component: string, port: number) {
-  const { items } = JSON.parse(await cluster.controlPlaneKubectl('get', 'pods', `-l=app=${component}`, '-o=json'));
+  const { items } = JSON.parse(
+    await cluster.controlPlaneKubectl('get', 'pods', `-l=app=${component}`, '-o=json'),
+  );
   const [{ spec, status }] = items.filter((pod) => !pod.metadata.deletionTimestamp);
   return dialFrom(sandbox, { node: spec.nodeName }, status.podIP, port);
 }
@@ -108,11 +111,18 @@ async function expectControlPlane(expected: { tls12: boolean; gate: boolean }): 
     expect(gateIn(await text(reply)), name).toBe(expected.gate);
   }
   for (const [name, port] of Object.entries({ ...servers, 'ignition-server': 9090 }))
-    expect(await accepts({ socket: await dialPod(name, port), maxVersion: 'TLSv1.2' }), name).toBe(expected.tls12);
+    expect(await accepts({ socket: await dialPod(name, port), maxVersion: 'TLSv1.2' }), name).toBe(
+      expected.tls12,
+    );
 }
 
 async function expectKubelet(expected: { tls12: boolean; gate: boolean }): Promise<void> {
-  const [{ metadata: { name }, status }] = await cluster.machines();
+  const [
+    {
+      metadata: { name },
+      status,
+    },
+  ] = await cluster.machines();
   const metrics = await cluster.kubectl(['get', `--raw=/api/v1/nodes/${status.nodeName}/proxy/metrics`]);
   expect(gateIn(metrics)).toBe(expected.gate);
   const socket = dialFrom(sandbox, { machine: name }, '127.0.0.1', 10_250);
@@ -127,9 +137,9 @@ test('a webhook receiver gets the audit event for a request, though there is no 
     responseStatus: { code: 201 },
     delivery: { path: '/first', authorization: 'Bearer sesame' },
   });
-  expect(await cluster.controlPlaneKubectl('logs', 'deployment/kube-apiserver', '-c=kube-apiserver')).toContain(
-    '"name":"audited"',
-  );
+  expect(
+    await cluster.controlPlaneKubectl('logs', 'deployment/kube-apiserver', '-c=kube-apiserver'),
+  ).toContain('"name":"audited"');
   await cluster.condition('AllSettingsApplied', 'True');
 });
 
@@ -139,7 +149,9 @@ test('the control plane has the TLS profile and the feature gate', () =>
 test('a machine joins through the proxy, and pulls from a registry that the trust bundle vouches for', async () => {
   const published = await nodePorts();
   const nft = (script: string) => sandbox.exec('router', ['nft', script]);
-  await nft(`table ip proxy-only { chain forward { type filter hook forward priority filter; iifname "machines" tcp dport { ${published.join()} } reject; }; }`);
+  await nft(
+    `table ip proxy-only { chain forward { type filter hook forward priority filter; iifname "machines" tcp dport { ${published.join()} } reject; }; }`,
+  );
   cleanUps.push(() => nft('delete table ip proxy-only'));
   await sandbox.kubectl(['scale', '-n=clusters', `nodepool/${cluster.name}`, '--replicas=1']);
 
@@ -148,9 +160,16 @@ test('a machine joins through the proxy, and pulls from a registry that the trus
     require('node:https').get({ host: 'kubernetes.default.svc', path: '/livez', ca }, (reply) => reply.pipe(process.stdout));
     setInterval(() => {}, 1000);`;
   const pod = await nodePod(cluster, 'caller', call);
-  pod.spec.containers.push({ name: 'private', image: `${registryName}/private/busybox`, command: ['sleep', '1000'] });
+  pod.spec.containers.push({
+    name: 'private',
+    image: `${registryName}/private/busybox`,
+    command: ['sleep', '1000'],
+  });
   await cluster.start(pod);
-  await eventually(async () => expect(await cluster.kubectl(['logs', 'caller', '-c=caller'])).toBe('ok'), 60_000);
+  await eventually(
+    async () => expect(await cluster.kubectl(['logs', 'caller', '-c=caller'])).toBe('ok'),
+    60_000,
+  );
 
   const portsSeen = [...proxied].map((target) => Number(target.split(':')[1]));
   expect(portsSeen).toEqual(expect.arrayContaining([...published, registryPort]));
@@ -172,7 +191,12 @@ test('changes reach the control plane and new machines, and the pool names what 
   const { message } = await untilCondition(pool, 'AllSettingsApplied', 'False', { timeoutMs: slowMs });
   expect(message).toMatch(/tlsSecurityProfile.*featureGate.*proxy/);
   expect(await cluster.machines()).toMatchObject([{ metadata: { uid: old.metadata.uid } }]);
-  await cluster.controlPlaneKubectl('delete', 'machine.hypershift.openshift.io', old.metadata.name, '--wait=false');
+  await cluster.controlPlaneKubectl(
+    'delete',
+    'machine.hypershift.openshift.io',
+    old.metadata.name,
+    '--wait=false',
+  );
 
   await eventually(() => expectControlPlane({ tls12: true, gate: false }), slowMs);
   await eventually(() => cluster.kubectl(['create', 'configmap', 'again', '--from-literal=key=value']));

@@ -24,7 +24,8 @@ beforeAll(async () => {
 afterAll(() => etcd?.stop());
 
 const put = (name, values) => management.createSecret(name, {}, values);
-const patch = (name, spec) => management.client.patch(hostedClusters, { namespace: 'clusters', name }, { spec });
+const patch = (name, spec) =>
+  management.client.patch(hostedClusters, { namespace: 'clusters', name }, { spec });
 const refused = (name, text) => management.condition(name, 'ValidConfiguration', 'False', text);
 const accepted = (name) => management.condition(name, 'ValidConfiguration', 'True');
 const template = async (name) =>
@@ -48,13 +49,23 @@ test('three clusters share an etcd, each kept to its prefix, and deleting the mi
   for (const name of names) await create(name, `/clusters/${name}`);
   const servers = await Promise.all(names.map((name) => runDeployedApiServer(management, name)));
   for (const [index, { admin }] of servers.entries())
-    await admin.create(configMaps, manifest(configMaps, { metadata: { namespace: 'default', name: names[index] } }));
+    await admin.create(
+      configMaps,
+      manifest(configMaps, { metadata: { namespace: 'default', name: names[index] } }),
+    );
 
   const kinds = 'statefulsets,pvc,services,secrets,configmaps';
-  expect(await management.server.kubectl(['get', kinds, '-n=clusters-a', '-o=name'])).not.toMatch(/\/(data-)?etcd/);
+  expect(await management.server.kubectl(['get', kinds, '-n=clusters-a', '-o=name'])).not.toMatch(
+    /\/(data-)?etcd/,
+  );
   const theirs = '/clusters/ab/configmaps/default/ab';
   expect(await etcd.etcdctl('ab', 'get', '--keys-only', theirs)).toContain(theirs);
-  for (const command of [['get', theirs], ['del', theirs], ['put', theirs, 'x'], ['get', '--prefix', '/']])
+  for (const command of [
+    ['get', theirs],
+    ['del', theirs],
+    ['put', theirs, 'x'],
+    ['get', '--prefix', '/'],
+  ])
     await expect(etcd.etcdctl('a', ...command)).rejects.toThrow('permission denied');
   // What an API server does every five minutes.
   await etcd.etcdctl('a', 'put', 'compact_rev_key', '2');
@@ -104,7 +115,10 @@ test('the issuer and client CA apply, and tokens outlive a change of signing key
   const [staff, stranger] = [await foreignCA({ algorithm: rsa() }), await foreignCA()];
   const alice = (ca) => issueCertificate(ca, { commonName: 'alice', usages: ['client'] });
   const data = { 'ca-bundle.crt': `\uFEFF${staff.cert.replaceAll('\n', '\r\n')}` };
-  await management.client.apply(configMaps, manifest(configMaps, { metadata: { namespace: 'clusters', name: 'staff' }, data }));
+  await management.client.apply(
+    configMaps,
+    manifest(configMaps, { metadata: { namespace: 'clusters', name: 'staff' }, data }),
+  );
   await create('tokens', '/tokens', {
     issuerURL: 'https://issuer.example.com/tokens',
     configuration: { apiServer: { clientCA: { name: 'staff' } } },
@@ -126,7 +140,14 @@ test('the issuer and client CA apply, and tokens outlive a change of signing key
   await restart();
   const supplied = await server.newToken();
   const [header, payload, signature] = supplied.split('.');
-  expect(verify('sha256', Buffer.from(`${header}.${payload}`), first.publicKey, Buffer.from(signature, 'base64url'))).toBe(true);
+  expect(
+    verify(
+      'sha256',
+      Buffer.from(`${header}.${payload}`),
+      first.publicKey,
+      Buffer.from(signature, 'base64url'),
+    ),
+  ).toBe(true);
   expect(await server.whoIs({ token: generated })).toBe(app);
 
   const { key } = createServiceAccountKey();
@@ -166,7 +187,10 @@ test('adoption waits for the data, takes a renewed CA, and refuses each edit tha
 
   // The cluster that the first test deleted has left its data.
   await put('ab-etcd', await etcd.clientSecret('ab'));
-  await management.createCluster('heir', { ...spec, etcd: unmanagedEtcd(etcd.url, 'ab-etcd', '/clusters/ab') });
+  await management.createCluster('heir', {
+    ...spec,
+    etcd: unmanagedEtcd(etcd.url, 'ab-etcd', '/clusters/ab'),
+  });
   await template('heir');
   const renewed = await foreignCA({ issuer: root, keys: ca.keys });
   await rolling('heir', () => putCA(renewed));
@@ -202,6 +226,9 @@ test('adoption waits for the data, takes a renewed CA, and refuses each edit tha
   await rolling('heir', () => putKeys(two, one));
   await patch('heir', { adoption: { retiredEncryptionKeys: ['one'] } });
   await rolling('heir', () => putKeys(two));
-  for (const text of [JSON.stringify(await management.get(hostedClusters, 'clusters', 'heir')), management.operator.logged()])
+  for (const text of [
+    JSON.stringify(await management.get(hostedClusters, 'clusters', 'heir')),
+    management.operator.logged(),
+  ])
     expect(text).not.toContain(one.secret);
 }, 120_000);

@@ -41,7 +41,10 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
   const controlPlane = sampleControlPlane({ configuration }, {}, { inputs, dialRanges });
   const { flags, objects, env } = settings(controlPlane);
   const files = [egress.config, ...objects].flatMap(({ kind, metadata, data }) =>
-    Object.entries(data).map(([key, value]) => [`${metadata.name}/${key}`, kind === 'Secret' ? atob(value) : value]),
+    Object.entries(data).map(([key, value]) => [
+      `${metadata.name}/${key}`,
+      kind === 'Secret' ? atob(value) : value,
+    ]),
   );
   const tls = { 'tls.crt': pair.cert, 'tls.key': pair.key, 'ca.crt': signer.cert, 'konnectivity/.keep': '' };
   const root = await folderWith({ ...Object.fromEntries(files), ...tls });
@@ -51,7 +54,9 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
   const sidecar = spawn(process.execPath, [
     '--import=tsx',
     'src/servers/tunnel-server/main.ts',
-    ...tunnelServer(controlPlane).command.filter((word) => word.startsWith('--')).map(moved),
+    ...tunnelServer(controlPlane)
+      .command.filter((word) => word.startsWith('--'))
+      .map(moved),
     `--tls-dir=${root}`,
     `--agent-port=${await freePort()}`,
     `--health-port=${await freePort()}`,
@@ -69,7 +74,9 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
 }
 
 async function clientIn(api: ApiServer, group: string): Promise<Client> {
-  const [cert, key] = ['ca.crt', 'ca.key'].map((name) => readFileSync(join(dirname(api.kubeconfig), name), 'utf8'));
+  const [cert, key] = ['ca.crt', 'ca.key'].map((name) =>
+    readFileSync(join(dirname(api.kubeconfig), name), 'utf8'),
+  );
   const request = { commonName: group, groups: [group, 'system:masters'], usages: ['client'] };
   const client = new Client({ ...api.connection, ...(await issueCertificate({ cert, key }, request)) });
   onTestFinished(() => client.close());
@@ -80,10 +87,20 @@ test('the receiver gets what each profile records and no credential, and no admi
   const receiver = new AuditReceiver();
   const server = createServer({ ...pair, ca: signer.cert, requestCert: true }, receiver.handle);
   const address = `localhost:${await listen(server)}`;
-  const user = { 'client-certificate-data': btoa(pair.cert), 'client-key-data': btoa(pair.key), token: 'sesame' };
+  const user = {
+    'client-certificate-data': btoa(pair.cert),
+    'client-key-data': btoa(pair.key),
+    token: 'sesame',
+  };
   const profiles = ['None', 'Default', 'WriteRequestBodies'];
-  const audit = { profile: 'AllRequestBodies', customRules: profiles.map((profile) => ({ group: profile, profile })) };
-  const featureGate = { featureSet: 'CustomNoUpgrade', customNoUpgrade: { enabled: ['MutatingAdmissionPolicy'] } };
+  const audit = {
+    profile: 'AllRequestBodies',
+    customRules: profiles.map((profile) => ({ group: profile, profile })),
+  };
+  const featureGate = {
+    featureSet: 'CustomNoUpgrade',
+    customNoUpgrade: { enabled: ['MutatingAdmissionPolicy'] },
+  };
   // With no authority of its own, so that the trust bundle must vouch for the receiver.
   const kubeconfig = receiverKubeconfig({ server: `https://${address}/events` }, user);
   const { api } = await startPod({ apiServer: { audit }, featureGate }, kubeconfig, loopback);
@@ -107,16 +124,22 @@ test('the receiver gets what each profile records and no credential, and no admi
     delivery: { path: '/events', authorization: 'Bearer sesame' },
   });
   const levels = async (name: string) =>
-    (await Promise.all([[name], [name, 'get'], [`${name}-secret`]].map((args) => receiver.eventFor(...args)))).map(({ level }) => level);
+    (
+      await Promise.all([[name], [name, 'get'], [`${name}-secret`]].map((args) => receiver.eventFor(...args)))
+    ).map(({ level }) => level);
   expect(await levels('by-default')).toEqual(['Metadata', 'Metadata', 'Metadata']);
   expect(await levels('by-writerequestbodies')).toEqual(['RequestResponse', 'Metadata', 'Metadata']);
   expect(await levels('by-other')).toEqual(['RequestResponse', 'RequestResponse', 'Metadata']);
   expect(receiver.events.filter((event) => event.user.username === 'None')).toEqual([]);
-  for (const credential of [password, robotToken]) expect(JSON.stringify(receiver.events).includes(credential)).toBe(false);
+  for (const credential of [password, robotToken])
+    expect(JSON.stringify(receiver.events).includes(credential)).toBe(false);
 
   expect(await api.kubectl(['api-resources', '-o=name'])).toContain('mutatingadmissionpolicies');
 
-  const hosts = { relay: [auditRelayAddress, /EOF|reset|broken pipe/], direct: [address, /no (tunnel )?agent/i] };
+  const hosts = {
+    relay: [auditRelayAddress, /EOF|reset|broken pipe/],
+    direct: [address, /no (tunnel )?agent/i],
+  };
   for (const [name, [host, refusal]] of Object.entries(hosts)) {
     const webhook = {
       name: 'tenant.example.test',
@@ -127,8 +150,13 @@ test('the receiver gets what each profile records and no credential, and no admi
       admissionReviewVersions: ['v1'],
     };
     const kind = { apiVersion: 'admissionregistration.k8s.io/v1', kind: 'ValidatingWebhookConfiguration' };
-    await api.kubectl(['create', '-f=-'], JSON.stringify({ ...kind, metadata: { name }, webhooks: [webhook] }));
-    await eventually(() => expect(api.kubectl(['create', 'namespace', name, '--dry-run=server'])).rejects.toThrow(refusal));
+    await api.kubectl(
+      ['create', '-f=-'],
+      JSON.stringify({ ...kind, metadata: { name }, webhooks: [webhook] }),
+    );
+    await eventually(() =>
+      expect(api.kubectl(['create', 'namespace', name, '--dry-run=server'])).rejects.toThrow(refusal),
+    );
   }
   expect([...receiver.paths]).toEqual(['/events']);
 });
@@ -139,7 +167,9 @@ test('a receiver in a denied range is never dialled, the log says so, and reques
   const port = await listen(server.on('connection', dialled));
   const kubeconfig = receiverKubeconfig({ server: `http://127.0.0.1:${port}` });
   const { api, sidecarLog } = await startPod({}, kubeconfig, { ...loopback, deny: ['127.0.0.1/32'] });
-  await eventually(() => expect(sidecarLog()).toMatch(/cannot deliver audit events.*127.0.0.1 is in a denied range/));
+  await eventually(() =>
+    expect(sidecarLog()).toMatch(/cannot deliver audit events.*127.0.0.1 is in a denied range/),
+  );
   await api.kubectl(['create', 'configmap', 'unheard']);
   expect(dialled).not.toHaveBeenCalled();
 });
@@ -156,35 +186,43 @@ test.for([
   [{ type: 'Old' }, ['1.0', 'CBC', 'AES128', 'AES256', '1.3']],
   [{}, ['AES128', 'AES256', '1.3']],
   [{ type: 'Modern' }, ['1.3']],
-  [{ type: 'Custom', custom: { ciphers: ['ECDHE-ECDSA-AES128-GCM-SHA256', 'DHE-RSA-AES128-GCM-SHA256'] } }, ['AES128', '1.3']],
-])("with the TLS profile %j, Kubernetes' servers and ours accept %j", async ([tlsSecurityProfile, expected], { skip }) => {
-  const { tools, missing } = await sandboxTools();
-  skip(!tools, missing);
-  const controlPlane = sampleControlPlane({ configuration: { apiServer: { tlsSecurityProfile } } });
-  const folder = await folderWith({ ...pair });
-  const theirs = await freePort();
-  const scheduler = await startDaemon(
-    tools.kubernetes(controlPlane.release.version, 'kube-scheduler'),
-    [
-      ...settingFlags(controlPlane),
-      `--master=http://127.0.0.1:${await freePort()}`,
-      '--bind-address=127.0.0.1',
-      `--secure-port=${theirs}`,
-      `--tls-cert-file=${folder}/cert`,
-      `--tls-private-key-file=${folder}/key`,
-    ],
-    () => accepts({ host: '127.0.0.1', port: theirs }),
-  );
-  onTestFinished(() => scheduler.stop());
-  const tls = tlsSettings(controlPlane.spec);
-  const ours = await listen(createServer({ ...pair, ...tlsOptions(tls.minVersion, openSslCiphers(tls)?.join(':')) }));
+  [
+    { type: 'Custom', custom: { ciphers: ['ECDHE-ECDSA-AES128-GCM-SHA256', 'DHE-RSA-AES128-GCM-SHA256'] } },
+    ['AES128', '1.3'],
+  ],
+])(
+  "with the TLS profile %j, Kubernetes' servers and ours accept %j",
+  async ([tlsSecurityProfile, expected], { skip }) => {
+    const { tools, missing } = await sandboxTools();
+    skip(!tools, missing);
+    const controlPlane = sampleControlPlane({ configuration: { apiServer: { tlsSecurityProfile } } });
+    const folder = await folderWith({ ...pair });
+    const theirs = await freePort();
+    const scheduler = await startDaemon(
+      tools.kubernetes(controlPlane.release.version, 'kube-scheduler'),
+      [
+        ...settingFlags(controlPlane),
+        `--master=http://127.0.0.1:${await freePort()}`,
+        '--bind-address=127.0.0.1',
+        `--secure-port=${theirs}`,
+        `--tls-cert-file=${folder}/cert`,
+        `--tls-private-key-file=${folder}/key`,
+      ],
+      () => accepts({ host: '127.0.0.1', port: theirs }),
+    );
+    onTestFinished(() => scheduler.stop());
+    const tls = tlsSettings(controlPlane.spec);
+    const ours = await listen(
+      createServer({ ...pair, ...tlsOptions(tls.minVersion, openSslCiphers(tls)?.join(':')) }),
+    );
 
-  for (const port of [theirs, ours]) {
-    const accepted = [];
-    for (const [name, [version, ciphers]] of Object.entries(offers)) {
-      const offer = { minVersion: version, maxVersion: version, ciphers };
-      if (await accepts({ host: '127.0.0.1', port, ...offer })) accepted.push(name);
+    for (const port of [theirs, ours]) {
+      const accepted = [];
+      for (const [name, [version, ciphers]] of Object.entries(offers)) {
+        const offer = { minVersion: version, maxVersion: version, ciphers };
+        if (await accepts({ host: '127.0.0.1', port, ...offer })) accepted.push(name);
+      }
+      expect(accepted).toEqual(expected);
     }
-    expect(accepted).toEqual(expected);
-  }
-});
+  },
+);

@@ -18,7 +18,11 @@ import { sandboxTools } from '../support/registry.ts';
 const run = promisify(execFile);
 const outside = 'outside.example.test';
 const signer = await createSigner('company-ca');
-const pair = await issueCertificate(signer, { commonName: 'company', hosts: ['127.0.0.1', outside], usages: ['server'] });
+const pair = await issueCertificate(signer, {
+  commonName: 'company',
+  hosts: ['127.0.0.1', outside],
+  usages: ['server'],
+});
 
 /** Only the proxy knows where `outside` is. */
 async function behindProxy(page: string) {
@@ -27,7 +31,10 @@ async function behindProxy(page: string) {
   serveProxy(proxy, (host) => (host === outside ? { host: '127.0.0.1', port } : undefined));
   const httpsProxy = `https://${proxyLogin}@127.0.0.1:${await listen(proxy)}`;
   const inputs = { 'proxy-ca': { values: { 'ca-bundle.crt': signer.cert } } };
-  return nodeSettings(sampleControlPlane({ configuration: { proxy: { httpsProxy } } }, {}, { inputs }), '1.34.3');
+  return nodeSettings(
+    sampleControlPlane({ configuration: { proxy: { httpsProxy } } }, {}, { inputs }),
+    '1.34.3',
+  );
 }
 
 test("curl downloads with the environment of a node's services", async () => {
@@ -38,7 +45,14 @@ test("curl downloads with the environment of a node's services", async () => {
   await run(join(root, 'opt/hypershift/trust'));
 
   const lines = readFileSync(join(root, 'etc/hypershift/environment'), 'utf8').trim().split('\n');
-  const { stdout } = await run('env', ['-i', ...lines, 'curl', '--silent', '--show-error', `https://${outside}/`]);
+  const { stdout } = await run('env', [
+    '-i',
+    ...lines,
+    'curl',
+    '--silent',
+    '--show-error',
+    `https://${outside}/`,
+  ]);
   expect(stdout).toBe('a kubelet');
 });
 
@@ -47,9 +61,18 @@ test('Ignition fetches its config, and accepts the files that hold the settings'
   skip(!tools, missing);
   const settings = await behindProxy(ignitionPayload(clusterSettings(await behindProxy(''))));
   const { cert: ca } = await createSigner('ignition-ca');
-  const pointer = userData({ endpoint: outside, ca, token: 't', nodePool: 'a/b', revision: '1', ...settings });
+  const pointer = userData({
+    endpoint: outside,
+    ca,
+    token: 't',
+    nodePool: 'a/b',
+    revision: '1',
+    ...settings,
+  });
   const config = join(await folderWith({ pointer }), 'pointer');
-  const outputs = ['config-cache', 'state-file', 'neednet'].map((flag) => `-${flag}=${dirname(config)}/${flag}`);
+  const outputs = ['config-cache', 'state-file', 'neednet'].map(
+    (flag) => `-${flag}=${dirname(config)}/${flag}`,
+  );
   // Any platform but `file` would call a cloud's metadata address.
   await run(tools.path('ignition'), ['-platform=file', '-stage=fetch', '-log-to-stdout', ...outputs], {
     env: { IGNITION_CONFIG_FILE: config },
@@ -65,10 +88,24 @@ test('the forwarder on the advertised address carries TLS to the API server', as
   vi.stubEnv('HTTPS_PROXY', proxy.httpsProxy).stubEnv('NODE_EXTRA_CA_CERTS', ca);
   const forwarder = await startDaemon(
     process.execPath,
-    ['--import=tsx', 'src/servers/api-proxy/main.ts', `--listen=${address}`, `--server=${outside}:6443`, `--health-port=${healthPort}`],
+    [
+      '--import=tsx',
+      'src/servers/api-proxy/main.ts',
+      `--listen=${address}`,
+      `--server=${outside}:6443`,
+      `--health-port=${healthPort}`,
+    ],
     () => fetch(`http://127.0.0.1:${healthPort}/healthz`),
   ).finally(() => vi.unstubAllEnvs());
   onTestFinished(() => forwarder.stop());
-  const { stdout } = await run('curl', ['--silent', '--show-error', '--noproxy', '*', '--cacert', ca, `https://${address}/`]);
+  const { stdout } = await run('curl', [
+    '--silent',
+    '--show-error',
+    '--noproxy',
+    '*',
+    '--cacert',
+    ca,
+    `https://${address}/`,
+  ]);
   expect(stdout).toBe('the API');
 });

@@ -18,7 +18,10 @@ export interface DeployedApiServer {
 }
 
 /** It runs until the test ends. */
-export async function runDeployedApiServer(management: BareManagement, cluster: string): Promise<DeployedApiServer> {
+export async function runDeployedApiServer(
+  management: BareManagement,
+  cluster: string,
+): Promise<DeployedApiServer> {
   const namespace = `clusters-${cluster}`;
   const pod = (await management.get(deployments, namespace, 'kube-apiserver')).spec.template.spec;
   const container = pod.containers.find(({ name }) => name === 'kube-apiserver');
@@ -46,7 +49,8 @@ export async function runDeployedApiServer(management: BareManagement, cluster: 
     tools.path('kube-apiserver'),
     [...flags, '--bind-address=127.0.0.1', `--secure-port=${port}`],
     async () => {
-      for (const path of ['/readyz', '/api/v1/namespaces/default']) await admin.request({ method: 'GET', path });
+      for (const path of ['/readyz', '/api/v1/namespaces/default'])
+        await admin.request({ method: 'GET', path });
     },
   );
   const stop = async (): Promise<void> => {
@@ -66,7 +70,11 @@ export async function runDeployedApiServer(management: BareManagement, cluster: 
       return (await review.finally(() => client.close())).userInfo.username;
     },
     async newToken() {
-      const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'app', namespace: 'default' } };
+      const account = {
+        apiVersion: 'v1',
+        kind: 'ServiceAccount',
+        metadata: { name: 'app', namespace: 'default' },
+      };
       await admin.apply(serviceAccounts, account);
       return (await post(admin, '/api/v1/namespaces/default/serviceaccounts/app/token', { spec: {} })).token;
     },

@@ -56,8 +56,8 @@ export async function startExternalEtcd(options: Options = {}): Promise<External
   });
   const etcdctl = (user: string, ...args: string[]): Promise<string> =>
     run([tools.path('etcdctl'), ...args], { env: as(user) });
-  const follow = async (text: string, variables = {}): Promise<void> =>
-    void (await run(['sh', '-ec', await documentedCommands(text)], { env: { ...as('root'), ...variables } }));
+  const follow = async (text: string, variables = {}): Promise<string> =>
+    run(['sh', '-ec', await documentedCommands(text)], { env: { ...as('root'), ...variables } });
 
   await Promise.all([issue('server', [host]), issue('root')]);
   const [program, ...args] = within([

@@ -13,7 +13,13 @@ export const rsa = (modulusLength = 2048) => ({
 export const ecdsa = (namedCurve = 'P-256') => ({ name: 'ECDSA', hash: 'SHA-256', namedCurve });
 
 /** Its key is PKCS#1 or SEC1, and its key identifier is not derived as ours is. `keys` renews one. */
-export async function foreignCA({ name = 'kubernetes', algorithm = ecdsa(), keys, issuer, ...validity } = {}) {
+export async function foreignCA({
+  name = 'kubernetes',
+  algorithm = ecdsa(),
+  keys,
+  issuer,
+  ...validity
+} = {}) {
   keys ??= await webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
   const certificate = await x509.X509CertificateGenerator.create({
     subject: `CN=${name}`,

@@ -84,6 +84,10 @@ export async function fitAddons(controlPlane: KubeadmControlPlane): Promise<void
   await patch('configmap/coredns', {
     data: { Corefile: '.:53 {\n  errors\n  health\n  ready\n  kubernetes cluster.local\n}\n' },
   });
-  const coredns = { name: 'coredns', securityContext: { runAsUser: 0 }, readinessProbe: { periodSeconds: 1 } };
+  const coredns = {
+    name: 'coredns',
+    securityContext: { runAsUser: 0 },
+    readinessProbe: { periodSeconds: 1 },
+  };
   await patch('deployment/coredns', { spec: { replicas: 1, template: { spec: { containers: [coredns] } } } });
 }

@@ -44,7 +44,11 @@ export class KubeadmControlPlane {
 
   /** With a new token. */
   async joinCommand(): Promise<string[]> {
-    const flags = ['--print-join-command', '--config=/kubeadm.yaml', '--kubeconfig=/etc/kubernetes/admin.conf'];
+    const flags = [
+      '--print-join-command',
+      '--config=/kubeadm.yaml',
+      '--kubeconfig=/etc/kubernetes/admin.conf',
+    ];
     return (await this.#kubeadm('token', 'create', ...flags)).trim().split(/\s+/);
   }
 

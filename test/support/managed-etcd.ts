@@ -47,17 +47,22 @@ export class ManagedEtcd {
   }
 
   async condition(type: string, status: 'True' | 'False', text = ''): Promise<void> {
- await this.#until(`${type} to be ${status} with "${text}"`, async () => {
-   expect(findCondition(await this.object(), type)).toMatchObject({ status, message: expect.stringContaining(text) });
- });
-}
+    await this.#until(`${type} to be ${status} with "${text}"`, async () => {
+      expect(findCondition(await this.object(), type)).toMatchObject({
+        status,
+        message: expect.stringContaining(text),
+      });
+    });
+  }
 
   /** The messages of the Events with this reason, once there are `count` of them. */
   events(reason: string, count: number): Promise<string[]> {
     const selection = { namespace: this.namespace, fieldSelector: `reason=${reason}` };
-    return this.#until(`${count} of ${reason}`, async () => { const found = await this.#management.client.list(events, selection);
+    return this.#until(`${count} of ${reason}`, async () => {
+      const found = await this.#management.client.list(events, selection);
       expect(found, reason).toHaveLength(count);
-      return found.map(({ message }) => message).toSorted(); });
+      return found.map(({ message }) => message).toSorted((a, b) => a.localeCompare(b));
+    });
   }
 
   async podUID(name: string): Promise<string | undefined> {
@@ -89,14 +94,22 @@ export class ManagedEtcd {
     const client = new Client({ server: `https://${host}:${port}`, tlsServerName: 'localhost', ...tls });
     try {
       return JSON.parse(await client.request({ method: 'POST', path: `/v3/kv/${method}`, body }));
-    } finally { client.close(); } }
+    } finally {
+      client.close();
+    }
+  }
 
-#until<T>(what: string, check: () => Promise<T>): Promise<T> {
-  return eventually(check, patienceMs).catch(async (cause: unknown) => {
-    const conditions = ((await this.object()).status?.conditions ?? []).map(({ type, status, message }) => `${type}=${status} ${message}`);
-    const logged = this.#management.operator.logged().split('\n').filter((line) => line.includes(this.namespace));
-    const evidence = [...conditions, ...logged.slice(-5).map((line) => line.slice(0, 400))];
-    throw new Error(`waited in vain for ${what}:\n${evidence.join('\n')}`, { cause });
-  });
-}
+  #until<T>(what: string, check: () => Promise<T>): Promise<T> {
+    return eventually(check, patienceMs).catch(async (cause: unknown) => {
+      const conditions = ((await this.object()).status?.conditions ?? []).map(
+        ({ type, status, message }) => `${type}=${status} ${message}`,
+      );
+      const logged = this.#management.operator
+        .logged()
+        .split('\n')
+        .filter((line) => line.includes(this.namespace));
+      const evidence = [...conditions, ...logged.slice(-5).map((line) => line.slice(0, 400))];
+      throw new Error(`waited in vain for ${what}:\n${evidence.join('\n')}`, { cause });
+    });
+  }
 }

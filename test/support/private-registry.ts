@@ -13,7 +13,7 @@ import type { Toolbox } from '../../src/sandbox/tools/toolbox.ts';
 import { freePort, startDaemon } from './daemon.ts';
 
 /** With all that JSON, TOML and a shell could trip over. */
-export const password = String.raw`p"a:ss w\0rd$(id)`;
+const password = String.raw`p"a:ss w\0rd$(id)`;
 const passwordFile = 'mirror:$2y$04$abcdefghijklmnopqrstuuzV7PkJR0xaVhrYdhG78Z7a8T3joVi7.\n';
 
 export function pullSecretFor(host: string, secret = password): string {

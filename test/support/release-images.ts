@@ -15,12 +15,12 @@ import { coreComponents, resolveRelease, type Release } from '../../src/release/
 
 export const referencesPath = '/release-manifests/image-references';
 
-export async function tarOf(files: Record<string, string | Buffer>): Promise<Buffer> {
+async function tarOf(files: Record<string, string | Buffer>): Promise<Buffer> {
   const entries = Object.entries(files).map(([path, content]) => [path, { content, mode: 0o644 }]);
   return buffer((await buildLayer(Object.fromEntries(entries))).open());
 }
 
-export function gzipLayer(bytes: Buffer): Content {
+function gzipLayer(bytes: Buffer): Content {
   return bytesContent(`${mediaTypes.layer}+gzip`, bytes);
 }
 

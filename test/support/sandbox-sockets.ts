@@ -13,7 +13,12 @@ const relay = `
   createServer((client) => require('node:stream').pipeline(client, connect(path), client, () => {})).listen(port, host);`;
 
 /** Serves `server` at an address of the sandbox's router, and returns what stops that. */
-export async function publish(sandbox: Sandbox, server: Server, host: string, port: number): Promise<() => void> {
+export async function publish(
+  sandbox: Sandbox,
+  server: Server,
+  host: string,
+  port: number,
+): Promise<() => void> {
   const path = join(process.env.HYPERSHIFT_TEST_TMP ?? '', `${port}.sock`);
   await once(server.listen(path).unref(), 'listening');
   const stop = sandbox.serve('router', [process.execPath, '-e', relay, path, host, String(port)]);
@@ -25,7 +30,12 @@ export async function publish(sandbox: Sandbox, server: Server, host: string, po
 
 /** A connection made from a place's network. */
 export function dialFrom(sandbox: Sandbox, place: Place, host: string, port: number): Duplex {
-  const [program, ...args] = inNetworkOf(sandbox.pid(place), [sandbox.tool('busybox'), 'nc', host, String(port)]);
+  const [program, ...args] = inNetworkOf(sandbox.pid(place), [
+    sandbox.tool('busybox'),
+    'nc',
+    host,
+    String(port),
+  ]);
   const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'] });
   return Duplex.from({ readable: child.stdout, writable: child.stdin }).once('close', () => child.kill());
 }

@@ -9,7 +9,7 @@ import { failureOf } from '../verdicts.ts';
 import { memberOf } from './member.ts';
 import { planRollout } from './plan.ts';
 
-export const defaultBatchSize = 5;
+const defaultBatchSize = 5;
 const defaultTimeoutMs = 15 * 60 * 1000;
 // No event says that a batch's time is up.
 const recheckMs = 5000;

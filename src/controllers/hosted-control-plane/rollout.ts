@@ -13,7 +13,8 @@ import { renderComponent } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
 import type { KubeObject, Service } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { renderingInput, secretsIn } from '../lookup.ts';
+import { secretsIn } from '../lookup.ts';
+import { renderingInput } from '../rendering-input.ts';
 import { externalEtcdCondition } from './status.ts';
 
 function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {

@@ -24,7 +24,12 @@ const machineOf = (controlPlane) => ({
 
 test('with or without settings, a pool has the revision that the first release gave it', () => {
   for (const controlPlane of [plain, configured]) {
-    const pool = { release: plain.release, arch: 'amd64', dnsAddress: '172.31.0.10', nodePoolName: 'example' };
+    const pool = {
+      release: plain.release,
+      arch: 'amd64',
+      dnsAddress: '172.31.0.10',
+      nodePoolName: 'example',
+    };
     expect(revisionOf({ ...pool, settings: nodeSettings(controlPlane, version) })).toBe('HASH');
   }
 });

@@ -1,0 +1,17 @@
+import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
+import { controlPlaneOf, type ControlPlane } from '../control-plane/control-plane.ts';
+import type { Context } from './context.ts';
+import { secretsIn } from './lookup.ts';
+
+/** A HostedControlPlane with all that it names looked up. Undefined while some of that is missing. */
+export function renderingInput(context: Context, object: HostedControlPlane): ControlPlane | undefined {
+  const { caches, releases, management, registryOverrides = [] } = context;
+  const { namespace = '' } = object.metadata;
+  return controlPlaneOf(object, {
+    findRelease: (name) => releases.find(namespace, name),
+    findSecret: secretsIn(caches, namespace),
+    registryOverrides,
+    dialRanges: context.dialler.ranges,
+    management,
+  });
+}
