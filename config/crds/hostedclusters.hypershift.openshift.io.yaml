@@ -1480,7 +1480,7 @@ spec:
                         type: array
                         items:
                           type: string
-                        description: The repositories to try in its place, in order.
+                        description: Repositories to use in its place. Our pods name the first; the release and other pods try each in order.
                     required:
                       - source
                   description: Mirrors that the release, the control plane and the nodes pull images from.

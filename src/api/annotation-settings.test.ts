@@ -20,7 +20,7 @@ const all = {
   'api-critical-priority-class': 'silver',
   'etcd-priority-class': 'gold\r\n',
   'default-security-context-uid': '2000',
-  'image-overrides': 'etcd=example.com/etcd:1,\n coredns = example.com/dns@sha256:0a,',
+  'image-overrides': 'etcd=example.com/etcd:1,\n coredns = example.com/dns:1,',
   'control-plane-operator-image': 'example.com/ours:1',
   'kube-apiserver-gomemlimit': '3GiB',
   'kube-apiserver-gogc': 'off',
@@ -40,7 +40,7 @@ test("upstream's annotations become the typed fields", () => {
     restartDate: 'today',
     images: {
       etcd: 'example.com/etcd:1',
-      coredns: 'example.com/dns@sha256:0a',
+      coredns: 'example.com/dns:1',
       hypershift: 'example.com/ours:1',
     },
     defaults: { securityContext: { runAsUser: 2000 } },

@@ -3,6 +3,7 @@ import { messageOf } from '../kube/errors.ts';
 import { amountProblem, goMemoryLimitProblem } from './amounts.ts';
 import { componentTraits, hasSidecar, tierOf, type Tier } from './components.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
+import { imageNameProblem } from './image-validation.ts';
 import { group } from './names.ts';
 import { overlay } from './pod-settings.ts';
 import type { ControlPlaneSettings, PodSettings } from './spec/control-plane-pods.ts';
@@ -24,8 +25,8 @@ const readers = new Map(
     'default-security-context-uid': (value) => ({
       defaults: { securityContext: { runAsUser: wholeNumber(value, 1) } },
     }),
-    'image-overrides': (value) => ({ images: pairs(value, 'COMPONENT=IMAGE') }),
-    'control-plane-operator-image': (value) => ({ images: { hypershift: oneWord(value) } }),
+    'image-overrides': (value) => images(pairs(value, 'COMPONENT=IMAGE')),
+    'control-plane-operator-image': (value) => images({ hypershift: value }),
     'kube-apiserver-gomemlimit': (value) =>
       apiServer({ goRuntime: { memoryLimit: unless(goMemoryLimitProblem(value), value) } }),
     'kube-apiserver-gogc': (value) =>
@@ -132,8 +133,9 @@ function wholeNumber(value: string, least: number): number {
   throw new Error(`must be a whole number from ${least} to ${maxInt32}, not ${JSON.stringify(value)}`);
 }
 
-function oneWord(value: string): string {
-  return unless(/\s/.test(value) ? 'must be an image name, with no white space' : undefined, value);
+function images(byComponent: Record<string, string>): ControlPlaneSettings {
+  for (const image of Object.values(byComponent)) unless(imageNameProblem(image), image);
+  return { images: byComponent };
 }
 
 function pairs(value: string, form: string): Record<string, string> {

@@ -20,7 +20,10 @@ interface Traits {
 
 export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Traits>([
   ['etcd', { tier: 'etcd', program: 'etcd' }],
-  ['kube-apiserver', { tier: 'apiCritical', program: 'kubernetes', sidecars: ['konnectivity-server', 'etcd-gate'] }],
+  [
+    'kube-apiserver',
+    { tier: 'apiCritical', program: 'kubernetes', sidecars: ['konnectivity-server', 'etcd-gate'] },
+  ],
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
   ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
   ['ignition-server', { tier: 'controlPlane', program: 'own' }],

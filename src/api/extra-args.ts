@@ -37,35 +37,59 @@ const refusals: [RegExp, string][] = [
   [namesPlace, 'the operator chooses the files and addresses of a component'],
 ];
 
+type Rule = [pattern: RegExp, rule: string];
+const count: Rule = [/^(0|[1-9]\d{0,8})$/, 'a whole number'];
+const duration: Rule = [/^(\d{1,6}(\.\d+)?(ms|s|m|h))+$/, 'a duration such as 30s'];
+
 // A list of what is allowed, because a member is stopped before its successor can refuse a flag. etcd 3.5 and 3.6 have all of these.
-const etcdFlags = [
-  'auto-compaction-mode',
-  'auto-compaction-retention',
-  'backend-batch-interval',
-  'backend-batch-limit',
-  'election-timeout',
-  'grpc-keepalive-interval',
-  'grpc-keepalive-min-time',
-  'grpc-keepalive-timeout',
-  'heartbeat-interval',
-  'log-level',
-  'max-concurrent-streams',
-  'max-request-bytes',
-  'max-txn-ops',
-  'max-wals',
-  'metrics',
-  'quota-backend-bytes',
-  'snapshot-count',
-];
+const etcdFlags = new Map(
+  Object.entries<Rule>({
+    'auto-compaction-mode': [/^(periodic|revision)$/, 'periodic or revision'],
+    'auto-compaction-retention': [
+      new RegExp(`${count[0].source}|${duration[0].source}`),
+      `${count[1]} or ${duration[1]}`,
+    ],
+    'backend-batch-interval': duration,
+    'backend-batch-limit': count,
+    'election-timeout': count,
+    'grpc-keepalive-interval': duration,
+    'grpc-keepalive-min-time': duration,
+    'grpc-keepalive-timeout': duration,
+    'heartbeat-interval': count,
+    'log-level': [/^(debug|info|warn|error|panic|fatal)$/, 'debug, info, warn, error, panic or fatal'],
+    'max-concurrent-streams': count,
+    'max-request-bytes': count,
+    'max-txn-ops': count,
+    'max-wals': count,
+    metrics: [/^(basic|extensive)$/, 'basic or extensive'],
+    'quota-backend-bytes': [/^[1-9]\d{0,14}$/, 'a number of bytes, with no unit'],
+    'snapshot-count': count,
+  }),
+);
+
+function etcdFlagProblem(arg: string): string | undefined {
+  const [, name = '', value = ''] = /^--([^=]+)=(.*)$/s.exec(arg) ?? [];
+  const [pattern, rule] = etcdFlags.get(name) ?? [];
+  if (!pattern)
+    return `etcd takes only these flags, each with a value: --${[...etcdFlags.keys()].join(', --')}`;
+  return pattern.test(value) ? undefined : `--${name} must be ${rule}`;
+}
+
+/** etcd exits unless an election takes at least five heartbeats, and at most 50 s. */
+export function etcdTimingProblem(args: string[] = []): string | undefined {
+  const valueOf = (name: string, standard: number): number =>
+    Number(args.findLast((arg) => flagName(arg) === name)?.split('=')[1] ?? standard);
+  const [heartbeat, election] = [valueOf('heartbeat-interval', 100), valueOf('election-timeout', 1000)];
+  return heartbeat < 1 || election < 5 * heartbeat || election > 50_000
+    ? '--election-timeout must be from five times --heartbeat-interval to 50000, and neither may be 0'
+    : undefined;
+}
 
 /** Why the flag cannot be given. Never with its value, which may be a secret. Without a component, it is one of the defaults. */
 export function flagProblem(arg: string, component?: string): string | undefined {
   const name = flagName(arg);
   if (!name) return 'must be one flag, written --name=value or --name';
-  if (componentTraits.get(component ?? '')?.program === 'etcd') {
-    if (etcdFlags.some((each) => arg.startsWith(`--${each}=`))) return undefined;
-    return `etcd takes only these flags, each with a value: --${etcdFlags.join(', --')}`;
-  }
+  if (componentTraits.get(component ?? '')?.program === 'etcd') return etcdFlagProblem(arg);
   const [, reason] = refusals.find(([pattern]) => pattern.test(name)) ?? [];
   return reason && `--${name} may not be given: ${reason}`;
 }

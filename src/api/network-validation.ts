@@ -35,6 +35,7 @@ const takenPorts = new Map([
   [10250, 'the kubelet on every node'],
   [10256, 'kube-proxy on every node'],
 ]);
+const gatePorts = [2379, 8093, 8094];
 
 interface Range {
   network: (typeof networkNames)[number];
@@ -148,10 +149,8 @@ function advertisedProblem(address: string, family: Family, insideCluster: Range
     : `${JSON.stringify(address)} is not an ${family} address, the family of the first range for Services`;
 }
 
-function apiServerProblems(
-  { networking: { apiServer = {}, serviceNetwork } }: HostedClusterSpec,
-  inside: Range[],
-): Problem[] {
+function apiServerProblems(spec: HostedClusterSpec, inside: Range[]): Problem[] {
+  const { apiServer = {}, serviceNetwork } = spec.networking;
   const path = 'spec.networking.apiServer';
   const { advertiseAddress, port, allowedCIDRBlocks = [] } = apiServer;
   const family = familyOf(serviceNetwork[0]?.cidr ?? '');
@@ -168,16 +167,17 @@ function apiServerProblems(
       `${path}.advertiseAddress`,
       advertiseAddress && advertisedProblem(advertiseAddress, family, inside),
     ),
-    ...problemsAt(`${path}.port`, port ? portProblem(port) : undefined),
+    ...problemsAt(`${path}.port`, port ? portProblem(port, spec) : undefined),
     ...allowedCIDRBlocks.flatMap((cidr, index) =>
       problemsAt(`${path}.allowedCIDRBlocks[${index}]`, cidrProblem(cidr)),
     ),
   ];
 }
 
-function portProblem(port: number): string | undefined {
+function portProblem(port: number, spec: HostedClusterSpec): string | undefined {
   if (port < 1024 && port !== 443) return `${port} is a privileged port; use 443, or one from 1024 up`;
-  const user = takenPorts.get(port);
+  const hasGate = spec.controllerAvailabilityPolicy === 'HighlyAvailable' && gatePorts.includes(port);
+  const user = hasGate ? 'the etcd gate, beside a highly available API server' : takenPorts.get(port);
   return user && `${port} is taken by ${user}; choose another`;
 }
 

@@ -83,3 +83,13 @@ test('what has nothing to apply to is valid, and listed by its path', () => {
     'spec.controlPlane.components["ignition-server"].goRuntime',
   ]);
 });
+
+test.each([
+  [['--quota-backend-bytes=8Gi'], 'a number of bytes'],
+  [['--log-level=verbose'], 'debug, info'],
+  [['--grpc-keepalive-timeout=20'], 'a duration'],
+  [['--heartbeat-interval=500'], 'five times'],
+  [['--heartbeat-interval=500', '--election-timeout=60000'], 'to 50000'],
+])('etcd would exit on %j', (extraArgs, cause) => {
+  expect(problemsOf({ extraArgs }, 'etcd')).toEqual([expect.stringContaining(cause)]);
+});

@@ -4,7 +4,7 @@ import { parseQuantity } from '../kube/quantity.ts';
 import { amountProblem, goMemoryLimitProblem, leastMemory } from './amounts.ts';
 import { readAnnotations } from './annotation-settings.ts';
 import { componentTraits, hasSidecar } from './components.ts';
-import { flagProblem } from './extra-args.ts';
+import { etcdTimingProblem, flagProblem } from './extra-args.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
 import { affinitySchema, securityContextSchema } from './pod-schemas.ts';
 import { isOwnLabel, settingsFor } from './pod-settings.ts';
@@ -36,6 +36,10 @@ export function podProblems(cluster: HostedCluster): Problem[] {
   return [
     ...tolerationProblems('spec.tolerations', cluster.spec.tolerations),
     ...sectionsOf(cluster).filter(isRun).flatMap(sectionProblems),
+    ...problemsAt(
+      'spec.controlPlane.components["etcd"].extraArgs',
+      etcdTimingProblem(effectiveSettings(cluster).get('etcd')?.extraArgs),
+    ),
     ...[...effectiveSettings(cluster)].flatMap(([component, { resources, sidecarResources = {} }]) =>
       Object.entries({ ...sidecarResources, [component]: resources })
         .filter(([container]) => container === component || hasSidecar(component, container))

@@ -3,6 +3,7 @@ import type { Metadata } from '../kube/resources.ts';
 import { readAnnotations } from './annotation-settings.ts';
 import { configurationProblems } from './configuration-validation.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
+import { imageProblems } from './image-validation.ts';
 import { maxNameLength } from './names.ts';
 import { networkProblems } from './network-validation.ts';
 import type { NodePool } from './node-pool.ts';
@@ -35,6 +36,7 @@ export function validateHostedCluster(cluster: HostedCluster): Problem[] {
     ...podProblems(cluster),
     ...configurationProblems(cluster),
     ...storageProblems(cluster),
+    ...imageProblems(spec),
   ];
 }
 

@@ -1,6 +1,8 @@
+import { abortController } from '../kube/waiting.ts';
+
 /** Aborts on the first SIGINT or SIGTERM. A second one ends the process at once, as it would by default. */
 export function interruptSignal(): AbortSignal {
-  const controller = new AbortController();
+  const controller = abortController();
   const interrupt = (): void => {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
     controller.abort(new Error('interrupted'));

@@ -26,10 +26,6 @@ export interface Rendering {
   objects?: KubeObject[];
   /** Where the component counts its own pods. */
   replicas?: number;
-  /** How long a deleted pod has to stop, `stopDelaySeconds` included. */
-  gracePeriodSeconds?: number;
-  /** How long a new pod must be ready before the next one is replaced. */
-  minReadySeconds?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
   /** Makes it a StatefulSet. With `onDelete`, a controller of ours replaces its outdated pods. */
@@ -48,6 +44,8 @@ export interface Component {
   name: string;
   /** Its pods are made or changed only while these are rolled out, which orders both start-up and upgrades. */
   needs?: Component[];
+  /** The same, but it does not wait for them at the cluster's first start. */
+  follows?: Component[];
   /** Without this, every control plane has it. */
   runs?: (spec: HostedControlPlaneSpec) => boolean;
   render: (controlPlane: ControlPlane) => Rendering;

@@ -18,3 +18,8 @@ export const components: Component[] = [
 export function componentsOf(spec: HostedControlPlaneSpec): Component[] {
   return components.filter(({ runs }) => runs?.(spec) ?? true);
 }
+
+/** The components that must be rolled out before this one's pods are changed. */
+export function awaitedBy({ needs = [], follows = [] }: Component, initialized = false): Component[] {
+  return initialized ? [...needs, ...follows] : needs;
+}

@@ -64,10 +64,10 @@ function disruptionBudget(name: string, wanted: number): KubeObject {
 function workload(
   name: string,
   replicas: number,
-  { storage, minReadySeconds }: Rendering,
+  { storage }: Rendering,
   template: PodTemplateSpec,
 ): Workload {
-  const spec = { replicas, minReadySeconds, revisionHistoryLimit: 2, selector: selectorOf(name), template };
+  const spec = { replicas, revisionHistoryLimit: 2, selector: selectorOf(name), template };
   if (!storage) {
     // With a pod in every zone there is no room for one more, so an old pod must go first.
     const rollingUpdate =
@@ -122,7 +122,6 @@ function podTemplate(
     spec: {
       ...placement({ component: name, namespace, spread: replicasOf(name, spec, state) > 1 }, settings),
       priorityClassName: settings.priorityClassName,
-      terminationGracePeriodSeconds: rendering.gracePeriodSeconds,
       serviceAccountName: rendering.serviceAccount,
       automountServiceAccountToken: rendering.serviceAccount !== undefined,
       // etcd would read the variables of the Service `etcd-client` as its own settings.

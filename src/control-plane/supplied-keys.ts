@@ -27,6 +27,14 @@ export function suppliedKeys(inputs: Inputs, find: FindSecret): SuppliedKeys {
   };
 }
 
+/** `inputs`, with the signing key that stays in use after its field is removed. */
+export function withLingeringKey(inputs: Inputs, find: FindSecret): Inputs {
+  const live = find(serviceAccountKey);
+  if (inputs[signingKey.role] || secretValue(live, generatedField) === undefined) return inputs;
+  const values = { [signingKey.key]: secretValue(live, serviceAccountFields.key) ?? '' };
+  return { ...inputs, [signingKey.role]: { secret: serviceAccountKey, values } };
+}
+
 /** Existing kubelets know one CA: for the API server, for their own certificates, and for whoever calls them. */
 function adoptedSigners(values: Values): SuppliedKeys {
   const authority = authorityOf(pairIn(values, adoptedCA));

@@ -42,4 +42,3 @@ export function poolsOf(caches: Caches, cluster: ObjectRef): NodePool[] {
 export function secretsIn(caches: Caches, namespace: string): FindSecret {
   return (name) => caches.secrets.get({ namespace, name });
 }
-

@@ -1,5 +1,6 @@
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { controlPlaneOf, type ControlPlane } from '../control-plane/control-plane.ts';
+import { checkedSpec } from './checked-spec.ts';
 import type { Context } from './context.ts';
 import { secretsIn } from './lookup.ts';
 
@@ -7,11 +8,14 @@ import { secretsIn } from './lookup.ts';
 export function renderingInput(context: Context, object: HostedControlPlane): ControlPlane | undefined {
   const { caches, releases, management, registryOverrides = [] } = context;
   const { namespace = '' } = object.metadata;
-  return controlPlaneOf(object, {
-    findRelease: (name) => releases.find(namespace, name),
-    findSecret: secretsIn(caches, namespace),
-    registryOverrides,
-    dialRanges: context.dialler.ranges,
-    management,
-  });
+  return controlPlaneOf(
+    { ...object, spec: checkedSpec(object.spec) },
+    {
+      findRelease: (name) => releases.find(namespace, name),
+      findSecret: secretsIn(caches, namespace),
+      registryOverrides,
+      dialRanges: context.dialler.ranges,
+      management,
+    },
+  );
 }

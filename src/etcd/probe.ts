@@ -12,8 +12,8 @@ export interface Failure {
   cause: string;
   /** Waiting will not help. */
   misconfigured: boolean;
-  /** It serves, but is not where the cluster is stored. */
-  lacksData?: boolean;
+  /** The API server must not be given it, even among members that serve: it is another etcd, or may not be dialled. */
+  forbidden: boolean;
 }
 
 interface Options extends Pick<Target, 'tls' | 'dialler'> {
@@ -33,18 +33,28 @@ export async function probe(
     const key = posix.join(prefix, 'namespaces/kube-system');
     const found = await withEtcd(target, { ms: timeoutMs, signal }, (etcd) => etcd.exists(key));
     if (found || !needsData) return undefined;
-    return { cause: `it holds no cluster under ${prefix}`, misconfigured: true, lacksData: true };
+    return { cause: `it holds no cluster under ${prefix}`, misconfigured: true, forbidden: true };
   } catch (error) {
     signal?.throwIfAborted();
     const mistake = mistakeBehind(error, prefix);
-    return { cause: mistake ?? outageBehind(error), misconfigured: mistake !== undefined };
+    return {
+      cause: mistake ?? outageBehind(error),
+      misconfigured: mistake !== undefined,
+      forbidden: isRefusedAddress(error) || isRefusedUser(error),
+    };
   }
 }
 
+function isRefusedAddress(error: unknown): boolean {
+  return !isGrpcError(error) && messageOf(error).startsWith('refusing to connect');
+}
+
+function isRefusedUser(error: unknown): boolean {
+  return isGrpcError(error, grpcCodes.permissionDenied, grpcCodes.unauthenticated, grpcCodes.invalidArgument);
+}
+
 function mistakeBehind(error: unknown, prefix: string): string | undefined {
-  const { permissionDenied, unauthenticated, invalidArgument } = grpcCodes;
-  if (isGrpcError(error, permissionDenied, unauthenticated, invalidArgument))
-    return `the etcd user that the client certificate names may not read ${prefix}/`;
+  if (isRefusedUser(error)) return `the etcd user that the client certificate names may not read ${prefix}/`;
   const code = errorCode(error) ?? '';
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return 'its certificate is for another name';
   if (code === 'CERT_HAS_EXPIRED') return 'its certificate has expired';
@@ -52,8 +62,7 @@ function mistakeBehind(error: unknown, prefix: string): string | undefined {
     return 'it refuses the client certificate';
   if (/^(UNABLE_TO_|CERT_)|SELF_SIGNED/.test(code)) return 'its certificate is not signed by the given CA';
   if (code.startsWith('ERR_SSL_')) return `it does not speak TLS with HTTP/2 (${code})`;
-  if (!isGrpcError(error) && messageOf(error).startsWith('refusing to connect')) return messageOf(error);
-  return undefined;
+  return isRefusedAddress(error) ? messageOf(error) : undefined;
 }
 
 const outages: Record<string, string> = {

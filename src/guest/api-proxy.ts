@@ -99,6 +99,8 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
           },
         ],
         volumes: [{ name: 'config', configMap: { name } }],
+        // As the first process of its container, HAProxy ignores SIGTERM.
+        terminationGracePeriodSeconds: 1,
       },
       container: {
         image: input.release.images.haproxy,

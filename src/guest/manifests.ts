@@ -5,7 +5,7 @@ import { messageOf } from '../kube/errors.ts';
 import { isRecord } from '../kube/json.ts';
 import { clusterRoles, isKind, type KubeObject, secrets } from '../kube/resources.ts';
 import { encodeData } from '../kube/secret-data.ts';
-import { yamlDocuments } from '../kube/yaml.ts';
+import { sharedThreadTokens, yamlDocuments } from '../kube/yaml.ts';
 
 /** For all of one cluster's manifests together. Each kind costs a watch. */
 export const manifestLimits = { bytes: 4 << 20, objects: 1000, kinds: 50 };
@@ -89,7 +89,7 @@ export async function readManifests(files: ManifestFile[], signal?: AbortSignal)
 }
 
 function* entriesOf(text: string): Generator<{ value: unknown; place: string }> {
-  for (const { value, line } of yamlDocuments(text)) {
+  for (const { value, line } of yamlDocuments(text, sharedThreadTokens)) {
     const items = itemsOf(value);
     if (!items) yield { value, place: `line ${line}` };
     else yield* items.map((item, index) => ({ value: item, place: `line ${line}, item ${index + 1}` }));

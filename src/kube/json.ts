@@ -10,3 +10,19 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** About the length of a value as JSON, counted only until it passes `limit`. Shared and circular parts count each time. */
+export function sizeOf(value: unknown, limit: number): number {
+  const pending = [value];
+  let size = 0;
+  while (pending.length > 0 && size <= limit) {
+    const next = pending.pop();
+    if (typeof next !== 'object' || next === null) size += String(next).length;
+    else
+      for (const [key, field] of Object.entries(next)) {
+        size += Array.isArray(next) ? 1 : key.length + 4;
+        pending.push(field);
+      }
+  }
+  return size;
+}

@@ -2,11 +2,13 @@
 import {
   Composer,
   isScalar,
+  Lexer,
   LineCounter,
   Parser,
   Scalar,
   stringify,
   visit,
+  type CST,
   type Document,
   type Tags,
 } from 'yaml';
@@ -86,8 +88,31 @@ function firstLine({ contents, range }: Document.Parsed, lines: LineCounter): nu
   return lines.linePos((contents?.range ?? range)[0]).line;
 }
 
+/** One document takes the thread for a few microseconds per token. */
+export const sharedThreadTokens = 500_000;
+
+function* syntaxOf(text: string, lines: LineCounter, maxTokens: number): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (++count > maxTokens)
+      throw new YamlError(
+        `the document at line ${lines.lineStarts.length} has over ${maxTokens} YAML tokens. Split it`,
+      );
+    for (const token of parser.next(lexeme)) {
+      count = 0;
+      yield token;
+    }
+  }
+  yield* parser.end();
+}
+
 /** Parses a document at a time, and gives the line that each starts on. Empty documents are left out. */
-export function* yamlDocuments(text: string): Generator<{ value: unknown; line: number }> {
+export function* yamlDocuments(
+  text: string,
+  maxTokens: number = Infinity,
+): Generator<{ value: unknown; line: number }> {
   const clean = cleanText(text);
   const lines = new LineCounter();
   const composer = new Composer({
@@ -96,7 +121,7 @@ export function* yamlDocuments(text: string): Generator<{ value: unknown; line: 
     uniqueKeys: false,
     logLevel: 'silent',
   });
-  for (const document of composer.compose(new Parser(lines.addNewLine).parse(clean))) {
+  for (const document of composer.compose(syntaxOf(clean, lines, maxTokens))) {
     const value = valueOf(document, clean, lines);
     if (value !== null) yield { value, line: firstLine(document, lines) };
   }

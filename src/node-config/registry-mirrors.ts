@@ -62,7 +62,9 @@ export function credentialTables(locations: Locations, pauseImage: string, pullS
   for (const repository of [tryReference(pauseImage) ?? [], repositories].flat()) {
     const credential = keychain(repository);
     const host = apiHost(repository.registry);
-    if (credential && !byHost.has(host)) byHost.set(host, credential);
+    // containerd has no setting for a ready-made bearer token.
+    if ((credential?.username || credential?.identityToken) && !byHost.has(host))
+      byHost.set(host, credential);
   }
   return [...byHost]
     .map(([host, { username, password, identityToken }]) => {

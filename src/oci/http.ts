@@ -59,9 +59,12 @@ const causes: Record<string, string> = {
 };
 
 /** Whether a failure to connect suggests that the server speaks plain HTTP. */
-export function lacksTls(error: unknown): boolean {
+export function lacksTls(error: unknown, { port }: URL): boolean {
   const code = error instanceof RegistryError ? errorCode(error.cause) : undefined;
-  return code === 'ECONNREFUSED' || causes[code ?? ''] === causes.ERR_SSL_WRONG_VERSION_NUMBER;
+  // A refusal says so only where plain HTTP has a port of its own.
+  return (
+    (code === 'ECONNREFUSED' && port === '') || causes[code ?? ''] === causes.ERR_SSL_WRONG_VERSION_NUMBER
+  );
 }
 
 function unreachable(host: string, cause: unknown): RegistryError {

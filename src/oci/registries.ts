@@ -109,7 +109,7 @@ export class Registries {
       try {
         (await this.#http.send({ method: 'GET', url: new URL('/v2/', origin), signal })).destroy();
       } catch (error) {
-        if (!lacksTls(error)) throw error;
+        if (!lacksTls(error, origin)) throw error;
         origin = new URL(`http://${host}`);
       }
     }

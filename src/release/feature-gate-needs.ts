@@ -32,3 +32,8 @@ export const unworkable: Partial<Record<string, string>> = {
   'AllBeta=false': wholesale,
   'RotateKubeletServerCertificate=false': 'is how kubelets get their serving certificates. Remove it.',
 };
+
+/** By gate, another that is on by default and makes the API server exit without it. */
+export const dependants: Partial<Record<string, string>> = {
+  AuthorizeWithSelectors: 'AuthorizeNodeWithSelectors',
+};

@@ -2,7 +2,7 @@
 import { requestedGates, type RequestedGate } from '../api/feature-gates.ts';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { problemsAt, type Problem } from '../api/syntax.ts';
-import { neededAPIs, unworkable } from './feature-gate-needs.ts';
+import { dependants, neededAPIs, unworkable } from './feature-gate-needs.ts';
 import table from './feature-gates.json' with { type: 'json' };
 
 type Spec = Pick<HostedClusterSpec, 'configuration'>;
@@ -14,13 +14,17 @@ function minorOf(version: string): string {
   return version.split('.', 2).join('.');
 }
 
-function refusal({ name, enabled }: RequestedGate, version: string): string | undefined {
+function refusal({ name, enabled }: RequestedGate, version: string, spec: Spec): string | undefined {
   const minor = minorOf(version);
   const reason = unworkable[`${name}=${enabled}`];
   if (reason) return `${name} ${reason}`;
   const known = knownGates[minor];
   if (!known) return `this operator does not know the gates of Kubernetes ${minor}, and sets none unchecked.`;
-  if (known.settable.includes(name)) return undefined;
+  if (known.settable.includes(name)) {
+    const dependant = enabled ? undefined : dependants[name];
+    const isOff = requestedGates(spec).some((each) => each.name === dependant && !each.enabled);
+    return dependant && !isOff ? `the API server would not start. Disable ${dependant} too.` : undefined;
+  }
   const lockedOn = known.lockedOn.includes(name);
   if (!lockedOn && !known.lockedOff.includes(name)) {
     return `Kubernetes ${minor} has no feature gate ${JSON.stringify(name)}. Correct the name, or remove it.`;
@@ -31,12 +35,12 @@ function refusal({ name, enabled }: RequestedGate, version: string): string | un
 }
 
 export function featureGateProblems(spec: Spec, version: string): Problem[] {
-  return requestedGates(spec).flatMap((gate) => problemsAt(gate.path, refusal(gate, version)));
+  return requestedGates(spec).flatMap((gate) => problemsAt(gate.path, refusal(gate, version, spec)));
 }
 
 /** The gates for a program of this version. Nodes may lag behind the control plane, and do without the newer ones. */
 export function featureGates(spec: Spec, version: string): Record<string, boolean> {
-  const accepted = requestedGates(spec).filter((gate) => !refusal(gate, version));
+  const accepted = requestedGates(spec).filter((gate) => !refusal(gate, version, spec));
   return Object.fromEntries(accepted.map(({ name, enabled }) => [name, enabled]));
 }
 

@@ -84,6 +84,11 @@ export function rewriteImages(
   };
 }
 
+/** The components that a spec names an image for, and that nothing runs. */
+export function strayImages(release: Release, chosen: Record<string, string> = {}): string[] {
+  return Object.keys(chosen).filter((name) => name !== ownComponent && !Object.hasOwn(release.images, name));
+}
+
 /** The image under each mirror of the source that matches most of its name. */
 function moved(image: string, rules: NonNullable<Locations['imageContentSources']>): string[] {
   const reference = rules.length > 0 ? tryReference(image) : undefined;
@@ -95,11 +100,9 @@ function moved(image: string, rules: NonNullable<Locations['imageContentSources'
       : `${name}/`.startsWith(`${source}/`);
     return matches && mirrors?.length;
   });
-  const matched = (source: string): number =>
-    source.startsWith('*.') ? reference.registry.length : source.length;
-  const longest = Math.max(...matching.map(({ source }) => matched(source)));
-  const mirrors = matching
-    .filter(({ source }) => matched(source) === longest)
-    .flatMap((rule) => rule.mirrors ?? []);
-  return [...new Set(mirrors)].map((mirror) => mirror + formatReference(reference).slice(longest));
+  const rank = (source: string): number => source.replace(/^\*/, '').length;
+  const best = matching.map(({ source }) => source).toSorted((a, b) => rank(b) - rank(a))[0] ?? '';
+  const mirrors = matching.filter(({ source }) => source === best).flatMap((rule) => rule.mirrors ?? []);
+  const rest = formatReference(reference).slice((best.startsWith('*.') ? reference.registry : best).length);
+  return [...new Set(mirrors)].map((mirror) => mirror + rest);
 }

@@ -1,4 +1,5 @@
 // A release as one document: what `oc adm release info -o json` prints, plus the manifests of networks.
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { messageOf } from '../kube/errors.ts';
 import { parseYamlDocuments } from '../kube/yaml.ts';
@@ -10,7 +11,10 @@ import { findRelease, releaseNameProblem, type Release } from './releases.ts';
 /** The values of `networkType` whose manifests a release can carry. */
 export const networkTypes = ['Calico', 'OVNKubernetes', 'Other'];
 
-export const releaseInfo = z.object({
+// It is kept in a ConfigMap.
+const maxPackedBytes = 1000 << 10;
+
+const releaseInfo = z.object({
   image: z.string(),
   digest: z.string().regex(digestPattern).optional(),
   references: z.unknown(),
@@ -30,7 +34,7 @@ export function infoOf(release: Release): ReleaseInfo {
 }
 
 /** For a document that `infoOf` made, whose manifests are tidy already. */
-export function restoreRelease({ image, digest, references, networkManifests }: ReleaseInfo): Release {
+function restoreRelease({ image, digest, references, networkManifests }: ReleaseInfo): Release {
   return {
     name: image,
     ...(digest && { digest }),
@@ -40,23 +44,34 @@ export function restoreRelease({ image, digest, references, networkManifests }: 
 }
 
 /** An error's message follows the release's name. */
-export function readRelease(info: ReleaseInfo): Release {
+export async function readRelease(info: ReleaseInfo): Promise<Release> {
   const release = restoreRelease({ ...info, networkManifests: undefined });
-  const networks = Object.entries(info.networkManifests ?? {}).map(([type, text = '']) => {
-    try {
-      return [type, tidyManifests(text)] as const;
-    } catch (cause) {
+  for (const [type, text = ''] of Object.entries(info.networkManifests ?? {})) {
+    const tidy = await tidyManifests(text).catch((cause: unknown) => {
       throw new Error(`its manifests for ${type} are malformed: ${messageOf(cause)}`, { cause });
-    }
-  });
-  return networks.length > 0 ? { ...release, networkManifests: Object.fromEntries(networks) } : release;
+    });
+    release.networkManifests = { ...release.networkManifests, [type]: tidy };
+  }
+  if (packRelease(release).length > maxPackedBytes)
+    throw new Error(`it is over ${maxPackedBytes >> 10} KiB when compressed, and so too large to store`);
+  return release;
+}
+
+export function packRelease(release: Release): Buffer {
+  return gzipSync(JSON.stringify(infoOf(release)));
+}
+
+export function unpackRelease(packed: Buffer): Release {
+  const json = gunzipSync(packed, { maxOutputLength: 64 << 20 });
+  return restoreRelease(releaseInfo.parse(JSON.parse(json.toString())));
 }
 
 /** The releases in a file for `--release-info`: JSON, or YAML with a document for each. */
-export function parseReleaseInfo(text: string): Release[] {
+export async function parseReleaseInfo(text: string): Promise<Release[]> {
   const documents = parseYamlDocuments(text);
   if (documents.length === 0) throw new Error('it holds no release');
-  const releases = documents.map((document, index) => {
+  const releases: Release[] = [];
+  for (const [index, document] of documents.entries()) {
     const { data } = releaseInfo.safeParse(document);
     if (!data?.references) {
       throw new Error(
@@ -68,11 +83,11 @@ export function parseReleaseInfo(text: string): Release[] {
       : releaseNameProblem(data.image);
     if (problem) throw new Error(`document ${index + 1}: ${problem}`);
     try {
-      return readRelease(data);
+      releases.push(await readRelease(data));
     } catch (cause) {
       throw new Error(`cannot use ${data.image}: ${messageOf(cause)}`, { cause });
     }
-  });
+  }
   const twice = releases.find(({ name }, index) => releases.findIndex((each) => each.name === name) < index);
   if (twice) throw new Error(`it holds ${twice.name} twice`);
   return releases;

@@ -40,7 +40,9 @@ const whoIs = (...credentials) =>
       `--server=https://${old.endpoint}`,
       `--certificate-authority=${old.path('pki/ca.crt')}`,
       ...credentials,
-      'auth', 'whoami', '-o=jsonpath={.status.userInfo.username}',
+      'auth',
+      'whoami',
+      '-o=jsonpath={.status.userInfo.username}',
     ],
     { kubeconfig: '/dev/null' },
   );

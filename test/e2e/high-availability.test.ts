@@ -79,8 +79,9 @@ test('an upgrade takes etcd, then the API servers, then the rest, and fails no r
   await roll({ spec: { release: { image: 'kubernetes:1.34.3' } } });
 
   const [etcd, apiServers, ...rest] = await Promise.all(
-    ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'].map(async (component) =>
-      (await podsOf(component)).map(({ metadata }) => Date.parse(metadata.creationTimestamp)),
+    ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'ignition-server'].map(
+      async (component) =>
+        (await podsOf(component)).map(({ metadata }) => Date.parse(metadata.creationTimestamp)),
     ),
   );
   expect([etcd.length, apiServers.length]).toEqual([3, 3]);

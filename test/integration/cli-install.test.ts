@@ -202,7 +202,7 @@ test('the operator is given its flags and its file of releases, and restarts whe
   const mounted = (await client.get(configMaps, map)).data[
     relative(volumeMounts[0].mountPath, parsed.releaseInfo)
   ];
-  expect(parseReleaseInfo(mounted)).toMatchObject([{ name: 'example.com/release:1' }]);
+  expect(await parseReleaseInfo(mounted)).toMatchObject([{ name: 'example.com/release:1' }]);
   expect(await installWith('example.com/release:2')).not.toEqual(first);
 
   expect(await hypershift('install')).toMatchObject({ code: 0 });

@@ -85,7 +85,7 @@ describe.skipIf(!tools)('hypershift release', () => {
       new RegExp(`Digest: +${digest}\nKubernetes: +1.34.3\n.*\nNetworks: +Builtin, Calico`),
     );
     expect(text).toContain(`example.com/etcd:3.6@${etcd.manifest.digest}`);
-    const [read] = parseReleaseInfo(await output('info', built, '-o=yaml'));
+    const [read] = await parseReleaseInfo(await output('info', built, '-o=yaml'));
     expect(read.networkManifests.Calico).toMatch(/example.com\/calico:3@sha256:/);
     expect(Object.values(read.images).filter((image) => !image.includes('@sha256:'))).toEqual([]);
   });
@@ -108,7 +108,7 @@ describe.skipIf(!tools)('hypershift release', () => {
     expect(text).toMatch(/^Name: +1\.34\.3$/m);
     expect(text).toMatch(/kubernetes +1\.34\.3/);
     expect(text).not.toMatch(/warning/i);
-    const [read] = parseReleaseInfo(await oc('-o=json'));
+    const [read] = await parseReleaseInfo(await oc('-o=json'));
     expect(read).toMatchObject({
       name: built,
       digest,

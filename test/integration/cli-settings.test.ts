@@ -54,7 +54,7 @@ test('every flag reaches a spec that the operator finds valid, and destroy remov
     '--toleration=key=dedicated,operator=exists,effect=noexecute,tolerationSeconds=30',
     '--toleration=key=tier,value=Gold',
     '--pods-labels=team=a',
-    '--feature-set=TechPreviewNoUpgrade',
+    '--feature-set=CustomNoUpgrade',
     '--pausedUntil=2001-01-01T00:00:00Z',
   );
   expect(outcome).toMatchObject({ code: 0, stderr: '' });
@@ -82,7 +82,7 @@ test('every flag reaches a spec that the operator finds valid, and destroy remov
     ],
     labels: { team: 'a' },
     issuerURL: 'https://issuer.example.com',
-    configuration: { featureGate: { featureSet: 'TechPreviewNoUpgrade' } },
+    configuration: { featureGate: { featureSet: 'CustomNoUpgrade' } },
     pausedUntil: '2001-01-01T00:00:00Z',
   });
   expect((await management.get(nodePools, 'clusters', 'all')).spec.pausedUntil).toBe(spec.pausedUntil);

@@ -119,6 +119,7 @@ test('an etcd that is silent or down is a condition of its own cluster alone, un
   await create('down', `https://127.0.0.1:${relay.port}`);
   await create('well', url);
   await create('partly', `${silent},${url}`);
+  await create('refused', `${url},https://[::1]:${port}`);
 
   await management.get(deployments, 'clusters-well', 'kube-apiserver');
   await management.condition('partly', 'UnmanagedEtcdAvailable', 'True', `${silent}: no answer within 3 s`);
@@ -128,6 +129,7 @@ test('an etcd that is silent or down is a condition of its own cluster alone, un
     'False',
     `Cannot reach etcd at ${silent}: no answer within 3 s`,
   );
+  await management.condition('refused', 'UnmanagedEtcdAvailable', 'False', 'refusing to connect');
   await management.condition('down', 'Degraded', 'True', 'it closed the connection');
   const apiServer = { namespace: 'clusters-down', name: 'kube-apiserver' };
   expect(await management.client.get(deployments, apiServer)).toBeUndefined();

@@ -87,7 +87,7 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
     await etcd.condition(
       'EtcdQuorumAvailable',
       'False',
-      lost.map((name) => `${name} has lost its data.`).join(' '),
+      lost.map((name) => `${name} has an empty volume.`).join(' '),
     );
     await etcd.events('EtcdMemberRemoved', 1);
     const { kvs } = await etcd.kv(leader, 'range', { key, serializable: true });
@@ -147,8 +147,10 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
     await etcd.kv('etcd-0', 'deleterange', { key: btoa('fill/'), range_end: btoa('fill0') });
     await etcd.condition('EtcdWithinQuota', 'True');
     expect(await etcd.events('EtcdDefragmented', 3)).toEqual(names.map((name) => `${name} was defragmented`));
-    for (const name of names)
-      expect((await etcd.ask(name, (each) => each.status())).sizeBytes).toBeLessThan(quota / 4);
+    await eventually(async () => {
+      for (const name of names)
+        expect((await etcd.ask(name, (each) => each.status())).sizeBytes).toBeLessThan(quota / 4);
+    }, patienceMs);
     await etcd.kv('etcd-0', 'put', { key, value: btoa('again') });
     await expectKeptByAll(etcd, 'again');
   });

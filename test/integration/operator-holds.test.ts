@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { imageOfOwnPod } from '../../src/controllers/own-image.ts';
-import { deployments, pods, secrets } from '../../src/kube/resources.ts';
+import { deployments, pods, secrets, statefulSets } from '../../src/kube/resources.ts';
 import { BareManagement } from '../support/bare-management.ts';
 import { eventually } from '../support/eventually.ts';
 
@@ -87,4 +87,31 @@ test('a new operator takes over a cluster that has never run, with its keys, and
 
   await patch('paused', { spec: { pausedUntil: null } });
   await eventually(async () => expect(await imageOf('paused')).toBe('hypershift:next'));
+});
+
+test("placement that the first release stored and ignored cannot take a cluster's etcd away", async () => {
+  const { client } = management;
+  await management.startedCluster('first');
+  await management.operator.stop();
+  const nodeSelector = { role: 'nowhere' };
+  await patch('first', { spec: { nodeSelector } });
+  const ref = { namespace: 'clusters-first', name: 'first' };
+  const { apiVersion, kind, metadata, spec } = await management.get(
+    hostedControlPlanes,
+    ref.namespace,
+    ref.name,
+  );
+  await client.apply(hostedControlPlanes, {
+    apiVersion,
+    kind,
+    metadata: { ...ref, labels: metadata.labels, annotations: metadata.annotations },
+    spec: { ...spec, nodeSelector, operatorRevision: undefined },
+  });
+
+  // It has never run, so it is taken over at once, valid or not.
+  await management.restartOperator('hypershift:last');
+  await management.condition('first', 'ValidConfiguration', 'False', 'no management node meets them');
+  await eventually(async () => expect(await imageOf('first')).toBe('hypershift:last'));
+  const etcd = await management.get(statefulSets, ref.namespace, 'etcd');
+  expect(etcd.spec.template.spec.nodeSelector).toBeUndefined();
 });

@@ -138,6 +138,6 @@ it('names a missing file, a folder and a registry that is not running', async ()
   await expect(loadArchive({ ...options, file: folder })).rejects.toThrow('it is a folder');
   const stopped = `127.0.0.1:${await freePort()}`;
   await expect(load(whole, undefined, `http://${stopped}`)).rejects.toThrow(
-    `cannot push to the registry at ${stopped}`,
+    `to the registry at ${stopped}: cannot reach`,
   );
 });

@@ -6,11 +6,10 @@ import { Client } from '../../src/kube/client.ts';
 import { events, pods, secrets } from '../../src/kube/resources.ts';
 import { secretValue } from '../../src/kube/secret-data.ts';
 import type { BareManagement } from './bare-management.ts';
-
 import type { EtcdNodes } from './etcd-nodes.ts';
 import { eventually } from './eventually.ts';
 
-export const patienceMs = Number(process.env.PATIENCE ?? 120_000);
+export const patienceMs = 120_000;
 
 /** The etcd of one cluster on `EtcdNodes`, as its clients and its administrator see it. */
 export class ManagedEtcd {

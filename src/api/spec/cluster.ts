@@ -78,7 +78,9 @@ export const sharedSpec = {
     'Mirrors that the release, the control plane and the nodes pull images from.',
     z.object({
       source: text('The repository that image names refer to.').min(1),
-      mirrors: texts('The repositories to try in its place, in order.').optional(),
+      mirrors: texts(
+        'Repositories to use in its place. Our pods name the first; the release and other pods try each in order.',
+      ).optional(),
     }),
     255,
   ).optional(),

@@ -53,6 +53,10 @@ async function withChanges(base: Release, flags: BuildFlags): Promise<Release> {
     await blaming('--image', () => parseReference(image));
     images[component] = image;
   }
+  if (version !== base.version && images['kube-apiserver'] === base.images['kube-apiserver'])
+    warn(
+      `it claims version ${version}, and has the kube-apiserver of ${base.version}: give --image or another --from`,
+    );
   const networkManifests = { ...base.networkManifests };
   for (const [type, file] of pairs('--network', 'TYPE=FILE', flags.network)) {
     if (!networkTypes.includes(type))

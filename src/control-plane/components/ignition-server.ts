@@ -6,6 +6,7 @@ import type { Component } from '../component.ts';
 import { certificateMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { ownTlsFlags } from '../setting-flags.ts';
+import { kubeApiserver } from './kube-apiserver.ts';
 
 const name = 'ignition-server';
 const port = 9090;
@@ -13,6 +14,7 @@ const tls = certificateMount(certificates.ignitionServer);
 
 export const ignitionServer: Component = {
   name,
+  follows: [kubeApiserver],
   render: ({ namespace, ownImage, spec }) => ({
     serviceAccount: name,
     objects: [

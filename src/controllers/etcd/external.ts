@@ -47,8 +47,8 @@ async function verdictOn({ caches, dialler, signal }: Context, object: HostedCon
   const failures = results.flat();
   const causes = failures.map(({ url, cause }) => `${url}: ${cause}`).join('; ');
   if (failures.length === 0) return yes(type, 'QuorumAvailable');
-  // The API server uses whichever members answer, so each of those must be of the same etcd.
-  if (failures.length < urls.length && !failures.some(({ lacksData }) => lacksData))
+  // The API server uses whichever members answer.
+  if (failures.length < urls.length && !failures.some(({ forbidden }) => forbidden))
     return yes(type, 'QuorumAvailable', `Not every member serves. ${causes}`);
   return failures.some(({ misconfigured }) => misconfigured)
     ? no(

@@ -1,9 +1,9 @@
 import { findCondition } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { pausedForMs } from '../../api/pause.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
 import type { Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
-import { isHeld } from '../hold.ts';
 import { writeStatus } from '../status.ts';
 import { etcdConditions, fieldManager, nextCheckMs } from './conditions.ts';
 import { nextStep, relieveLeader } from './plan.ts';
@@ -28,14 +28,15 @@ export async function tendManaged(
   if (!workload) return undefined;
 
   const survey = await surveyOf(context, initial, workload);
-  const conditions = verdictsOn(survey, initial.status?.state?.volumes ?? []);
+  // One that waits for a new operator's rollout is tended, since no step depends on how it is rendered.
+  const frozen = pausedForMs(initial.spec) > 0 || findCondition(initial, 'DataIntact')?.status === 'False';
+  const conditions = verdictsOn(survey, initial.status?.state?.volumes ?? [], frozen);
   const object = await writeStatus(context, caches.controlPlanes, initial, { conditions }, fieldManager);
   const idleMs = Math.min(
     ...[etcdConditions.members, etcdConditions.quota].map((type) => nextCheckMs(findCondition(object, type))),
   );
 
   // A leader that is being stopped gives up its place in any case, so helping it changes nothing.
-  const frozen = isHeld(context, object) || findCondition(object, 'DataIntact')?.status === 'False';
   const step = frozen ? relieveLeader(survey) : nextStep(survey);
   if (!step) return { requeueAfterMs: idleMs };
   if (step.action === 'defragment') {

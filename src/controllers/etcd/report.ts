@@ -6,7 +6,7 @@ import { isBlank, isVoter, quotaLevels, strangers } from './plan.ts';
 import type { Seat, Survey } from './survey.ts';
 
 /** `volumes` are the claims on record. A seat without one has never held data. */
-export function verdictsOn(survey: Survey, volumes: string[]): Verdict[] {
+export function verdictsOn(survey: Survey, volumes: string[], frozen: boolean): Verdict[] {
   if (volumes.length === 0) {
     const { quorum, members, quota } = etcdConditions;
     return [quorum, members, quota].map((type) => unknown(type, 'WaitingForAvailable', 'etcd is starting'));
@@ -16,7 +16,7 @@ export function verdictsOn(survey: Survey, volumes: string[]): Verdict[] {
     quorumVerdict(survey, established),
     membersVerdict(survey, established),
     quotaVerdict(survey),
-    recoveryVerdict(survey, established),
+    frozen ? no(etcdConditions.recovery, 'AsExpected') : recoveryVerdict(survey, established),
   ];
 }
 
@@ -43,7 +43,11 @@ function membersVerdict(survey: Survey, established: Seat[]): Verdict {
   const corrupt = survey.alarms.find((alarm) => alarm.type === 'CORRUPT');
   if (corrupt) {
     const name = survey.seats.find(({ member }) => member?.id === corrupt.member)?.name ?? 'A member';
-    return no(type, 'DataCorrupt', `${name} has raised etcd's CORRUPT alarm, and every write is refused.`);
+    return no(
+      type,
+      'DataCorrupt',
+      `${name} has raised etcd's CORRUPT alarm, and every write is refused. Find the damaged member with etcdctl endpoint hashkv, delete its claim, and once it is replaced run etcdctl alarm disarm.`,
+    );
   }
   if (strangers(survey) > 0)
     return no(
@@ -67,13 +71,13 @@ function describe(seats: Seat[]): string {
 }
 
 function troubleOf(seat: Seat): string {
-  const { pod, member, status, claim, name } = seat;
+  const { pod, member, status, name } = seat;
   if (!pod) return 'has no pod';
   if (pod.deleting)
     return pod.inTransit ? 'is stopping' : 'does not stop; if its node is gone for good, delete the Node';
   if (member?.learner && pod.exit !== 'other') return 'is joining as a learner';
   if (status) return 'has no quorum';
-  if (isBlank(seat)) return claim?.state === 'unmarked' && !member ? 'has no data yet' : 'has lost its data';
+  if (isBlank(seat)) return 'has an empty volume';
   if (pod.exit)
     return `has exited; see its log, and if its data is damaged, delete the claim ${claimName(name)}`;
   if (!pod.address) return 'is waiting for a node and its volume';

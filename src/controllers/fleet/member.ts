@@ -17,13 +17,21 @@ export function memberOf(context: Context, cluster: HostedCluster, controlPlane:
   const taken = controlPlane.spec.operatorRevision === context.revision;
   // An outcome without the takeover is left from an earlier rollout of this same operator.
   const admitted = admission?.operator === context.revision && (taken || !admission.outcome);
+  // The operator that has it never saw it through, and may have broken it on its nodes.
+  const abandoned =
+    !taken &&
+    admission?.operator === controlPlane.spec.operatorRevision &&
+    admission !== undefined &&
+    admission.outcome !== 'done';
   return {
     key: keyOf(cluster.metadata),
     taken,
     admission: admitted ? admission : undefined,
     blocked: pausedForMs(cluster.spec) > 0 || !handDownChecks.every((type) => isTrue(cluster, type)),
     unfinished:
-      isRolloutPending(controlPlane) || (admitted && taken && !nodesHaveFollowed(context, controlPlane)),
+      abandoned ||
+      isRolloutPending(controlPlane) ||
+      (admitted && taken && !nodesHaveFollowed(context, controlPlane)),
     healthy:
       isTrue(controlPlane, 'Available') &&
       !isTrue(controlPlane, 'Degraded') &&

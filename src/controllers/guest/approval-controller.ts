@@ -38,6 +38,7 @@ async function reconcile({ caches, guests, log, signal }: Context, namespace: st
       machines: caches.machines.list(namespace),
       nodes: guest.nodes.list(),
       machineNetwork,
+      adopted: controlPlane.spec.adoption !== undefined,
     });
     if (judgement.decision === 'wait') continue;
 

@@ -66,6 +66,10 @@ describe('a node without a Machine', () => {
     expect(judge('bare', [ip('10.0.0.7')], { machineNetwork: [] })).toEqual(denied('machineNetwork'));
   });
 
+  test("is left to an adopted cluster's own approver", () => {
+    expect(judge('bare', [ip('10.0.0.7')], { machineNetwork: [], adopted: true }).decision).toBe('wait');
+  });
+
   test('waits until its Node shows the address', () => {
     expect(judge('new', [ip('10.0.0.20')]).decision).toBe('wait');
     expect(judge('bare', [ip('10.0.0.20')]).decision).toBe('wait');

@@ -11,6 +11,8 @@ export interface Inventory {
   machines: Machine[];
   nodes: Node[];
   machineNetwork: string[];
+  /** The cluster was adopted, so its earlier nodes may have an approver of their own. */
+  adopted?: boolean;
 }
 
 export type Judgement = { decision: 'approve' | 'deny'; reason: string } | { decision: 'wait' };
@@ -48,7 +50,7 @@ export function judgeServingRequest(
 function judgeWithoutMachine(
   nodeName: string,
   { names }: SigningRequest,
-  { machines, nodes, machineNetwork }: Inventory,
+  { machines, nodes, machineNetwork, adopted }: Inventory,
 ): Judgement {
   const others = [...machines, ...nodes.filter(({ metadata }) => metadata.name !== nodeName)];
   const objection = names
@@ -61,7 +63,8 @@ function judgeWithoutMachine(
     })
     .find(Boolean);
   // A provider may report a Machine's addresses after it has booted.
-  if (objection) return machines.some((each) => !hostnameOf(each)) ? { decision: 'wait' } : deny(objection);
+  if (objection)
+    return adopted || machines.some((each) => !hostnameOf(each)) ? { decision: 'wait' } : deny(objection);
 
   // The node must hold its addresses first, so that a later request for the same ones meets a conflict.
   const node = nodes.find(({ metadata }) => metadata.name === nodeName);

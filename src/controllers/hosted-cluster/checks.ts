@@ -11,6 +11,7 @@ import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
+import type { Release } from '../../release/releases.ts';
 import { clusterOwner } from '../lookup.ts';
 import { validity } from '../verdicts.ts';
 import type { ReadInputs } from './inputs.ts';
@@ -23,11 +24,12 @@ export interface Surroundings {
   namespace: Namespace | undefined;
   inputs: ReadInputs;
   release: Verdict;
-  /** Of Kubernetes in the spec's release, once that has been read. */
-  version: string | undefined;
+  /** The spec's release, once that has been read. */
+  wanted: Release | undefined;
   /** How it would share keys of an external etcd with another cluster. */
   etcdConflicts: Problem[];
-  missingPriorityClasses: Problem[];
+  /** What the management cluster lacks to start its pods. */
+  unstartable: Problem[];
 }
 
 /** The conditions that must all be true before a spec is handed down. */
@@ -68,14 +70,14 @@ function configuration(surroundings: Surroundings): Verdict {
   const type = 'ValidConfiguration';
   const { metadata, spec } = cluster;
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
-  const { version } = surroundings;
+  const { wanted } = surroundings;
   const problems = [
     ...validateHostedCluster(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
     ...inputs.problems,
     ...etcdConflicts,
-    ...(version ? featureGateProblems(spec, version) : []),
-    ...surroundings.missingPriorityClasses,
+    ...(wanted ? featureGateProblems(spec, wanted.version) : []),
+    ...surroundings.unstartable,
   ];
   if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
 

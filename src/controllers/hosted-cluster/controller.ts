@@ -5,6 +5,7 @@ import { adminKubeconfigName, controlPlaneNamespace, finalizer, randomName } fro
 import { untilPauseEnds } from '../../api/pause.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { inputsOf } from '../../control-plane/inputs.ts';
+import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { namespaces, type KubeObject } from '../../kube/resources.ts';
@@ -19,8 +20,8 @@ import { etcdConflicts } from './etcd-sharing.ts';
 import { handDown } from './hand-down.ts';
 import { readInputs, referencesOf } from './inputs.ts';
 import { publishKubeconfig } from './kubeconfig.ts';
-import { missingPriorityClasses } from './priority-classes.ts';
 import { clusterReport } from './status.ts';
+import { missingNode, missingPriorityClasses } from './unstartable.ts';
 import { UserObjects, type UserNamespace } from './user-objects.ts';
 
 const maxInfraIDLength = 27;
@@ -105,6 +106,7 @@ async function reconcile(
     cluster,
     checks,
     namespace: surroundings.namespace,
+    release: surroundings.wanted,
     hasKubeconfig,
     error,
     controlPlane: controlPlaneFor(caches, cluster),
@@ -117,7 +119,8 @@ async function reconcile(
   }
   if (error) throw error;
   const conflict =
-    checks.some(({ reason }) => reason === 'Conflict') || surroundings.etcdConflicts.length > 0;
+    checks.some(({ reason }) => reason === 'Conflict') ||
+    surroundings.etcdConflicts.length + surroundings.unstartable.length > 0;
   return { requeueAfterMs: untilPauseEnds(cluster.spec, conflict ? namespaceCheckMs : expiryCheckMs) };
 }
 
@@ -145,16 +148,17 @@ async function surroundingsOf(
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
   const live = controlPlaneFor(caches, cluster);
   const pullSecret = userObjects.secrets.get({ namespace, name: cluster.spec.pullSecret.name });
-  const inUse = live && inputsOf(live.spec, secretsIn(caches, namespaceRef.name));
+  const find = secretsIn(caches, namespaceRef.name);
+  const inUse = live && withLingeringKey(inputsOf(live.spec, find) ?? {}, find);
   const inputs = readInputs(cluster, userObjects, inUse);
   return {
     cluster,
     pullSecret,
     inputs,
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
-    version: releases.wanted(cluster)?.version,
+    wanted: releases.wanted(cluster),
     etcdConflicts: etcdConflicts(caches, cluster),
-    missingPriorityClasses: missingPriorityClasses(caches, cluster),
+    unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     namespace:
       caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),

@@ -12,6 +12,7 @@ import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
 import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
+import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { isRolloutPending, type Inheritance } from '../hosted-control-plane/state.ts';
 import { clusterOwner, controlPlaneFor } from '../lookup.ts';
@@ -66,8 +67,8 @@ async function keepSpec(context: Context, cluster: HostedCluster, live: HostedCo
     needsRepair(context.caches, live);
   if (!repair && pausedUntil === live.spec.pausedUntil && live.metadata.annotations?.[annotations.request])
     return;
-  const spec = { ...live.spec, pausedUntil, ...(repair && { operatorRevision: context.revision }) };
-  await applyControlPlane(context, cluster, spec, recordedRequest(cluster, live));
+  const spec = repair ? { ...checkedSpec(live.spec), operatorRevision: context.revision } : live.spec;
+  await applyControlPlane(context, cluster, { ...spec, pausedUntil }, recordedRequest(cluster, live));
 }
 
 async function ensureNamespace(

@@ -1,3 +1,4 @@
+import { readAnnotations } from '../../api/annotation-settings.ts';
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -6,6 +7,8 @@ import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Namespace } from '../../kube/resources.ts';
+import { strayImages } from '../../release/image-rewriting.ts';
+import type { Release } from '../../release/releases.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import { isObserved } from '../hosted-control-plane/state.ts';
 import type { Report } from '../status.ts';
@@ -18,6 +21,8 @@ export interface Facts {
   controlPlane: HostedControlPlane | undefined;
   /** What exists under the name of its control-plane namespace. */
   namespace: Namespace | undefined;
+  /** The spec's, once it has been read. */
+  release: Release | undefined;
   hasKubeconfig: boolean;
   /** This operator's. */
   revision: string;
@@ -69,8 +74,12 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
 }
 
 /** What an earlier operator said of its own work stands until this one takes over. */
-function allSettings({ cluster, controlPlane, revision }: Facts): Verdict {
-  const current = settingsApplied(unappliedClusterSettings(cluster));
+function allSettings({ cluster, controlPlane, release, revision }: Facts): Verdict {
+  const strays = release ? strayImages(release, readAnnotations(cluster).controlPlane?.images) : [];
+  const current = settingsApplied([
+    ...unappliedClusterSettings(cluster),
+    ...strays.map((name) => `the image for ${JSON.stringify(name)} (the release has no such component)`),
+  ]);
   const isEarlier = controlPlane && controlPlane.spec.operatorRevision !== revision;
   return (isEarlier && findCondition(cluster, current.type)) || current;
 }

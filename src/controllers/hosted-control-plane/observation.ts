@@ -3,7 +3,7 @@ import type { Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
-import { componentsOf } from '../../control-plane/components.ts';
+import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
 import { publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import type { Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
@@ -33,7 +33,9 @@ export interface Observation {
 export function observe(caches: Caches, object: HostedControlPlane, state: ControlPlaneState): Observation {
   const { namespace } = object.metadata;
   const health: ComponentHealth[] = [];
-  for (const { name, needs = [] } of componentsOf(object.spec)) {
+  for (const component of componentsOf(object.spec)) {
+    const { name } = component;
+    const needs = awaitedBy(component, object.status?.initialized);
     const workload =
       caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
     const pods = caches.pods

@@ -3,7 +3,7 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
 import type { Component } from '../../control-plane/component.ts';
-import { componentsOf } from '../../control-plane/components.ts';
+import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
 import { credentialSecrets } from '../../control-plane/credentials.ts';
@@ -52,13 +52,17 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
 
   const rolledOut = new Set<Component>(hasExternalEtcd(object) ? [etcd] : []);
+  const initialized = object.status?.initialized;
   let waiting = false;
   for (const component of componentsOf(controlPlane.spec)) {
     const { objects, workload } = renderComponent(component, controlPlane, findSecret);
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
     for (const each of objects) await applier.apply(each, signal);
-    if (!(component.needs ?? []).every((need) => rolledOut.has(need))) {
+    // A workload that was deleted comes back whatever the state of those that it needs.
+    const isLost =
+      initialized && !caches.deployments.get({ ...workload.metadata, namespace: controlPlane.namespace });
+    if (!isLost && !awaitedBy(component, initialized).every((need) => rolledOut.has(need))) {
       waiting = true;
       continue;
     }
@@ -69,7 +73,9 @@ export async function applyControlPlane(context: Context, object: HostedControlP
 
   const owns = (live: KubeObject): boolean =>
     isOwnedBy(controlPlane, live) && live.metadata.labels?.[labels.component] !== undefined;
-  await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
+  // Until then, an earlier pod may still mount what is no longer rendered.
+  if (!initialized || componentsOf(controlPlane.spec).every((each) => rolledOut.has(each)))
+    await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
   return !waiting;
 }
 

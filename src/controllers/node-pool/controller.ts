@@ -20,6 +20,7 @@ import { failureOf } from '../verdicts.ts';
 import { checkPool } from './checks.ts';
 import { ensureRevision, ownedByPool, poolKeyOf, pruneRevisions } from './revision.ts';
 import { isLive, planScaling, wantedReplicas } from './scaling.ts';
+import { outdatedSettings, settingsAnnotation } from './settings.ts';
 import { poolReport } from './status.ts';
 
 const pauseCheckMs = 6 * 60 * 60 * 1000;
@@ -89,6 +90,8 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
   const nodes = controlPlane && guests.withNodes(namespace)?.nodes.list();
   // Just after the operator starts, the nodes of a healthy cluster are about to be known.
   if (nodes || !isTrue(controlPlane, 'Available')) {
+    const current = machinesOf(context, key, namespace);
+    const settings = controlPlane && renderingInput(context, controlPlane);
     await writeStatus(
       context,
       caches.pools,
@@ -100,7 +103,8 @@ async function reconcile(context: Context, cached: NodePool): Promise<void> {
         checks,
         nodes,
         error,
-        machines: machinesOf(context, key, namespace),
+        machines: current,
+        outdatedSettings: settings ? outdatedSettings(settings, current) : [],
       }),
     );
   }
@@ -143,6 +147,7 @@ async function converge(
       metadata: {
         name: randomName(pool.metadata.name, maxNameLength),
         labels: { [labels.platform]: platform.type },
+        annotations: settingsAnnotation(controlPlane, revision.version),
         finalizers: [finalizer],
       },
       spec: {

@@ -30,7 +30,7 @@ test('with or without settings, a pool has the revision that the first release g
       dnsAddress: '172.31.0.10',
       nodePoolName: 'example',
     };
-    expect(revisionOf({ ...pool, settings: nodeSettings(controlPlane, version) })).toBe('HASH');
+    expect(revisionOf({ ...pool, settings: nodeSettings(controlPlane, version) })).toBe('eab937d3');
   }
 });
 

@@ -22,6 +22,8 @@ export interface Facts {
   version: string | undefined;
   checks: Verdict[];
   machines: Machine[];
+  /** The cluster's settings that some machine booted without. */
+  outdatedSettings?: string[];
   /** Every node of the cluster, or undefined while its API server cannot be asked. */
   nodes: Node[] | undefined;
   error: Error | undefined;
@@ -59,6 +61,7 @@ export function poolReport(facts: Facts): Report<NodePool> {
           (index) =>
             `the cluster's spec.imageContentSources[${index}] (nodes can use only a mirror whose path ends with the source's, and no wildcard)`,
         ),
+        ...(facts.outdatedSettings ?? []),
         ...(outdated ? ['spec.release.image (existing machines keep their release)'] : []),
       ]),
       reconciliation(facts.error),

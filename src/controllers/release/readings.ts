@@ -91,16 +91,23 @@ export class Readings {
   async #read({ name, pullSecret, ca, ...locations }: Request): Promise<Outcome> {
     const { dialler, signal: stop } = this.#options;
     const registries = new Registries({ ...limits, dialler, ca, keychain: keychainOf(pullSecret) });
-    const remember = (digest: string, read: () => Promise<Release>): Promise<Release> => {
+    const remember = (
+      signal: AbortSignal,
+      digest: string,
+      read: () => Promise<Release>,
+    ): Promise<Release> => {
       const key = contentHash([pullSecret, digest], 64);
       return this.#cache.get(key, read).catch((error: unknown) => {
-        this.#cache.delete(key);
+        // A fault of the image itself is as lasting as its digest.
+        if (error instanceof RegistryError || signal.aborted) this.#cache.delete(key);
         throw error;
       });
     };
     try {
       const release = await withDeadline({ ...deadline, signal: stop }, (signal) =>
-        pullRelease(name, { registries, locations, signal }, remember),
+        pullRelease(name, { registries, locations, signal }, (digest, read) =>
+          remember(signal, digest, read),
+        ),
       );
       return { release };
     } catch (error) {

@@ -57,7 +57,10 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
   static async start(options: Options): Promise<Releases> {
     try {
       const { releaseInfo } = options;
-      return new Releases(options, releaseInfo ? parseReleaseInfo(await readTextFile(releaseInfo)) : []);
+      return new Releases(
+        options,
+        releaseInfo ? await parseReleaseInfo(await readTextFile(releaseInfo)) : [],
+      );
     } catch (cause) {
       throw new Error(`--release-info: ${messageOf(cause)}`, { cause });
     }

@@ -575,6 +575,7 @@ spec:
         - name: config
           configMap:
             name: kube-apiserver-proxy
+      terminationGracePeriodSeconds: 1
 ---
 apiVersion: v1
 kind: Secret

@@ -176,7 +176,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 029a2d2639f63b65
+        component.hypershift.openshift.io/config-hash: 34411cdd01a9c553
         hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
     spec:
       nodeSelector:
@@ -253,13 +253,14 @@ spec:
             - --egress-selector-config-file=/etc/config/kas-egress-selector/config.yaml
             - --enable-aggregator-routing=true
             - --shutdown-watch-termination-grace-period=2s
-            - --shutdown-send-retry-after=true
+            - --shutdown-delay-duration=5s
+            - --shutdown-send-retry-after=false
             - --profiling=false
             - --advertise-address=172.21.0.1
             - --secure-port=7443
             - --endpoint-reconciler-type=none
             - --service-cluster-ip-range=10.95.0.0/16,fd02::/112
-            - --etcd-servers=https://etcd-client:2379
+            - --etcd-servers=https://localhost:2379
             - --etcd-cafile=/etc/secrets/etcd-client-tls/ca.crt
             - --etcd-certfile=/etc/secrets/etcd-client-tls/tls.crt
             - --etcd-keyfile=/etc/secrets/etcd-client-tls/tls.key
@@ -426,6 +427,64 @@ spec:
             periodSeconds: 20
             timeoutSeconds: 10
             failureThreshold: 8
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5
+        - name: etcd-gate
+          image: hypershift:test
+          command:
+            - node
+            - /opt/hypershift/etcd-gate.mjs
+            - --etcd=https://etcd-client:2379
+            - --port=2379
+            - --control-port=8093
+            - --health-port=8094
+            - --tls-dir=/etc/secrets/etcd-server-tls
+          ports:
+            - name: etcd-gate
+              containerPort: 8093
+              protocol: TCP
+          volumeMounts:
+            - name: etcd-server-tls
+              mountPath: /etc/secrets/etcd-server-tls
+              readOnly: true
+          resources:
+            requests:
+              cpu: 10m
+              memory: 32Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 8094
+              path: /readyz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 600
+          readinessProbe:
+            httpGet:
+              port: 8094
+              path: /readyz
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 8094
+              path: /healthz
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 8
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5
       volumes:
         - name: etcd-client-tls
           secret:
@@ -464,6 +523,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: etcd-server-tls
+          secret:
+            secretName: etcd-server-tls
             defaultMode: 288
   strategy:
     type: RollingUpdate

@@ -138,7 +138,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 57c15c2e296ce539
+        component.hypershift.openshift.io/config-hash: d8c35c63504a4e7d
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane
@@ -208,13 +208,14 @@ spec:
             - --egress-selector-config-file=/etc/config/kas-egress-selector/config.yaml
             - --enable-aggregator-routing=true
             - --shutdown-watch-termination-grace-period=2s
-            - --shutdown-send-retry-after=true
+            - --shutdown-delay-duration=5s
+            - --shutdown-send-retry-after=false
             - --profiling=false
             - --advertise-address=172.20.0.1
             - --secure-port=6443
             - --endpoint-reconciler-type=none
             - --service-cluster-ip-range=172.31.0.0/16
-            - --etcd-servers=https://etcd-client:2379
+            - --etcd-servers=https://localhost:2379
             - --etcd-cafile=/etc/secrets/etcd-client-tls/ca.crt
             - --etcd-certfile=/etc/secrets/etcd-client-tls/tls.crt
             - --etcd-keyfile=/etc/secrets/etcd-client-tls/tls.key
@@ -358,6 +359,64 @@ spec:
             periodSeconds: 20
             timeoutSeconds: 10
             failureThreshold: 5
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5
+        - name: etcd-gate
+          image: hypershift:test
+          command:
+            - node
+            - /opt/hypershift/etcd-gate.mjs
+            - --etcd=https://etcd-client:2379
+            - --port=2379
+            - --control-port=8093
+            - --health-port=8094
+            - --tls-dir=/etc/secrets/etcd-server-tls
+          ports:
+            - name: etcd-gate
+              containerPort: 8093
+              protocol: TCP
+          volumeMounts:
+            - name: etcd-server-tls
+              mountPath: /etc/secrets/etcd-server-tls
+              readOnly: true
+          resources:
+            requests:
+              cpu: 10m
+              memory: 32Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+          startupProbe:
+            httpGet:
+              port: 8094
+              path: /readyz
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 300
+          readinessProbe:
+            httpGet:
+              port: 8094
+              path: /readyz
+            periodSeconds: 5
+            timeoutSeconds: 5
+            failureThreshold: 3
+          livenessProbe:
+            httpGet:
+              port: 8094
+              path: /healthz
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 5
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5
       volumes:
         - name: etcd-client-tls
           secret:
@@ -392,6 +451,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: etcd-server-tls
+          secret:
+            secretName: etcd-server-tls
             defaultMode: 288
   strategy:
     type: RollingUpdate

@@ -51,6 +51,7 @@ metadata:
     hypershift.openshift.io/cluster: clusters/example
 data:
   ETCD_INITIAL_CLUSTER_STATE: new
+  ETCD_INITIAL_CLUSTER: etcd-0=https://etcd-0.etcd-discovery.clusters-example.svc:2380
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -130,17 +131,23 @@ spec:
       containers:
         - name: etcd
           image: registry.k8s.io/etcd:3.6.5-0
+          envFrom:
+            - configMapRef:
+                name: etcd-bootstrap
+            - configMapRef:
+                name: etcd-invitation
+                optional: true
           command:
             - /usr/local/bin/etcd
             - --name=$(POD_NAME)
             - --advertise-client-urls=https://$(POD_NAME).etcd-discovery.clusters-example.svc:2379
             - --initial-advertise-peer-urls=https://$(POD_NAME).etcd-discovery.clusters-example.svc:2380
             - --data-dir=/var/lib/etcd/data
-            - --initial-cluster=etcd-0=https://etcd-0.etcd-discovery.clusters-example.svc:2380
             - --initial-cluster-token=00000000-0000-4000-8000-000000000000
             - --listen-client-urls=https://0.0.0.0:2379
             - --listen-peer-urls=https://0.0.0.0:2380
             - --listen-metrics-urls=http://0.0.0.0:2381
+            - --tls-min-version=TLS1.3
             - --client-cert-auth=true
             - --cert-file=/etc/secrets/etcd-server-tls/tls.crt
             - --key-file=/etc/secrets/etcd-server-tls/tls.key
@@ -156,11 +163,8 @@ spec:
                 fieldRef:
                   apiVersion: v1
                   fieldPath: metadata.name
-            - name: ETCD_INITIAL_CLUSTER_STATE
-              valueFrom:
-                configMapKeyRef:
-                  name: etcd-bootstrap
-                  key: ETCD_INITIAL_CLUSTER_STATE
+            - name: ETCD_EXPERIMENTAL_PEER_SKIP_CLIENT_SAN_VERIFICATION
+              value: "true"
           ports:
             - name: client
               containerPort: 2379
