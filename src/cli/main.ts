@@ -41,4 +41,5 @@ function fail(error: unknown): void {
   process.exitCode = 1;
 }
 
-await program.parseAsync().catch(fail);
+// kubectl and upstream's CLI take `-o=json`, which commander would read as "=json".
+await program.parseAsync(process.argv.map((arg) => arg.replace(/^-o=/, '--output='))).catch(fail);

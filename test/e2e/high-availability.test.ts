@@ -117,7 +117,6 @@ test("the loss of the zone that has etcd's leader loses no acknowledged write", 
   await eventually(() => expect(writer.acknowledged.length).toBeGreaterThan(written + 50), slowMs);
   await cluster.condition('Available', 'True');
   await writer.stop();
-  console.log(writer.acknowledged.length, writer.failures);
 
   const client = new Client(await loadConnection({ kubeconfig: cluster.kubeconfig }));
   const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);

@@ -164,6 +164,11 @@ test('the issuer and client CA apply, and tokens outlive a change of signing key
   const active = await management.get(secrets, 'clusters-tokens', 'sa-signing-key');
   expect(secretValue(active, 'service-account.key')).toBe(key);
   await management.condition('tokens', 'DataIntact', 'True');
+
+  // The last key is still in use, so it is guarded as before.
+  await put('signing', { key: createServiceAccountKey().key });
+  await patch('tokens', { serviceAccountSigningKey: { name: 'signing' } });
+  await refused('tokens', 'would make every token invalid');
 }, 120_000);
 
 test('adoption waits for the data, takes a renewed CA, and refuses each edit that would strand something', async () => {

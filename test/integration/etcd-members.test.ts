@@ -1,6 +1,7 @@
 // The operator, the StatefulSet controller and real etcd processes.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { etcdHttpPort } from '../../src/control-plane/etcd-members.ts';
 import { handOver } from '../../src/etcd/hand-over.ts';
 import { Client } from '../../src/kube/client.ts';
 import {
@@ -124,12 +125,12 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
 
   test('reports a full database, and takes writes again once keys are deleted', async () => {
     const etcd = new ManagedEtcd('fills', management, nodes);
-    const quota = 4 * 2 ** 20;
+    const quota = 16 * 2 ** 20;
     await etcd.create({
       controlPlane: { components: { etcd: { extraArgs: [`--quota-backend-bytes=${quota}`] } } },
     });
     await etcd.condition('EtcdWithinQuota', 'True');
-    const value = btoa('x'.repeat(200_000));
+    const value = btoa('x'.repeat(150_000));
     const fill = async (): Promise<void> => {
       for (let count = 0; count < 200; count++)
         await etcd.kv('etcd-0', 'put', { key: btoa(`fill/${count}`), value });
@@ -141,7 +142,7 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
       { namespace: etcd.namespace, name: 'etcd' },
       { metadata: { labels: { look: 'now' } } },
     );
-    await etcd.condition('EtcdWithinQuota', 'False', 'has reached its quota of 4 MiB');
+    await etcd.condition('EtcdWithinQuota', 'False', 'has reached its quota of 16 MiB');
     await etcd.condition('Degraded', 'True', 'refuses writes');
 
     await etcd.kv('etcd-0', 'deleterange', { key: btoa('fill/'), range_end: btoa('fill0') });
@@ -169,7 +170,14 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
         host: '127.0.0.1',
         port,
       }));
-      await startGate({ listen, control, etcd: member, tls, log, signal: stop.signal });
+      await startGate({
+        listen,
+        control,
+        etcd: { ...member, port: etcdHttpPort },
+        tls,
+        log,
+        signal: stop.signal,
+      });
       gates.push({ ...member, ...control });
       const client = new Client({ server: `https://localhost:${listen.port}`, ...member.tls });
       onTestFinished(() => client.close());

@@ -91,10 +91,8 @@ test('a new operator takes over a cluster that has never run, with its keys, and
 
 test("placement that the first release stored and ignored cannot take a cluster's etcd away", async () => {
   const { client } = management;
-  await management.startedCluster('first');
+  await management.startedCluster('first', { nodeSelector: { role: 'nowhere' } });
   await management.operator.stop();
-  const nodeSelector = { role: 'nowhere' };
-  await patch('first', { spec: { nodeSelector } });
   const ref = { namespace: 'clusters-first', name: 'first' };
   const { apiVersion, kind, metadata, spec } = await management.get(
     hostedControlPlanes,
@@ -105,7 +103,7 @@ test("placement that the first release stored and ignored cannot take a cluster'
     apiVersion,
     kind,
     metadata: { ...ref, labels: metadata.labels, annotations: metadata.annotations },
-    spec: { ...spec, nodeSelector, operatorRevision: undefined },
+    spec: { ...spec, operatorRevision: undefined },
   });
 
   // It has never run, so it is taken over at once, valid or not.

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { findCondition } from '../../src/api/conditions.ts';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { etcdHttpPort } from '../../src/control-plane/etcd-members.ts';
 import { withEtcd, type EtcdClient, type Target } from '../../src/etcd/client.ts';
 import { Client } from '../../src/kube/client.ts';
 import { events, pods, secrets } from '../../src/kube/resources.ts';
@@ -89,7 +90,9 @@ export class ManagedEtcd {
 
   /** Calls a member's JSON gateway, which shares no code with the operator's client. */
   async kv(pod: string, method: string, body: object) {
-    const { host, port, tls } = await this.target(pod);
+    const { host, tls } = await this.target(pod);
+    const { spec } = await this.#management.get(pods, this.namespace, pod);
+    const port = spec.containers[0].command.some((arg) => arg.includes('client-http')) ? etcdHttpPort : 2379;
     const client = new Client({ server: `https://${host}:${port}`, tlsServerName: 'localhost', ...tls });
     try {
       return JSON.parse(await client.request({ method: 'POST', path: `/v3/kv/${method}`, body }));

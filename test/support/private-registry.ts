@@ -42,7 +42,7 @@ export async function preparePrivateRegistry(
   const signer = await createSigner('registry-ca');
   const serving = await issueCertificate(signer, {
     commonName: 'registry',
-    hosts: [address],
+    hosts: [address, 'localhost'],
     usages: ['server'],
   });
   const path = (name: string): string => join(folder, name);
@@ -83,7 +83,8 @@ export async function startPrivateRegistry(
   const issuer = await createSigner('token-issuer');
   await writeFile(join(folder, 'issuer.crt'), issuer.cert);
   const token = {
-    realm: `https://127.0.0.1:${tokenPort}/token`,
+    // By name, since crane refuses a realm at a private address.
+    realm: `https://localhost:${tokenPort}/token`,
     service: 'registry',
     issuer: 'test',
     rootcertbundle: join(folder, 'issuer.crt'),

@@ -2,8 +2,8 @@
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import {
-  buildImage,
   bytesContent,
+  imageOf,
   jsonContent,
   mediaTypes,
   type Content,
@@ -32,7 +32,11 @@ export async function imageWith(
   files: Record<string, string | Buffer>,
   architecture = 'amd64',
 ): Promise<Image> {
-  return buildImage(architecture, [bytesContent(mediaTypes.layer, await tarOf(files))], {});
+  const tar = await tarOf(files);
+  const rootfs = { type: 'layers', diff_ids: [bytesContent(mediaTypes.layer, tar).digest] };
+  return imageOf(jsonContent(mediaTypes.config, { architecture, os: 'linux', rootfs }), [
+    gzipLayer(gzipSync(tar)),
+  ]);
 }
 
 export function listOf(images: Record<string, Image>): Image {

@@ -16,6 +16,7 @@ import type { ControlPlane } from '../control-plane.ts';
 import {
   claimName,
   claimTemplate,
+  etcdHttpPort,
   etcdPorts as ports,
   etcdService,
   invitationName,
@@ -103,6 +104,8 @@ export const etcd: Component = {
               'data-dir': `${data.path}/data`,
               'initial-cluster-token': spec.clusterID,
               'listen-client-urls': `https://0.0.0.0:${ports.client}`,
+              // On a port that it shares with HTTP, gRPC cannot stop gracefully, and fails the requests that are in flight.
+              'listen-client-http-urls': replicated ? `https://0.0.0.0:${etcdHttpPort}` : undefined,
               'listen-peer-urls': `https://0.0.0.0:${ports.peer}`,
               'listen-metrics-urls': `http://0.0.0.0:${ports.metrics}`,
               // Its only clients are ours, and so it meets every TLS profile.

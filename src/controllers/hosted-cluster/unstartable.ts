@@ -3,11 +3,15 @@ import { priorityClassNames } from '../../api/components.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { affinitySchema } from '../../api/pod-schemas.ts';
+import { settingsFor } from '../../api/pod-settings.ts';
 import { effectiveSettings } from '../../api/pod-validation.ts';
+import type { PodSettings } from '../../api/spec/control-plane-pods.ts';
 import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { placement } from '../../control-plane/placement.ts';
 import { canRun } from '../../kube/scheduling.ts';
 import type { Caches } from '../caches.ts';
+import { checkedSpec } from '../checked-spec.ts';
+import { recordedRequest, requestOf } from './takeover.ts';
 
 const installed: readonly string[] = Object.values(priorityClassNames);
 
@@ -35,14 +39,21 @@ export function missingNode(
   live: HostedControlPlane | undefined,
 ): Problem[] {
   const settings = effectiveSettings(cluster).get('etcd') ?? {};
-  const affinity = affinitySchema.safeParse(settings.affinity).data;
-  const isConfined = Object.keys(settings.nodeSelector ?? {}).length > 0 || affinity?.nodeAffinity;
-  if (!live || live.spec.operatorRevision || !isConfined) return [];
+  if (!live || !isConfined(settings) || isConfined(settingsFor('etcd', checkedSpec(live.spec)))) return [];
+  if (live.spec.operatorRevision && recordedRequest(cluster, live).spec !== requestOf(cluster).spec)
+    return [];
   const pods = { component: 'etcd', namespace: live.metadata.namespace ?? '', spread: false };
-  const rules = placement(pods, { ...settings, affinity });
+  const rules = placement(pods, { ...settings, affinity: affinitySchema.safeParse(settings.affinity).data });
   return problemsAt(
     'spec.nodeSelector',
     !caches.nodes.list().some((node) => canRun(node, rules)) &&
       'the earlier operator ignored the node selector and affinity, and no management node meets them for etcd. Correct them, or label a node.',
+  );
+}
+
+function isConfined({ nodeSelector = {}, affinity }: PodSettings): boolean {
+  return (
+    Object.keys(nodeSelector).length > 0 ||
+    affinitySchema.safeParse(affinity).data?.nodeAffinity !== undefined
   );
 }

@@ -189,6 +189,7 @@ spec:
             - --data-dir=/var/lib/etcd/data
             - --initial-cluster-token=00000000-0000-4000-8000-000000000000
             - --listen-client-urls=https://0.0.0.0:2379
+            - --listen-client-http-urls=https://0.0.0.0:2382
             - --listen-peer-urls=https://0.0.0.0:2380
             - --listen-metrics-urls=http://0.0.0.0:2381
             - --tls-min-version=TLS1.3
