@@ -80,7 +80,7 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
 
     const lost = names.filter((name) => name !== leader);
     await etcd.patch({ pausedUntil: 'true' });
-    await etcd.condition('ReconciliationActive', 'False');
+    await etcd.pauseArrived();
     for (const name of lost) await client.delete(persistentVolumeClaims, { namespace, name: `data-${name}` });
     for (const name of lost) await client.delete(pods, { namespace, name });
     await etcd.patch({ pausedUntil: null });
@@ -125,12 +125,15 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
 
   test('reports a full database, and takes writes again once keys are deleted', async () => {
     const etcd = new ManagedEtcd('fills', management, nodes);
-    const quota = 16 * 2 ** 20;
+    const quota = 4 * 2 ** 20;
     await etcd.create({
       controlPlane: { components: { etcd: { extraArgs: [`--quota-backend-bytes=${quota}`] } } },
     });
     await etcd.condition('EtcdWithinQuota', 'True');
-    const value = btoa('x'.repeat(150_000));
+    // Or the operator might win back just enough, before the keys are deleted.
+    await etcd.patch({ pausedUntil: 'true' });
+    await etcd.pauseArrived();
+    const value = btoa('x'.repeat(200_000));
     const fill = async (): Promise<void> => {
       for (let count = 0; count < 200; count++)
         await etcd.kv('etcd-0', 'put', { key: btoa(`fill/${count}`), value });
@@ -142,10 +145,11 @@ describe.concurrent('a managed etcd', { timeout: 3 * patienceMs }, () => {
       { namespace: etcd.namespace, name: 'etcd' },
       { metadata: { labels: { look: 'now' } } },
     );
-    await etcd.condition('EtcdWithinQuota', 'False', 'has reached its quota of 16 MiB');
+    await etcd.condition('EtcdWithinQuota', 'False', 'has reached its quota of 4 MiB');
     await etcd.condition('Degraded', 'True', 'refuses writes');
 
     await etcd.kv('etcd-0', 'deleterange', { key: btoa('fill/'), range_end: btoa('fill0') });
+    await etcd.patch({ pausedUntil: null });
     await etcd.condition('EtcdWithinQuota', 'True');
     expect(await etcd.events('EtcdDefragmented', 3)).toEqual(names.map((name) => `${name} was defragmented`));
     await eventually(async () => {

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { findCondition } from '../../src/api/conditions.ts';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { etcdHttpPort } from '../../src/control-plane/etcd-members.ts';
 import { withEtcd, type EtcdClient, type Target } from '../../src/etcd/client.ts';
 import { Client } from '../../src/kube/client.ts';
@@ -52,6 +53,13 @@ export class ManagedEtcd {
         status,
         message: expect.stringContaining(text),
       });
+    });
+  }
+
+  pauseArrived(): Promise<void> {
+    return this.#until('the pause to reach the control plane', async () => {
+      const object = await this.#management.get(hostedControlPlanes, this.namespace, this.name);
+      expect(findCondition(object, 'ReconciliationActive')?.status).toBe('False');
     });
   }
 
