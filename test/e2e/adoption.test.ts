@@ -71,6 +71,7 @@ afterAll(async () => {
     'old-ca',
     'old-sa',
     'old-encryption',
+    '--ignore-not-found',
   ]);
   await sandbox.kubectl(['delete', 'configmap', '-n=clusters', 'staff-ca', '--ignore-not-found']);
 });

@@ -157,7 +157,7 @@ test('a machine joins through the proxy, and pulls from a registry that the trus
 
   const call = `
     const ca = require('node:fs').readFileSync('/var/run/secrets/kubernetes.io/serviceaccount/ca.crt');
-    require('node:https').get({ host: 'kubernetes.default.svc', path: '/livez', ca }, (reply) => reply.pipe(process.stdout));
+    require('node:https').get({ host: 'kubernetes.default.svc', path: '/livez', ca }, (reply) => reply.setEncoding('utf8').on('data', console.log));
     setInterval(() => {}, 1000);`;
   const pod = await nodePod(cluster, 'caller', call);
   pod.spec.containers.push({
@@ -167,7 +167,7 @@ test('a machine joins through the proxy, and pulls from a registry that the trus
   });
   await cluster.start(pod);
   await eventually(
-    async () => expect(await cluster.kubectl(['logs', 'caller', '-c=caller'])).toBe('ok'),
+    async () => expect(await cluster.kubectl(['logs', 'caller', '-c=caller'])).toBe('ok\n'),
     60_000,
   );
 

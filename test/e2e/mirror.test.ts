@@ -88,7 +88,7 @@ test('every image of the control plane and of the nodes comes from the mirror, b
 
 test('a workload that names Docker Hub runs from the mirror, with DNS and exec', async () => {
   await cluster.start(webPod('web'), webService('web'));
-  expect(await cluster.fetchFrom('web', 'http://web')).toBe('web');
+  expect(await cluster.fetchFrom('web', 'http://web.default.svc.cluster.local')).toBe('web');
 });
 
 test('an image that an annotation overrides is mirrored too, and runs', async () => {
@@ -112,7 +112,7 @@ test('without the mirror, a new release is a condition, and the cluster and its 
     `cannot reach ${mirror.host}: it refused the connection`,
   );
   await cluster.condition('Available', 'True');
-  expect(await cluster.fetchFrom('web', 'http://web')).toBe('web');
+  expect(await cluster.fetchFrom('web', 'http://web.default.svc.cluster.local')).toBe('web');
 
   await cluster.patch({ spec: { release: { image: release } } });
   await cluster.condition('ValidReleaseImage', 'True', 'read from sha256:');

@@ -96,6 +96,16 @@ async function writesTo(resources: RegExp): Promise<number> {
     .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
 }
 
+async function resetConditions() {
+  const conditions = stampConditions([yes('KubeAPIServerAvailable')], [], 1);
+  await management.client.patch(
+    hostedControlPlanes,
+    controlPlane,
+    { status: { conditions } },
+    { subresource: 'status' },
+  );
+}
+
 beforeAll(async () => {
   const networkManifests = { OVNKubernetes: toYamlDocuments([setting('ovn'), setting('ovn-tuning')]) };
   writeFileSync(
@@ -105,13 +115,7 @@ beforeAll(async () => {
   await management.restartOperator(undefined, { releaseInfo });
   await management.startedCluster('guest', { release, networking: { networkType: 'Calico' } });
   await management.operator.stop();
-  const conditions = stampConditions([yes('KubeAPIServerAvailable')], [], 1);
-  await management.client.patch(
-    hostedControlPlanes,
-    controlPlane,
-    { status: { conditions } },
-    { subresource: 'status' },
-  );
+  await resetConditions();
   await start();
 });
 afterAll(() => stop?.());
@@ -207,13 +211,7 @@ test("a new operator writes nothing to a settled cluster, and leaves an add-on's
     /^(widgets|secrets|configmaps|customresourcedefinitions|infrastructures|networks|dnses|ingresses)$/;
   const before = await writesTo(watched);
   // Each controller has made a whole pass once it has put its condition back.
-  const conditions = stampConditions([yes('KubeAPIServerAvailable')], [], 1);
-  await management.client.patch(
-    hostedControlPlanes,
-    controlPlane,
-    { status: { conditions } },
-    { subresource: 'status' },
-  );
+  await resetConditions();
   await start();
   const read = () => management.client.get(hostedControlPlanes, controlPlane);
   for (const type of ['AddonsApplied', 'ClusterConfigApplied']) await untilCondition(read, type, 'True');

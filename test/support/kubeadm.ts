@@ -134,6 +134,8 @@ export class KubeadmControlPlane {
       apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
       kind: 'KubeProxyConfiguration',
       mode: 'nftables',
+      // Its bridge network masquerades nothing, so the API server could not answer a pod.
+      nftables: { masqueradeAll: true },
       oomScoreAdj: 0,
       conntrack: { maxPerCore: 0, tcpEstablishedTimeout: '0s', tcpCloseWaitTimeout: '0s' },
     };
