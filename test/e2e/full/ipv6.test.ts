@@ -1,9 +1,9 @@
 // A cluster with no IPv4 range, whose nodes can reach the control plane only over IPv6.
+import { writeFile } from 'node:fs/promises';
 import { afterAll, expect, test } from 'vitest';
 import { ipv6Twin, machineIPv6CIDR } from '../../../src/sandbox/network/address-plan.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted } from '../../support/hosted.ts';
-import { folderWith } from '../../support/loopback.ts';
 import {
   callAPIFromPod,
   largeBytes,
@@ -34,10 +34,9 @@ async function publishOverIPv6(): Promise<void> {
     (port) => `listen port-${port}\n  bind [${front}]:${port}\n  server node ${managementNode}:${port}\n`,
   );
   const defaults = 'defaults\n  mode tcp\n  timeout connect 5s\n  timeout client 1h\n  timeout server 1h\n';
-  const folder = await folderWith({
-    'haproxy.cfg': `global\n  maxconn 200\n${defaults}${listeners.join('')}`,
-  });
-  stopFront = sandbox.serve('router', [sandbox.tool('haproxy'), '-db', '-f', `${folder}/haproxy.cfg`]);
+  const config = `${process.env.HYPERSHIFT_TEST_TMP}/ipv6-front.cfg`;
+  await writeFile(config, `global\n  maxconn 200\n${defaults}${listeners.join('')}`);
+  stopFront = sandbox.serve('router', [sandbox.tool('haproxy'), '-db', '-f', config]);
   // The operator must reach the API server too, so that alone is published by a name with both addresses.
   for (const address of [managementNode, front]) sandbox.addOutsideName(apiName, address);
   await sandbox.exec('router', [

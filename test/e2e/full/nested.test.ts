@@ -1,12 +1,12 @@
 // A cluster whose pod network and storage come from add-ons, and that then hosts a cluster itself.
 import { writeFile } from 'node:fs/promises';
 import { afterAll, expect, test } from 'vitest';
-import { daemonSets, manifest, persistentVolumes } from '../../src/kube/resources.ts';
-import { toYamlDocuments } from '../../src/kube/yaml.ts';
-import { eventually } from '../support/eventually.ts';
-import { Hosted, slowMs } from '../support/hosted.ts';
-import { webPod } from '../support/sandbox-workloads.ts';
-import { scenario } from '../support/scenario.ts';
+import { daemonSets, manifest, persistentVolumes } from '../../../src/kube/resources.ts';
+import { toYamlDocuments } from '../../../src/kube/yaml.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Hosted, slowMs } from '../../support/hosted.ts';
+import { webPod } from '../../support/sandbox-workloads.ts';
+import { scenario } from '../../support/scenario.ts';
 
 const outer = new Hosted('outer');
 const { sandbox } = outer;
