@@ -16,7 +16,8 @@ export function verdictsOn(survey: Survey, volumes: string[], frozen: boolean): 
     quorumVerdict(survey, established),
     membersVerdict(survey, established),
     quotaVerdict(survey),
-    frozen ? no(etcdConditions.recovery, 'AsExpected') : recoveryVerdict(survey, established),
+    // A lone member has no peer to recover from.
+    ...(established.length > 1 ? [recoveryVerdict(survey, established, frozen)] : []),
   ];
 }
 
@@ -105,10 +106,10 @@ function quotaVerdict({ seats, alarms, quotaBytes }: Survey): Verdict {
     : yes(type);
 }
 
-function recoveryVerdict({ members }: Survey, established: Seat[]): Verdict {
+function recoveryVerdict({ members }: Survey, established: Seat[], frozen: boolean): Verdict {
   const type = etcdConditions.recovery;
   const lost = established.filter((seat) => !isVoter(seat) || isBlank(seat) || seat.claim?.state !== 'ours');
-  return members && lost.length === 1 && established.length > 2
+  return !frozen && members && lost.length === 1 && established.length > 2
     ? yes(type, 'ReplacingMember', `Replacing ${lost[0]?.name}, whose volume is lost`)
     : no(type, 'AsExpected');
 }
