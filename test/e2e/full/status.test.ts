@@ -86,11 +86,19 @@ test('an etcd that is out of space makes the cluster unavailable, although its p
       { input },
     );
   };
+  // Or the operator would find room, and disarm it at once.
+  await cluster.patch({ spec: { pausedUntil: 'true' } });
+  await cluster.controlPlaneKubectl(
+    'wait',
+    'hostedcontrolplane/truthful',
+    '--for=condition=ReconciliationActive=False',
+  );
   expect(await alarm('ACTIVATE')).toContain('NOSPACE');
   await cluster.condition('KubeAPIServerReachable', 'False', 'etcd may be full');
   await cluster.condition('Available', 'False');
   await cluster.condition('EtcdAvailable', 'True');
-  await alarm('DEACTIVATE');
+  await cluster.condition('EtcdWithinQuota', 'False', 'refuses writes');
+  await cluster.patch({ spec: { pausedUntil: null } });
   await cluster.condition('Available', 'True');
 });
 
