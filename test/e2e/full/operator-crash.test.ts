@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
-import { eventually } from '../support/eventually.ts';
-import { Hosted, slowMs } from '../support/hosted.ts';
-import { webPod } from '../support/sandbox-workloads.ts';
-import { scenario } from '../support/scenario.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Hosted, slowMs } from '../../support/hosted.ts';
+import { webPod } from '../../support/sandbox-workloads.ts';
+import { scenario } from '../../support/scenario.ts';
 
 const cluster = new Hosted('crash');
 const { sandbox } = cluster;
