@@ -17,7 +17,7 @@ test.each([
   ['ciphers', 'certificates are ECDSA', tls(['ECDHE-RSA-AES128-GCM-SHA256'])],
   ['enabled[0]', 'one gate', gates({ enabled: ['A=true,B'] })],
   ['disabled[0]', 'also enabled', gates({ enabled: ['A'], disabled: ['A'] })],
-  ['httpProxy', 'must be a URL', { proxy: { httpProxy: 'me:hunter2@proxy:3128' } }],
+  ['httpProxy', 'must be a URL', { proxy: { httpProxy: 'socks5://me:hunter2@proxy:3128' } }],
   ['httpsProxy', 'must be a URL', { proxy: { httpsProxy: 'http://me:hunter2@proxy\nLD_PRELOAD=x' } }],
   ['httpsProxy', 'at most 8192', { proxy: { httpsProxy: `http://${'hunter2'.repeat(2000)}` } }],
   ['noProxy', 'entry 2', { proxy: { noProxy: 'a.example,"hunter2' } }],
@@ -55,4 +55,9 @@ test("the cluster's own names and ranges are exempt from the proxy", () => {
   );
   expect(exempt('a.example,*')).toBe('*');
   expect(proxySettings({ networking, configuration: { proxy: { noProxy: 'a' } } })).toBeUndefined();
+});
+
+test('a bare host is an http proxy', () => {
+  const { spec } = sampleCluster({ configuration: { proxy: { httpsProxy: 'proxy:3128' } } });
+  expect(proxySettings(spec).httpsProxy).toBe('http://proxy:3128');
 });

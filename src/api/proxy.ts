@@ -21,6 +21,11 @@ function entriesOf(noProxy = ''): string[] {
   return noProxy.split(/[\s,]+/).filter(Boolean);
 }
 
+/** Go and curl both read a bare host as an http proxy. */
+function withScheme(address: string): string {
+  return address.includes('://') ? address : `http://${address}`;
+}
+
 /** Undefined if there is no proxy. What lies inside the cluster is exempt from it. */
 export function proxySettings({ configuration, networking }: Spec): ProxySettings | undefined {
   const { httpProxy, httpsProxy, noProxy } = configuration?.proxy ?? {};
@@ -33,8 +38,8 @@ export function proxySettings({ configuration, networking }: Spec): ProxySetting
   const own = entriesOf(noProxy);
   const exempt = ['localhost', '127.0.0.1', '::1', '.svc', '.cluster.local', ...ranges, ...own];
   return {
-    ...(httpProxy && { httpProxy }),
-    ...(httpsProxy && { httpsProxy }),
+    ...(httpProxy && { httpProxy: withScheme(httpProxy) }),
+    ...(httpsProxy && { httpsProxy: withScheme(httpsProxy) }),
     // curl honours the wildcard only when it stands alone.
     noProxy: own.includes('*') ? ['*'] : [...new Set(exempt)],
   };
@@ -59,7 +64,10 @@ export function proxyProblems({ configuration }: Spec): Problem[] {
     if (text.length > maxLength) {
       return problemsAt(`${path}.${field}`, `must have at most ${maxLength} characters.`);
     }
-    return problemsAt(`${path}.${field}`, field === 'noProxy' ? exemptionProblem(text) : urlProblem(text));
+    return problemsAt(
+      `${path}.${field}`,
+      field === 'noProxy' ? exemptionProblem(text) : urlProblem(withScheme(text)),
+    );
   });
 }
 

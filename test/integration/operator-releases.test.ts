@@ -138,7 +138,7 @@ describe.skipIf(!tools)('release images', () => {
     await valid('other', 'False', `force-upgrade-to=${named('late')}`);
     await force(named('late'));
     await eventually(async () => expect(await etcdImage('other')).toBe('example.com/etcd:late'));
-    expect(await ownImage('other')).toBe('hypershift:test');
+    await eventually(async () => expect(await ownImage('other')).toBe('hypershift:test'));
     await management.condition('other', 'AllSettingsApplied', 'True');
   });
 
