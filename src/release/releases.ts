@@ -1,5 +1,4 @@
-import { messageOf } from '../kube/errors.ts';
-import { parseReference } from '../oci/reference.ts';
+import { imageNameProblem } from '../api/image-validation.ts';
 
 export const architectures = ['amd64', 'arm64'] as const;
 export type Architecture = (typeof architectures)[number];
@@ -131,12 +130,8 @@ function unknownReleaseMessage(image: string): string {
 export function releaseNameProblem(image: string): string | undefined {
   if (findRelease(image)) return undefined;
   if (!image.includes('/')) return unknownReleaseMessage(image);
-  try {
-    parseReference(image);
-    return undefined;
-  } catch (error) {
-    return `${messageOf(error)}.`;
-  }
+  const problem = imageNameProblem(image);
+  return problem && `${problem}.`;
 }
 
 export function resolveRelease(image: string): Release {
