@@ -9,6 +9,7 @@ import { Registries } from '../../oci/registries.ts';
 import { parseRegistryOverrides } from '../../release/image-rewriting.ts';
 import { pullRelease, type Access } from '../../release/release-reader.ts';
 import { findRelease, releaseNameProblem, type Release } from '../../release/releases.ts';
+import { blameFlag } from '../blame-flag.ts';
 import { readPullSecret } from '../create/pull-secret-file.ts';
 import { interruptSignal } from '../interrupt.ts';
 
@@ -19,15 +20,6 @@ export interface AccessFlags {
   registryOverrides?: string[];
 }
 
-/** Puts a flag, or another subject, before whatever goes wrong with it. */
-export async function blaming<T>(subject: string, work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    throw new Error(`${subject}: ${messageOf(cause)}`, { cause });
-  }
-}
-
 export async function accessFrom(flags: AccessFlags): Promise<Access> {
   const { env } = process;
   const { caFile, insecure } = flags;
@@ -36,8 +28,8 @@ export async function accessFrom(flags: AccessFlags): Promise<Access> {
         () => undefined,
       )
     : readPullSecret(flags.pullSecret));
-  const ca = caFile === undefined ? undefined : await blaming('--ca-file', () => readCertificates(caFile));
-  const registryOverrides = await blaming('--registry-overrides', () =>
+  const ca = caFile === undefined ? undefined : await blameFlag('--ca-file', () => readCertificates(caFile));
+  const registryOverrides = await blameFlag('--registry-overrides', () =>
     parseRegistryOverrides(flags.registryOverrides?.join(',') ?? ''),
   );
   return {

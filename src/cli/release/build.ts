@@ -9,8 +9,9 @@ import { buildReleaseImage, releaseLimits } from '../../release/release-image.ts
 import { networkTypes } from '../../release/release-info.ts';
 import { fromFirstLocation, type Access } from '../../release/release-reader.ts';
 import { architectures, findRelease, type Release } from '../../release/releases.ts';
+import { blameFlag } from '../blame-flag.ts';
 import { print, warn } from '../terminal.ts';
-import { accessFrom, blaming, imagesWithout, loadRelease, type AccessFlags } from './access.ts';
+import { accessFrom, imagesWithout, loadRelease, type AccessFlags } from './access.ts';
 
 export interface BuildFlags extends AccessFlags {
   from: string;
@@ -24,13 +25,13 @@ export interface BuildFlags extends AccessFlags {
 }
 
 export async function buildRelease(flags: BuildFlags): Promise<void> {
-  const target = await blaming('--to', () => parseReference(flags.to));
+  const target = await blameFlag('--to', () => parseReference(flags.to));
   if (target.digest || !flags.to.includes('/'))
     throw new Error('--to: give a repository and a tag, as in registry.example.com/release:1.34.3');
   const access = await accessFrom(flags);
   const changed = await withChanges(await loadRelease(flags.from, access), flags);
   const release = flags.pin ? await pinned(changed, access) : changed;
-  const image = await blaming(`cannot build ${flags.to}`, () => buildReleaseImage(release));
+  const image = await blameFlag(`cannot build ${flags.to}`, () => buildReleaseImage(release));
 
   const pusher = new RegistryPusher(target.registry, access.registries);
   await pusher.push(target.repository, target.tag ?? 'latest', image, access.signal);
@@ -50,7 +51,7 @@ async function withChanges(base: Release, flags: BuildFlags): Promise<Release> {
       throw new Error(
         `--image: ${JSON.stringify(component)} is not a component name, such as kube-apiserver`,
       );
-    await blaming('--image', () => parseReference(image));
+    await blameFlag('--image', () => parseReference(image));
     images[component] = image;
   }
   if (version !== base.version && images['kube-apiserver'] === base.images['kube-apiserver'])
@@ -61,13 +62,13 @@ async function withChanges(base: Release, flags: BuildFlags): Promise<Release> {
   for (const [type, file] of pairs('--network', 'TYPE=FILE', flags.network)) {
     if (!networkTypes.includes(type))
       throw new Error(`--network: the type must be one of ${networkTypes.join(', ')}`);
-    const text = await blaming('--network', () => readTextFile(file, releaseLimits.filesMiB << 20));
-    networkManifests[type] = await blaming(`--network: ${file}`, () => tidyManifests(text));
+    const text = await blameFlag('--network', () => readTextFile(file, releaseLimits.filesMiB << 20));
+    networkManifests[type] = await blameFlag(`--network: ${file}`, () => tidyManifests(text));
   }
   return {
     name: flags.to,
     version,
-    images: await blaming(`cannot build ${flags.to}`, () => completeImages(images)),
+    images: await blameFlag(`cannot build ${flags.to}`, () => completeImages(images)),
     downloads: downloadsFor(base, version, flags.download),
     networkManifests,
   };

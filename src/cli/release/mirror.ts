@@ -5,8 +5,9 @@ import { formatReference, isRepositoryPrefix, parseReference, type Reference } f
 import { imagesIn } from '../../release/manifest-images.ts';
 import { fromFirstLocation } from '../../release/release-reader.ts';
 import { ownComponent } from '../../release/releases.ts';
+import { blameFlag } from '../blame-flag.ts';
 import { warn } from '../terminal.ts';
-import { accessFrom, blaming, imagesWithout, loadRelease, type AccessFlags } from './access.ts';
+import { accessFrom, imagesWithout, loadRelease, type AccessFlags } from './access.ts';
 
 export interface MirrorFlags extends AccessFlags {
   to: string;
@@ -18,7 +19,7 @@ export async function mirrorRelease(name: string, flags: MirrorFlags): Promise<v
   const to = flags.to.replace(/\/$/, '');
   if (!isRepositoryPrefix(to))
     throw new Error('--to: give a registry with an optional path and no tag, as in mirror.example.com/k8s');
-  const extras = await blaming('--extra-image', () => (flags.extraImage ?? []).map(parseReference));
+  const extras = await blameFlag('--extra-image', () => (flags.extraImage ?? []).map(parseReference));
   const access = await accessFrom(flags);
   const { registries, signal } = access;
   const release = await loadRelease(name, access);
@@ -38,7 +39,7 @@ export async function mirrorRelease(name: string, flags: MirrorFlags): Promise<v
       .replace(/^-/, '')}`;
   const pusher = new RegistryPusher(to.split('/')[0] ?? '', registries);
   for (const [source, reference] of new Map(all.map((each) => [formatReference(each), each]))) {
-    const copied = await blaming(`cannot copy ${source}`, async () => {
+    const copied = await blameFlag(`cannot copy ${source}`, async () => {
       const { repository } = parseReference(`${mirrorOf(reference.registry)}/${reference.repository}`);
       const image = await fromFirstLocation(source, access, (each) => pullImage(registries, each, signal));
       return pusher.push(repository, tagOf(reference), image, signal);
