@@ -113,12 +113,22 @@ async function perform(
       );
     }
     case 'defragment':
-      return call(seat, (etcd) => etcd.defragment(), maintenanceMs);
+      return call(seat, (etcd) => defragment(etcd, seat, survey.alarms.length > 0), maintenanceMs);
     case 'compact':
       return call(seat, (etcd) => etcd.compact(seat.status?.revision ?? 0n), maintenanceMs);
     case 'disarm':
       return call(seat, (etcd) => Promise.all(survey.alarms.map((alarm) => etcd.disarm(alarm))));
   }
+}
+
+/** A full member first drops its history, or it would win back only the gaps and soon be full again. */
+async function defragment(etcd: EtcdClient, { status }: Seat, isFull: boolean): Promise<void> {
+  if (isFull && status)
+    await etcd.compact(status.revision).catch((error: unknown) => {
+      // "Already compacted" is the answer only once this member has finished the earlier compaction.
+      if (!isGrpcError(error, grpcCodes.outOfRange)) throw error;
+    });
+  await etcd.defragment();
 }
 
 function idOf({ name, member }: Seat): bigint {
