@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
+declare module 'vitest' {
+  interface ProvidedContext {
+    isFullSuite?: true;
+  }
+}
+
 const minute = 60_000;
 
 const sandbox = {
@@ -11,8 +17,8 @@ const sandbox = {
 
 export default defineConfig({
   test: {
-    // Each integration file runs an API server of its own.
-    maxWorkers: 2,
+    // Each integration file runs an API server of its own, and waits on it for much of its time.
+    maxWorkers: 3,
     projects: [
       {
         test: {
@@ -31,7 +37,14 @@ export default defineConfig({
         },
       },
       { test: { name: 'e2e', include: ['test/e2e/*.test.ts'], ...sandbox } },
-      { test: { name: 'e2e-full', include: ['test/e2e/*.test.ts', 'test/e2e/full/*.test.ts'], ...sandbox } },
+      {
+        test: {
+          name: 'e2e-full',
+          include: ['test/e2e/*.test.ts', 'test/e2e/full/*.test.ts'],
+          provide: { isFullSuite: true },
+          ...sandbox,
+        },
+      },
     ],
   },
 });

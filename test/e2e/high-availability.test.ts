@@ -1,5 +1,5 @@
 // One highly available cluster, in a sandbox of three zones, with a client that writes from the first test to the last.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { Client } from '../../src/kube/client.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
 import { configMaps, pods } from '../../src/kube/resources.ts';
@@ -96,9 +96,13 @@ test('an upgrade takes etcd, then the API servers, then the rest, and fails no r
   );
 });
 
-test('the restart annotation replaces every pod, and fails no request', async () => {
-  await roll({ metadata: { annotations: { 'hypershift.openshift.io/restart-date': 'now' } } });
-});
+// It takes the same path as the upgrade above, and as long.
+test.runIf(inject('isFullSuite'))(
+  'the restart annotation replaces every pod, and fails no request (in the full suite)',
+  async () => {
+    await roll({ metadata: { annotations: { 'hypershift.openshift.io/restart-date': 'now' } } });
+  },
+);
 
 test("the loss of the zone that has etcd's leader loses no acknowledged write", async () => {
   const node = 'node-3';
