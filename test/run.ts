@@ -21,6 +21,7 @@ async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   );
   try {
     await ensureTools({ ...tools, set: 'sandbox' });
+    await ensureTools({ ...tools, set: 'validators' });
     return undefined;
   } catch (error) {
     if (signal.aborted || suites.some(({ needsRoot }) => needsRoot)) throw error;

@@ -1803,7 +1803,7 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 86400
-                          description: The pause after a removal failed.
+                          description: The pause after a machine failed to join.
                         unneededDurationSeconds:
                           type: integer
                           minimum: 0

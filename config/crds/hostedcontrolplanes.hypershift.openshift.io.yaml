@@ -1765,7 +1765,7 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 86400
-                          description: The pause after a removal failed.
+                          description: The pause after a machine failed to join.
                         unneededDurationSeconds:
                           type: integer
                           minimum: 0
@@ -2463,6 +2463,9 @@ spec:
                 operatorRevision:
                   type: string
                   description: The operator that may change this control plane. Any other only watches it.
+                autoscaler:
+                  type: boolean
+                  description: Whether the autoscaler runs, because a pool has autoScaling.
                 kubeconfig:
                   type: object
                   properties:

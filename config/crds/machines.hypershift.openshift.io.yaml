@@ -28,7 +28,10 @@ spec:
           jsonPath: .status.nodeName
         - name: Version
           type: string
-          jsonPath: .spec.version
+          jsonPath: .status.version
+        - name: Stage
+          type: string
+          jsonPath: .status.stage
         - name: Provisioned
           type: string
           jsonPath: .status.conditions[?(@.type=="Provisioned")].status
@@ -377,6 +380,18 @@ spec:
                 nodeName:
                   type: string
                   description: Its Node in the hosted cluster, once that has joined.
+                stage:
+                  type: string
+                  enum:
+                    - Pending
+                    - Launched
+                    - IgnitionFetched
+                    - CertificateRequested
+                    - Ready
+                  description: The last stage of its first boot that it reached.
+                version:
+                  type: string
+                  description: The version that its kubelet reports, which an update in place changes.
                 conditions:
                   type: array
                   items:

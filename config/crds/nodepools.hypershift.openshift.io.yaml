@@ -371,6 +371,30 @@ spec:
                       default: false
                       type: boolean
                       description: Whether a machine whose node stays unhealthy is replaced.
+                    repair:
+                      type: object
+                      properties:
+                        unreadyTimeout:
+                          type: string
+                          maxLength: 64
+                          description: How long a node may stay unready. The default is 8m.
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                              message: must be a duration, such as 90s or 1h30m
+                        startupTimeout:
+                          type: string
+                          maxLength: 64
+                          description: How long a new or updated machine may take to become Ready. The default is 20m.
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                              message: must be a duration, such as 90s or 1h30m
+                        maxUnhealthy:
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          description: "With more unhealthy machines than this, none is repaired: a number or a percentage. The default is 2."
+                          x-kubernetes-int-or-string: true
+                      description: When a machine counts as broken.
                     replace:
                       default:
                         strategy: RollingUpdate
@@ -501,6 +525,13 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
                       message: must be a duration, such as 90s or 1h30m
+                tokenLifetime:
+                  type: string
+                  maxLength: 64
+                  description: How long an Ignition token and its bootstrap token work. New ones come at half of it. The default is 11h.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                      message: must be a duration, such as 90s or 1h30m
                 pausedUntil:
                   type: string
                   maxLength: 64
@@ -517,8 +548,8 @@ spec:
               x-kubernetes-validations:
                 - rule: "!has(self.replicas) || !has(self.autoScaling)"
                   message: replicas and autoScaling cannot both be set
-                - rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure']"
-                  message: autoScaling.min can be 0 only on AWS and Azure
+                - rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'Local']"
+                  message: autoScaling.min can be 0 only on AWS, Azure and Local
                 - rule: "has(oldSelf.clusterName) && size(oldSelf.clusterName) > 0 ? has(self.clusterName) && size(self.clusterName) > 0 && self.clusterName == oldSelf.clusterName : !(has(self.clusterName) && size(self.clusterName) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .clusterName
@@ -538,9 +569,57 @@ spec:
                   type: integer
                   minimum: 0
                   description: How many of its nodes are Ready.
+                desiredReplicas:
+                  type: integer
+                  minimum: 0
+                  description: "How many nodes it should have: spec.replicas, or the autoscaler's choice."
+                updatedReplicas:
+                  type: integer
+                  minimum: 0
+                  description: How many of its Ready nodes run the current revision.
                 version:
                   type: string
                   description: The version that was last rolled out to all of them.
+                revision:
+                  type: string
+                  description: "The revision that new machines boot with: the last one that was valid."
+                releaseImage:
+                  type: string
+                  description: The release of that revision.
+                rolloutHold:
+                  type: string
+                  description: Why its outdated nodes must stay as they are for now.
+                nodesInfo:
+                  type: object
+                  properties:
+                    nodeVersions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          kubeletVersion:
+                            type: string
+                            description: The version of the kubelet.
+                          readyNodeCount:
+                            type: integer
+                            minimum: 0
+                            description: How many Ready nodes have it.
+                          unreadyNodeCount:
+                            type: integer
+                            minimum: 0
+                            description: How many other nodes have it.
+                        required:
+                          - kubeletVersion
+                          - readyNodeCount
+                          - unreadyNodeCount
+                      description: An entry for each version.
+                  description: What its nodes run.
+                tokensRevoked:
+                  type: string
+                  description: The last value of the revoke-tokens annotation that has taken effect.
+                inheritedRequest:
+                  type: string
+                  description: A hash of the settings with which the pool came from an operator that rolled nothing. Its nodes roll once they change.
                 conditions:
                   type: array
                   items:

@@ -61,6 +61,7 @@ test("upstream's annotations become the typed fields", () => {
       'kube-controller-manager': { priorityClassName: 'bronze' },
       'kube-scheduler': { priorityClassName: 'bronze' },
       'ignition-server': { priorityClassName: 'bronze' },
+      'cluster-autoscaler': { priorityClassName: 'bronze' },
     },
   });
 });

@@ -16,6 +16,8 @@ interface Traits {
   program: 'kubernetes' | 'etcd' | 'own';
   /** Its containers besides the main one, which has the component's name. */
   sidecars?: string[];
+  /** The cluster is usable without it, so it has one replica and no say in `Available`. */
+  auxiliary?: true;
 }
 
 export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Traits>([
@@ -27,6 +29,7 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
   ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
   ['ignition-server', { tier: 'controlPlane', program: 'own' }],
+  ['cluster-autoscaler', { tier: 'controlPlane', program: 'own', auxiliary: true }],
 ]);
 
 export function tierOf(component: string): Tier {
@@ -35,4 +38,8 @@ export function tierOf(component: string): Tier {
 
 export function hasSidecar(component: string, container: string): boolean {
   return componentTraits.get(component)?.sidecars?.includes(container) ?? false;
+}
+
+export function isAuxiliary(component: string): boolean {
+  return componentTraits.get(component)?.auxiliary ?? false;
 }

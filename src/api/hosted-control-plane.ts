@@ -25,6 +25,7 @@ export const hostedControlPlaneSpec = object(
     operatorRevision: text(
       'The operator that may change this control plane. Any other only watches it.',
     ).optional(),
+    autoscaler: flag('Whether the autoscaler runs, because a pool has autoScaling.').optional(),
     kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
   },
 );

@@ -4,7 +4,7 @@ import { isRepositoryPrefix, parseReference } from '../oci/reference.ts';
 import type { HostedClusterSpec } from './hosted-cluster.ts';
 import { problemsAt, type Problem } from './syntax.ts';
 
-const notAPrefix = 'must be a registry with an optional path, as in mirror.example.com:5000/k8s';
+export const notAPrefix = 'must be a registry with an optional path, as in mirror.example.com:5000/k8s';
 
 export function imageNameProblem(image: string): string | undefined {
   try {
@@ -32,6 +32,6 @@ export function imageProblems({ controlPlane, imageContentSources = [] }: Hosted
   ];
 }
 
-function isSource(source: string): boolean {
+export function isSource(source: string): boolean {
   return isRepositoryPrefix(source.replace(/^\*(?=\.[^/]+$)/, 'any'));
 }

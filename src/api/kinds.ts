@@ -7,6 +7,7 @@ import {
   hostedControlPlaneStatus,
 } from './hosted-control-plane.ts';
 import { machines, machineSpec, machineStatus } from './machine.ts';
+import { nodeGroups, nodeGroupSpec, nodeGroupStatus } from './node-group.ts';
 import { nodePools, nodePoolSpec, nodePoolStatus } from './node-pool.ts';
 
 interface Column {
@@ -100,10 +101,24 @@ export const kinds: readonly Kind[] = [
     columns: [
       column('NodePool', '.spec.nodePoolName'),
       column('Node', '.status.nodeName'),
-      column('Version', '.spec.version'),
+      column('Version', '.status.version'),
+      column('Stage', '.status.stage'),
       conditionColumn('Provisioned', 'Provisioned'),
       conditionColumn('Ready', 'Ready'),
       column('Age', '.metadata.creationTimestamp', 'date'),
+    ],
+  },
+  {
+    resource: nodeGroups,
+    description:
+      "An autoscaled NodePool, in the control plane's namespace. The operator writes its spec and the autoscaler its status, so the autoscaler needs no access to the pool.",
+    writtenBy: 'operator',
+    spec: nodeGroupSpec,
+    status: nodeGroupStatus,
+    columns: [
+      column('Min', '.spec.min', 'integer'),
+      column('Max', '.spec.max', 'integer'),
+      column('Replicas', '.spec.replicas', 'integer'),
     ],
   },
 ];

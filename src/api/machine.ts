@@ -19,6 +19,17 @@ export const machineSpec = withRules(
   { rule: 'self == oldSelf', message: 'is immutable: delete the Machine, and its pool makes another' },
 );
 
+/** In the order in which a machine reaches them. */
+export const machineStages = [
+  'Pending',
+  'Launched',
+  'IgnitionFetched',
+  'CertificateRequested',
+  'Ready',
+] as const;
+
+export type MachineStage = (typeof machineStages)[number];
+
 export const machineStatus = options('The state of the machine, from its provider and the operator.', {
   providerID: text("The provider's ID for it."),
   addresses: list(
@@ -35,6 +46,8 @@ export const machineStatus = options('The state of the machine, from its provide
     }),
   ),
   nodeName: text('Its Node in the hosted cluster, once that has joined.'),
+  stage: choice('The last stage of its first boot that it reached.', machineStages),
+  version: text('The version that its kubelet reports, which an update in place changes.'),
   conditions,
 });
 

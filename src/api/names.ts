@@ -4,6 +4,9 @@ export const group = 'hypershift.openshift.io';
 
 export const finalizer = `${group}/finalizer`;
 
+/** On a Machine. Its provider must leave the machine running until this is gone. */
+export const drainFinalizer = `${group}/drain`;
+
 export const labels = {
   /** On everything that we make, with the value `managedBy`. Caches select by it. */
   managedBy: 'app.kubernetes.io/managed-by',
@@ -21,6 +24,16 @@ export const labels = {
   release: `${group}/release`,
   /** On the ConfigMaps that a cluster's Ignition server serves. */
   ignitionPayload: `${group}/ignition-payload`,
+  /** On a user's ConfigMap in a control-plane namespace: configuration for every pool. */
+  coreConfig: `${group}/core-ignition-config`,
+  /** On a Node: the revision of its pool that it runs. */
+  revision: `${group}/revision`,
+  /** On a Node: a hash of the pull secret and the trust that it holds. */
+  credentials: `${group}/credentials`,
+  /** On a Node that is about to go down. DaemonSets that are behind a Service keep off it. */
+  drained: `${group}/drained`,
+  /** On the pods of such a DaemonSet, whose controller overwrites their affinity. A drain waits for them to go. */
+  leavesDrained: `${group}/leaves-drained-nodes`,
   /** With the `cluster` annotation, marks a Secret that the CLI made and that goes with the cluster. */
   deleteWithCluster: `${group}/safe-to-delete-with-cluster`,
 } as const;
@@ -40,14 +53,27 @@ export const annotations = {
   request: `${group}/request`,
   /** On a HostedControlPlane: its admission to a fleet rollout. */
   rollout: `${group}/rollout`,
-  /** On a Machine: hashes of the cluster's settings that it was made with. */
-  nodeSettings: `${group}/node-settings`,
+  /** On a NodePool: a new value revokes its tokens. */
+  revokeTokens: `${group}/revoke-tokens`,
+  /** On a payload: when its token stops working. */
+  tokenExpiry: `${group}/ignition-token-expiration-timestamp`,
+  /** On a Node: the keys of the labels that came from its pool. */
+  poolLabels: `${group}/pool-labels`,
+  /** On a Node: when its update in place began. */
+  updatingSince: `${group}/updating-since`,
+  /** On a Node: it was the update that cordoned it. */
+  cordoned: `${group}/cordoned`,
+  /** On a node updater's pod: what it brings. */
+  delivery: `${group}/delivery`,
   /** The state record that a HostedControlPlane starts from when it is made again. */
   inheritedState: `${group}/inherited-state`,
 } as const;
 
 /** What the API server asks the tunnel server for in order to reach the audit webhook. No such host can exist. */
 export const auditRelayAddress = 'audit-relay.invalid:1080';
+
+/** The ConfigMap in which the Ignition server notes, by Machine, when it served a config. */
+export const fetchRecordName = 'ignition-fetches';
 
 /** On a HostedCluster: the release that it may go to although that is a downgrade, or skips a minor version. */
 export const forceUpgradeAnnotation = `${group}/force-upgrade-to`;

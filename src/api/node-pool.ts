@@ -33,6 +33,15 @@ const management = withRules(
   object('How machines are updated and repaired.', {
     upgradeType: immutable(choice('Whether a change makes new machines or alters these.', upgradeTypes)),
     autoRepair: flag('Whether a machine whose node stays unhealthy is replaced.').default(false),
+    repair: options('When a machine counts as broken.', {
+      unreadyTimeout: duration('How long a node may stay unready. The default is 8m.'),
+      startupTimeout: duration(
+        'How long a new or updated machine may take to become Ready. The default is 20m.',
+      ),
+      maxUnhealthy: intOrString(
+        'With more unhealthy machines than this, none is repaired: a number or a percentage. The default is 2.',
+      ),
+    }).optional(),
     replace: options('Settings for upgradeType Replace.', {
       strategy: optionalChoice('OnDelete replaces a machine only when you delete it.', [
         'RollingUpdate',
@@ -59,6 +68,16 @@ const autoScaling = withRules(
   { rule: 'self.max >= self.min', message: 'max must not be less than min' },
 );
 
+export const taints = list(
+  'Taints for every node.',
+  z.object({
+    key: text('The key of the taint.').min(1),
+    value: text('Its value.').optional(),
+    effect: choice('What happens to pods that do not tolerate it.', taintEffects),
+  }),
+  50,
+);
+
 export const nodePoolSpec = withRules(
   object('The nodes that are wanted. Settings that are not acted on are listed by AllSettingsApplied.', {
     clusterName: immutable(text('The HostedCluster in this namespace.').min(1).max(maxNameLength)),
@@ -79,17 +98,12 @@ export const nodePoolSpec = withRules(
       10,
     ).optional(),
     nodeLabels: textMap('Labels for every node.').optional(),
-    taints: list(
-      'Taints for every node.',
-      z.object({
-        key: text('The key of the taint.').min(1),
-        value: text('Its value.').optional(),
-        effect: choice('What happens to pods that do not tolerate it.', taintEffects),
-      }),
-      50,
-    ).optional(),
+    taints: taints.optional(),
     nodeDrainTimeout: duration('How long to wait for pods to leave a node. 0s has no limit.').optional(),
     nodeVolumeDetachTimeout: duration('How long to wait for volumes to detach. 0s has no limit.').optional(),
+    tokenLifetime: duration(
+      'How long an Ignition token and its bootstrap token work. New ones come at half of it. The default is 11h.',
+    ).optional(),
     pausedUntil: pause('Holds all changes until this time or, with "true", until it is removed.').optional(),
   }),
   {
@@ -97,14 +111,33 @@ export const nodePoolSpec = withRules(
     message: 'replicas and autoScaling cannot both be set',
   },
   {
-    rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure']",
-    message: 'autoScaling.min can be 0 only on AWS and Azure',
+    rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'Local']",
+    message: 'autoScaling.min can be 0 only on AWS, Azure and Local',
   },
 );
 
 export const nodePoolStatus = options('The state of the pool, as the operator last saw it.', {
   replicas: integer('How many of its nodes are Ready.', 0),
+  desiredReplicas: integer("How many nodes it should have: spec.replicas, or the autoscaler's choice.", 0),
+  updatedReplicas: integer('How many of its Ready nodes run the current revision.', 0),
   version: text('The version that was last rolled out to all of them.'),
+  revision: text('The revision that new machines boot with: the last one that was valid.'),
+  releaseImage: text('The release of that revision.'),
+  rolloutHold: text('Why its outdated nodes must stay as they are for now.'),
+  nodesInfo: options('What its nodes run.', {
+    nodeVersions: list(
+      'An entry for each version.',
+      z.object({
+        kubeletVersion: text('The version of the kubelet.'),
+        readyNodeCount: integer('How many Ready nodes have it.', 0),
+        unreadyNodeCount: integer('How many other nodes have it.', 0),
+      }),
+    ),
+  }),
+  tokensRevoked: text('The last value of the revoke-tokens annotation that has taken effect.'),
+  inheritedRequest: text(
+    'A hash of the settings with which the pool came from an operator that rolled nothing. Its nodes roll once they change.',
+  ),
   conditions,
 });
 

@@ -110,11 +110,12 @@ test('defaults and empty values ask for nothing', () => {
 
 test('zero and a label without a value do ask for something', () => {
   const cluster = sampleCluster({
-    autoscaling: { maxNodesTotal: 0 },
+    autoscaling: { maxPodGracePeriod: 0 },
   });
-  expect(unappliedClusterSettings(cluster)).toEqual(['spec.autoscaling.maxNodesTotal']);
-  const pool = samplePool({ nodeLabels: { 'node-role.kubernetes.io/infra': '' } });
-  expect(unappliedPoolSettings(pool)).toEqual(['spec.nodeLabels']);
+  expect(unappliedClusterSettings(cluster)).toEqual(['spec.autoscaling.maxPodGracePeriod']);
+  const agent = { agentLabelSelector: { matchLabels: { 'example.com/spare': '' } } };
+  const pool = samplePool({ platform: { type: 'None', agent } });
+  expect(unappliedPoolSettings(pool)).toEqual(['spec.platform.agent.agentLabelSelector.matchLabels']);
 });
 
 test('a second range that is too large, another service and another strategy are reported by position', () => {

@@ -1,19 +1,18 @@
 // These are allow-lists: a field that is added to a schema is reported until it is listed here.
 import { z } from 'zod';
 import type { Metadata } from '../kube/resources.ts';
-import { isSettingAnnotation } from './annotation-settings.ts';
+import { isSettingAnnotation, restartAnnotation } from './annotation-settings.ts';
 import { idleConfiguration } from './configuration-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { annotations, forceUpgradeAnnotation, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { unusableRanges } from './range-sizes.ts';
 import { unappliedPodSettings } from './pod-validation.ts';
+import { disableAutoscalerAnnotation, repairAnnotations } from './pool-management.ts';
 import { requiredServices } from './spec/services.ts';
 
 /** By path: either every value is honoured, or only those listed. */
 type Honoured = Readonly<Record<string, 'any' | readonly unknown[]>>;
-
-const noTimeout = ['0', '0s'];
 
 export const honouredClusterSettings: Honoured = {
   'spec.release.image': 'any',
@@ -58,6 +57,14 @@ export const honouredClusterSettings: Honoured = {
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
   'spec.nodeSelector': 'any',
   'spec.tolerations': 'any',
+  'spec.sshKey.name': 'any',
+  'spec.autoscaling.scaling': 'any',
+  'spec.autoscaling.scaleDown': 'any',
+  'spec.autoscaling.maxNodesTotal': 'any',
+  'spec.autoscaling.maxNodeProvisionTime': 'any',
+  'spec.autoscaling.podPriorityThreshold': 'any',
+  // But for Priority.
+  'spec.autoscaling.expanders': 'any',
   // But for what unappliedPodSettings finds in these two.
   'spec.labels': 'any',
   'spec.controlPlane': 'any',
@@ -65,7 +72,6 @@ export const honouredClusterSettings: Honoured = {
   'spec.services': 'any',
   // Defaults, and values that ask for nothing.
   'spec.olmCatalogPlacement': ['management'],
-  'spec.autoscaling.scaling': ['ScaleUpAndScaleDown'],
   'spec.configuration.apiServer.encryption.type': ['identity'],
   'spec.monitoring.metricsForwarding.mode': ['None'],
   'spec.platform.aws.endpointAccess': ['Public'],
@@ -78,13 +84,14 @@ export const honouredPoolSettings: Honoured = {
   'spec.replicas': 'any',
   'spec.pausedUntil': 'any',
   'spec.arch': ['amd64', 'arm64'],
-  // Defaults, and values that ask for nothing.
-  'spec.management.upgradeType': 'any',
-  'spec.management.replace.strategy': ['RollingUpdate'],
-  'spec.management.replace.rollingUpdate.maxSurge': [1],
-  'spec.management.replace.rollingUpdate.maxUnavailable': [0],
-  'spec.nodeDrainTimeout': noTimeout,
-  'spec.nodeVolumeDetachTimeout': noTimeout,
+  'spec.autoScaling': 'any',
+  'spec.management': 'any',
+  'spec.config': 'any',
+  'spec.nodeLabels': 'any',
+  'spec.taints': 'any',
+  'spec.nodeDrainTimeout': 'any',
+  'spec.nodeVolumeDetachTimeout': 'any',
+  'spec.tokenLifetime': 'any',
 };
 
 /** Annotations that are an operator's records, ours or upstream's, and not requests. */
@@ -103,14 +110,17 @@ export function unappliedClusterSettings(cluster: HostedCluster): string[] {
     ...unappliedServices(cluster),
     ...idleConfiguration(cluster),
     ...unappliedPodSettings(cluster),
-    ...unappliedAnnotations(cluster.metadata),
+    ...(cluster.spec.autoscaling?.expanders ?? []).flatMap((name, index) =>
+      name === 'Priority' ? `spec.autoscaling.expanders[${index}]` : [],
+    ),
+    ...unappliedAnnotations(cluster.metadata, isClusterAnnotation),
   ];
 }
 
 export function unappliedPoolSettings(pool: NodePool): string[] {
   return [
     ...unapplied(honouredPoolSettings, 'spec', pool.spec, nodePoolSpec),
-    ...unappliedAnnotations(pool.metadata),
+    ...unappliedAnnotations(pool.metadata, (key) => key === restartAnnotation),
   ];
 }
 
@@ -149,9 +159,16 @@ function unappliedServices({ spec }: HostedCluster): string[] {
   });
 }
 
-function unappliedAnnotations(metadata: Metadata): string[] {
+function isClusterAnnotation(key: string): boolean {
+  return key === forceUpgradeAnnotation || key === disableAutoscalerAnnotation || isSettingAnnotation(key);
+}
+
+function unappliedAnnotations(metadata: Metadata, isHonoured: (key: string) => boolean): string[] {
   return Object.entries(metadata.annotations ?? {})
     .filter(([key, value]) => `.${key}`.includes(`.${group}/`) && value !== '' && value !== 'false')
-    .filter(([key]) => !records.includes(key) && key !== forceUpgradeAnnotation && !isSettingAnnotation(key))
+    .filter(
+      ([key]) =>
+        !records.includes(key) && !Object.values(repairAnnotations).includes(key) && !isHonoured(key),
+    )
     .map(([key]) => childPath('metadata.annotations', key));
 }

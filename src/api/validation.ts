@@ -9,6 +9,7 @@ import { networkProblems } from './network-validation.ts';
 import type { NodePool } from './node-pool.ts';
 import { pauseProblems } from './pause.ts';
 import { podProblems } from './pod-validation.ts';
+import { tokenLifetimeProblems } from './pool-management.ts';
 import { storageProblems } from './storage-validation.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
 
@@ -45,6 +46,7 @@ export function validateNodePool({ metadata, spec }: NodePool): Problem[] {
     ...identityProblems(metadata),
     ...problemsAt('spec.clusterName', dnsSubdomainProblem(spec.clusterName, maxNameLength)),
     ...pauseProblems(spec),
+    ...tokenLifetimeProblems(spec),
     ...labelProblems('spec.nodeLabels', spec.nodeLabels),
     ...(spec.taints ?? []).flatMap(({ key, value = '' }, index) =>
       problemsAt(`spec.taints[${index}]`, labelProblem(key, value)),

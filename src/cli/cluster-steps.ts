@@ -29,7 +29,8 @@ export function availabilityStep(cluster: HostedCluster): Step {
 
 export function poolStep(pool: NodePool): Step {
   const name = `node pool ${pool.metadata.name}`;
-  const wanted = pool.spec.replicas ?? pool.spec.autoScaling?.min ?? 0;
+  const wanted =
+    pool.spec.replicas ?? Math.max(pool.spec.autoScaling?.min ?? 0, pool.status?.desiredReplicas ?? 0);
   const ready = pool.status?.replicas ?? 0;
   const count = `${ready} of ${wanted} nodes ready`;
   if (ready >= wanted) return { name, done: true, message: count };

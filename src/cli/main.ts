@@ -7,6 +7,7 @@ import { registerDev } from './dev/dev.ts';
 import { registerInstall } from './install/command.ts';
 import { registerRelease } from './release/command.ts';
 import { registerRollout } from './rollout/command.ts';
+import { registerRotate } from './rotate/command.ts';
 import { registerStatus } from './status/command.ts';
 import { printError } from './terminal.ts';
 import { registerVersion } from './version/command.ts';
@@ -28,6 +29,7 @@ registerInstall(program);
 registerCreate(program);
 registerDestroy(program);
 registerRollout(program);
+registerRotate(program);
 registerStatus(program);
 registerVersion(program);
 

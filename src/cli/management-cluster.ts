@@ -1,4 +1,5 @@
 import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
+import { nodePools, type NodePool } from '../api/node-pool.ts';
 import { apiVersion } from '../api/version.ts';
 import { operatorSelector } from '../install/operator.ts';
 import { Client } from '../kube/client.ts';
@@ -58,4 +59,22 @@ export async function requireCluster({ client, signal }: Management, ref: Object
   throw new Error(
     `there is no HostedCluster ${keyOf(ref)}. List them with: hypershift status --all-namespaces`,
   );
+}
+
+/** If a cluster is named, the pool must be one of its own. */
+export async function requirePool(
+  { client, signal }: Management,
+  ref: ObjectRef,
+  clusterName: string | undefined,
+): Promise<NodePool> {
+  const pool = await client.get(nodePools, ref, { signal });
+  if (!pool)
+    throw new Error(
+      `there is no NodePool ${keyOf(ref)}. List them with: kubectl get nodepools --all-namespaces`,
+    );
+  if (clusterName !== undefined && pool.spec.clusterName !== clusterName)
+    throw new Error(
+      `the NodePool ${keyOf(ref)} belongs to the cluster ${pool.spec.clusterName}, not to ${clusterName}`,
+    );
+  return pool;
 }

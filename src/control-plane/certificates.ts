@@ -1,4 +1,5 @@
 import { apiServiceAddress } from '../api/addresses.ts';
+import { autoscalerUser } from '../guest/autoscaler-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
@@ -115,6 +116,7 @@ export const certificates = {
     'system:kube-controller-manager',
   ),
   scheduler: apiClient('kube-scheduler-client', signers.controlPlane, 'system:kube-scheduler'),
+  autoscaler: apiClient('cluster-autoscaler-client', signers.controlPlane, autoscalerUser),
   controllerManagerServer: healthServer('kcm-server', 'kube-controller-manager'),
   schedulerServer: healthServer('scheduler-server', 'kube-scheduler'),
   tunnelServer: {

@@ -1,5 +1,6 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Component } from './component.ts';
+import { autoscaler } from './components/autoscaler.ts';
 import { etcd } from './components/etcd.ts';
 import { ignitionServer } from './components/ignition-server.ts';
 import { kubeApiserver } from './components/kube-apiserver.ts';
@@ -13,6 +14,7 @@ export const components: Component[] = [
   kubeControllerManager,
   kubeScheduler,
   ignitionServer,
+  autoscaler,
 ];
 
 export function componentsOf(spec: HostedControlPlaneSpec): Component[] {

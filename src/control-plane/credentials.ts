@@ -23,6 +23,11 @@ export const kubeconfigs = {
     published: false,
   },
   scheduler: { secret: 'kube-scheduler-kubeconfig', identity: certificates.scheduler, published: false },
+  autoscaler: {
+    secret: 'cluster-autoscaler-kubeconfig',
+    identity: certificates.autoscaler,
+    published: false,
+  },
 };
 
 export function readCertificate(

@@ -27,10 +27,13 @@ test('every container has requests and all three probes', () => {
   }
 });
 
-test('only the Ignition server gets a token for the management cluster, and only the controller manager a signer', () => {
+test('only the Ignition server and the autoscaler get a token for the management cluster, and only the controller manager a signer', () => {
   const having = (check) =>
     Object.entries(templates(controlPlane())).flatMap(([name, { spec }]) => (check(spec) ? name : []));
-  expect(having((spec) => spec.automountServiceAccountToken)).toEqual(['ignition-server']);
+  expect(having((spec) => spec.automountServiceAccountToken)).toEqual([
+    'ignition-server',
+    'cluster-autoscaler',
+  ]);
   const isSigner = ({ name }) => keyNames.includes(name) && name !== 'sa-signing-key';
   expect(having((spec) => spec.volumes.some(isSigner))).toEqual(['kube-controller-manager']);
 });

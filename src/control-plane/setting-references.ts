@@ -1,4 +1,5 @@
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
+import { sshKeysIn, sshKeysProblem } from '../api/ssh-keys.ts';
 import { messageOf } from '../kube/errors.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import { readAuditReceiver } from './audit-receiver.ts';
@@ -6,6 +7,7 @@ import type { Inputs, Reference } from './inputs.ts';
 
 export const auditWebhook = { role: 'audit-webhook', key: 'webhook-kubeconfig' };
 export const trustBundle = { role: 'trust-bundle', key: 'ca-bundle.crt' };
+const sshKey = { role: 'ssh-key', key: 'id_rsa.pub' };
 const proxyCA = { role: 'proxy-ca', key: trustBundle.key };
 
 // Both bundles go into one ConfigMap with the rest of a node's config, base64-encoded twice.
@@ -23,7 +25,19 @@ export function settingReferences(spec: HostedClusterSpec): Reference[] {
     },
     bundle(trustBundle, 'spec.additionalTrustBundle', spec.additionalTrustBundle?.name),
     bundle(proxyCA, 'spec.configuration.proxy.trustedCA', spec.configuration?.proxy?.trustedCA?.name),
+    {
+      role: sshKey.role,
+      path: 'spec.sshKey',
+      kind: 'Secret',
+      name: spec.sshKey?.name,
+      keys: [sshKey.key],
+      problem: (values) => sshKeysProblem(values[sshKey.key]),
+    },
   ];
+}
+
+export function sshKeys(inputs: Inputs): string[] {
+  return sshKeysIn(inputs[sshKey.role]?.values[sshKey.key] ?? '');
 }
 
 /** What nodes trust besides their system's authorities, as PEM. */

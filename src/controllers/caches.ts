@@ -2,6 +2,7 @@ import { hostedClusters, type HostedCluster } from '../api/hosted-cluster.ts';
 import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { machines, type Machine } from '../api/machine.ts';
 import { labels, managedBy } from '../api/names.ts';
+import { nodeGroups, type NodeGroup } from '../api/node-group.ts';
 import { nodePools, type NodePool } from '../api/node-pool.ts';
 import { priorityClassKind } from '../install/priority-classes.ts';
 import type { Cache } from '../kube/applier.ts';
@@ -16,6 +17,9 @@ export interface Caches {
   pools: Informer<NodePool>;
   controlPlanes: Informer<HostedControlPlane>;
   machines: Informer<Machine>;
+  nodeGroups: Informer<NodeGroup>;
+  /** Users' ConfigMaps for every pool of a cluster. */
+  coreConfigs: Informer<kinds.ConfigMap>;
   namespaces: Informer<kinds.Namespace>;
   secrets: Informer<kinds.Secret>;
   configMaps: Informer<kinds.ConfigMap>;
@@ -49,6 +53,8 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     pools: new Informer(client, nodePools, { log, signal }),
     controlPlanes: ours(hostedControlPlanes),
     machines: ours(machines),
+    nodeGroups: ours(nodeGroups),
+    coreConfigs: new Informer(client, kinds.configMaps, { log, signal, labelSelector: labels.coreConfig }),
     namespaces: ours(kinds.namespaces),
     secrets: ours(kinds.secrets),
     configMaps: ours(kinds.configMaps),
@@ -81,5 +87,6 @@ export function appliedCaches(caches: Caches): Cache[] {
     caches.deployments,
     caches.statefulSets,
     caches.budgets,
+    caches.nodeGroups,
   ];
 }

@@ -7,6 +7,7 @@ import type { Logger } from '../kube/log.ts';
 import type { Caches } from './caches.ts';
 import type { Guests } from './guest/guests.ts';
 import type { Releases, ReleaseSettings } from './release/releases.ts';
+import type { UserObjects } from './user-objects.ts';
 
 export interface Settings extends ReleaseSettings {
   client: Client;
@@ -33,5 +34,6 @@ export interface Context extends Settings {
   events: EventRecorder;
   guests: Guests;
   releases: Releases;
+  userObjects: UserObjects;
   management: Management;
 }

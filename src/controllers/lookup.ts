@@ -1,6 +1,7 @@
 // How the cached objects of one cluster find each other.
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
+import type { Machine } from '../api/machine.ts';
 import { annotations, controlPlaneNamespace } from '../api/names.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { ownerOf } from '../control-plane/control-plane.ts';
@@ -41,4 +42,24 @@ export function poolsOf(caches: Caches, cluster: ObjectRef): NodePool[] {
 
 export function secretsIn(caches: Caches, namespace: string): FindSecret {
   return (name) => caches.secrets.get({ namespace, name });
+}
+
+/** The key of the NodePool that an object is marked for. */
+export function poolKeyOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.[annotations.nodePool];
+}
+
+export function machinesOf(caches: Caches, poolKey: string, namespace: string | undefined): Machine[] {
+  return caches.machines.list(namespace).filter((machine) => poolKeyOf(machine) === poolKey);
+}
+
+export function clusterOfPool(caches: Caches, { metadata, spec }: NodePool): HostedCluster | undefined {
+  return caches.clusters.get({ namespace: metadata.namespace, name: spec.clusterName });
+}
+
+/** The pools of the cluster that has this control-plane namespace. */
+export function poolsIn(caches: Caches, name = ''): NodePool[] {
+  const namespace = caches.namespaces.get({ name });
+  const key = namespace && clusterKeyOf(namespace);
+  return key ? poolsOf(caches, refOf(key)) : [];
 }

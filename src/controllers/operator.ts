@@ -15,7 +15,9 @@ import { hostedControlPlaneController } from './hosted-control-plane/controller.
 import { machineController } from './machine/controller.ts';
 import { detectManagement } from './management.ts';
 import { nodePoolController } from './node-pool/controller.ts';
+import { poolNodesController } from './pool-nodes/controller.ts';
 import { Releases } from './release/releases.ts';
+import { UserObjects } from './user-objects.ts';
 
 const controllers = [
   hostedClusterController,
@@ -27,6 +29,7 @@ const controllers = [
   guestHealthController,
   servingCertificateController,
   nodePoolController,
+  poolNodesController,
   machineController,
   fleetController,
 ];
@@ -53,6 +56,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     releases: await Releases.start({ ...settings, caches, applier, signal }),
     management: settings.assignsUserIDs ? { assignsUserIDs: true } : await detectManagement(client, signal),
     events: new EventRecorder(client, 'hypershift-operator', log),
+    userObjects: new UserObjects({ client, log, signal }),
     guests: new Guests(log, signal),
   };
 }

@@ -58,6 +58,7 @@ export function coreDNS({ release, serviceCIDR, builtinNetwork, handingOver }: A
     }),
     nodeDaemon({
       name,
+      behindService: true,
       // A pod stays on the network that it started on, so these restart when the Builtin one comes or goes.
       config: builtinNetwork || handingOver ? corefile : [corefile, 'another network'],
       pod: {

@@ -14,7 +14,8 @@ const input = {
   builtinNetwork: true,
   adopted: false,
   sharedKernel: false,
-  bootstrapTokens: ['aaaaaa.bbbbbbbbbbbbbbbb'],
+  bootstrapTokens: [{ token: 'aaaaaa.bbbbbbbbbbbbbbbb', expires: '2030-01-31T08:00:00Z' }],
+  autoscaler: true,
   tunnel: {
     host: 'api.example.com',
     port: 30002,

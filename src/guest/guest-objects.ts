@@ -1,12 +1,14 @@
 import { endpoints, endpointSlices, secrets, type KubeObject, type Resource } from '../kube/resources.ts';
 import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
+import { autoscalerAccess } from './autoscaler-access.ts';
 import { addonResources, clusterAddons } from './cluster-addons.ts';
 import { isProxied, proxySecret } from './cluster-proxy.ts';
-import { bootstrapTokenSecret, nodeAccess } from './node-access.ts';
+import { bootstrapTokenSecret, nodeAccess, type BootstrapToken } from './node-access.ts';
 import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
 
 export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
-  bootstrapTokens: string[];
+  bootstrapTokens: BootstrapToken[];
+  autoscaler?: boolean | undefined;
   /** An adopted cluster came with its own pod network, DNS and kube-proxy. */
   adopted: boolean;
 }
@@ -19,7 +21,8 @@ export function guestObjects(input: GuestInput): KubeObject[] {
   const apiServer = isProxied(input, input.apiServer) ? input.advertised : input.apiServer;
   return [
     ...nodeAccess(),
-    ...input.bootstrapTokens.map(bootstrapTokenSecret),
+    ...input.bootstrapTokens.map((token) => bootstrapTokenSecret(token)),
+    ...(input.autoscaler ? autoscalerAccess() : []),
     ...(input.adopted ? [] : clusterAddons({ ...input, apiServer })),
     ...proxySecret(input, [input.apiServer, input.tunnel]),
     ...apiProxy(input),

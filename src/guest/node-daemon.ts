@@ -1,5 +1,5 @@
 import type { Container, EnvVar, PodSpec } from 'kubernetes-types/core/v1.d.ts';
-import { annotations } from '../api/names.ts';
+import { annotations, labels } from '../api/names.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { daemonSets, manifest, type DaemonSet } from '../kube/resources.ts';
 
@@ -19,10 +19,21 @@ export interface NodeDaemon {
   /** What the program reads only at start. A change restarts it. */
   config?: unknown;
   maxUnavailable?: string;
+  behindService?: boolean;
 }
 
+// A drain leaves a DaemonSet's pods, and a Service would send a share of all requests to a node that is down.
+const offDrainedNodes = {
+  nodeAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: [{ matchExpressions: [{ key: labels.drained, operator: 'DoesNotExist' }] }],
+    },
+  },
+};
+
 /** A system pod on every node, ready or not, on the node's own network unless it says otherwise. */
-export function nodeDaemon({ name, container, pod, config, maxUnavailable = '10%' }: NodeDaemon): DaemonSet {
+export function nodeDaemon(daemon: NodeDaemon): DaemonSet {
+  const { name, container, pod, config, maxUnavailable = '10%', behindService } = daemon;
   const selector = { 'k8s-app': name };
   return manifest(daemonSets, {
     metadata: { name, namespace: systemNamespace },
@@ -31,7 +42,7 @@ export function nodeDaemon({ name, container, pod, config, maxUnavailable = '10%
       updateStrategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable } },
       template: {
         metadata: {
-          labels: selector,
+          labels: { ...selector, ...(behindService && { [labels.leavesDrained]: 'true' }) },
           ...(config !== undefined && { annotations: { [annotations.configHash]: contentHash(config) } }),
         },
         spec: {
@@ -43,6 +54,7 @@ export function nodeDaemon({ name, container, pod, config, maxUnavailable = '10%
           automountServiceAccountToken: pod?.serviceAccountName !== undefined,
           enableServiceLinks: false,
           containers: [{ name, ...container }],
+          ...(behindService && { affinity: offDrainedNodes }),
           ...pod,
         },
       },

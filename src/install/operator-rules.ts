@@ -8,10 +8,16 @@ const manage = [...read, 'create', 'patch', 'delete'];
 export const operatorClusterRules: PolicyRule[] = [
   { apiGroups: [group], resources: ['hostedclusters'], verbs: [...read, 'patch'] },
   { apiGroups: [group], resources: ['nodepools'], verbs: [...read, 'patch', 'delete'] },
-  { apiGroups: [group], resources: ['hostedcontrolplanes', 'machines'], verbs: manage },
+  { apiGroups: [group], resources: ['hostedcontrolplanes', 'machines', 'nodegroups'], verbs: manage },
   {
     apiGroups: [group],
-    resources: ['hostedclusters/status', 'hostedcontrolplanes/status', 'nodepools/status', 'machines/status'],
+    resources: [
+      'hostedclusters/status',
+      'hostedcontrolplanes/status',
+      'nodepools/status',
+      'machines/status',
+      'nodegroups/status',
+    ],
     verbs: ['patch'],
   },
   {

@@ -7,7 +7,7 @@ import type {
   Toleration,
 } from 'kubernetes-types/core/v1.d.ts';
 import { isReady } from './readiness.ts';
-import type { Node } from './resources.ts';
+import type { Node, Pod } from './resources.ts';
 
 export type Placement = Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
 
@@ -23,20 +23,27 @@ export function schedulingFacts({ metadata, spec, status, ...node }: Node): Node
   };
 }
 
-export function canRun(node: Node, { nodeSelector = {}, tolerations = [], affinity }: Placement): boolean {
+export function isSelectedBy(node: Node, { nodeSelector = {}, affinity }: Placement): boolean {
   const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  return (
+    Object.entries(nodeSelector).every(([key, value]) => node.metadata.labels?.[key] === value) &&
+    (terms?.some((term) => matches(node, term)) ?? true)
+  );
+}
+
+export function canRun(node: Node, placement: Placement): boolean {
+  const { tolerations = [] } = placement;
   return (
     isReady(node) &&
     !node.spec?.unschedulable &&
-    Object.entries(nodeSelector).every(([key, value]) => node.metadata.labels?.[key] === value) &&
-    (terms?.some((term) => matches(node, term)) ?? true) &&
+    isSelectedBy(node, placement) &&
     (node.spec?.taints ?? []).every(
       (taint) => taint.effect === 'PreferNoSchedule' || tolerations.some((each) => tolerates(each, taint)),
     )
   );
 }
 
-function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
+export function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
   return (
     (!effect || effect === taint.effect) &&
     (!key || key === taint.key) &&
@@ -44,7 +51,10 @@ function tolerates({ key, operator, value = '', effect }: Toleration, taint: Tai
   );
 }
 
-function matches({ metadata }: Node, { matchExpressions = [], matchFields = [] }: NodeSelectorTerm): boolean {
+export function matches(
+  { metadata }: Node,
+  { matchExpressions = [], matchFields = [] }: NodeSelectorTerm,
+): boolean {
   return (
     matchExpressions.length + matchFields.length > 0 &&
     matchExpressions.every((each) => meets(metadata.labels?.[each.key], each)) &&
@@ -53,9 +63,20 @@ function matches({ metadata }: Node, { matchExpressions = [], matchFields = [] }
   );
 }
 
-function meets(value: string | undefined, { operator, values = [] }: NodeSelectorRequirement): boolean {
+export function meets(
+  value: string | undefined,
+  { operator, values = [] }: NodeSelectorRequirement,
+): boolean {
   if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
   if (operator === 'Gt') return Number(value) > Number(values[0]);
   if (operator === 'Lt') return Number(value) < Number(values[0]);
   return operator === 'Exists' || operator === (values.includes(value) ? 'In' : 'NotIn');
+}
+
+/** A DaemonSet's pod or a static one: it comes and goes with its node. */
+export function belongsToNode({ metadata }: Pod): boolean {
+  return (
+    metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined ||
+    (metadata.ownerReferences ?? []).some(({ kind }) => kind === 'DaemonSet' || kind === 'Node')
+  );
 }

@@ -1,7 +1,10 @@
 // The yaml package's defaults disagree with Kubernetes in both directions, so nothing else imports it.
 import {
   Composer,
+  isMap,
+  isNode,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   Parser,
@@ -88,6 +91,25 @@ function firstLine({ contents, range }: Document.Parsed, lines: LineCounter): nu
   return lines.linePos((contents?.range ?? range)[0]).line;
 }
 
+export interface YamlDocument {
+  value: unknown;
+  line: number;
+  /** The line of a field or, if it is absent, of the nearest one that would hold it. */
+  lineOf: (path: readonly PropertyKey[]) => number;
+}
+
+function lineAt(document: Document.Parsed, path: readonly PropertyKey[], lines: LineCounter): number {
+  let node: unknown = document.contents;
+  let line = firstLine(document, lines);
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const start = pair?.key ?? node;
+    if (isNode(start) && start.range) line = lines.linePos(start.range[0]).line;
+  }
+  return line;
+}
+
 /** One document takes the thread for a few microseconds per token. */
 export const sharedThreadTokens = 500_000;
 
@@ -109,10 +131,7 @@ function* syntaxOf(text: string, lines: LineCounter, maxTokens: number): Generat
 }
 
 /** Parses a document at a time, and gives the line that each starts on. Empty documents are left out. */
-export function* yamlDocuments(
-  text: string,
-  maxTokens: number = Infinity,
-): Generator<{ value: unknown; line: number }> {
+export function* yamlDocuments(text: string, maxTokens: number = Infinity): Generator<YamlDocument> {
   const clean = cleanText(text);
   const lines = new LineCounter();
   const composer = new Composer({
@@ -123,7 +142,8 @@ export function* yamlDocuments(
   });
   for (const document of composer.compose(syntaxOf(clean, lines, maxTokens))) {
     const value = valueOf(document, clean, lines);
-    if (value !== null) yield { value, line: firstLine(document, lines) };
+    if (value !== null)
+      yield { value, line: firstLine(document, lines), lineOf: (path) => lineAt(document, path, lines) };
   }
 }
 

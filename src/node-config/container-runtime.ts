@@ -1,9 +1,8 @@
 import type { Locations } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
 import type { NodeConfig } from './ignition.ts';
+import { containerdConfigFile } from './paths.ts';
 import { credentialTables, hostsFiles, hostsFolder } from './registry-mirrors.ts';
-
-const configPath = '/etc/containerd/config.toml';
 
 // Version 2 is the format that containerd 1.6 to 2.x all read.
 function containerdConfig(release: Release): string {
@@ -44,7 +43,7 @@ export function containerRuntime(
     directories: ['/etc/containerd/conf.d'],
     files: [
       {
-        path: configPath,
+        path: containerdConfigFile,
         contents: containerdConfig(release) + credentials,
         ...(credentials && { mode: 0o600 }),
       },
@@ -60,7 +59,7 @@ export function containerRuntime(
         dropins: [
           {
             name: '10-hypershift.conf',
-            contents: `[Service]\nEnvironment=CONTAINERD_CONFIG=${configPath}\n`,
+            contents: `[Service]\nEnvironment=CONTAINERD_CONFIG=${containerdConfigFile}\n`,
           },
         ],
       },

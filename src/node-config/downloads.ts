@@ -1,8 +1,9 @@
+import { shellQuote } from '../kube/shell-quote.ts';
 import type { Architecture, Release } from '../release/releases.ts';
 import type { NodeConfig } from './ignition.ts';
+import { downloadScript } from './paths.ts';
 
 export const installUnit = 'hypershift-install.service';
-const scriptPath = '/opt/hypershift/install';
 
 export function kubeletPath(release: Release): string {
   return `/opt/hypershift/kubernetes/${release.version}/kubelet`;
@@ -14,6 +15,7 @@ function script(release: Release, arch: Architecture): string {
   const { kubelet, cni } = files;
   return `#!/bin/sh
 set -eu
+[ ! -e ${kubeletPath(release)} ] || exit 0
 work=$(mktemp -d /opt/hypershift/download.XXXXXX)
 trap 'rm -rf "$work"' EXIT
 
@@ -22,8 +24,8 @@ fetch() {
   echo "$3  $work/$1" | sha256sum --check --quiet
 }
 
-fetch cni.tgz '${cni.url}' ${cni.sha256}
-fetch kubelet '${kubelet.url}' ${kubelet.sha256}
+fetch cni.tgz ${shellQuote(cni.url)} ${cni.sha256}
+fetch kubelet ${shellQuote(kubelet.url)} ${kubelet.sha256}
 
 mkdir -p /opt/cni/bin "$(dirname ${kubeletPath(release)})"
 tar -xzf "$work/cni.tgz" -C /opt/cni/bin
@@ -43,13 +45,13 @@ ConditionPathExists=!${kubeletPath(release)}
 
 [Service]
 Type=oneshot
-ExecStart=${scriptPath}
+ExecStart=${downloadScript}
 Restart=on-failure
 RestartSec=10
 `;
   return {
     directories: [],
-    files: [{ path: scriptPath, contents: script(release, arch), mode: 0o755 }],
+    files: [{ path: downloadScript, contents: script(release, arch), mode: 0o755 }],
     units: [{ name: installUnit, contents }],
   };
 }

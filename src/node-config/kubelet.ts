@@ -2,26 +2,31 @@ import { labels } from '../api/names.ts';
 import { toYaml } from '../kube/yaml.ts';
 import type { Release } from '../release/releases.ts';
 import { installUnit, kubeletPath } from './downloads.ts';
-import type { NodeConfig } from './ignition.ts';
+import type { NodeConfig, NodeFile } from './ignition.ts';
 import { ipv6, type NodeNetwork } from './ipv6.ts';
+import { kubeletFiles } from './paths.ts';
+import { taintMarks, type Taint } from './taints.ts';
 
-export const kubeletFiles = {
-  config: '/etc/kubernetes/kubelet.yaml',
-  dropIns: '/etc/kubernetes/kubelet.conf.d',
-  bootstrapKubeconfig: '/etc/kubernetes/bootstrap-kubeconfig',
-  /** Who may call the kubelet. */
-  clientCA: '/etc/kubernetes/ca.crt',
-  pullSecret: '/var/lib/kubelet/config.json',
-};
+/** Labels of ours that a node registers with. */
+type Marks = Record<string, string>;
 
 export interface KubeletInput {
   release: Release;
   nodePoolName: string;
   dnsAddress: string;
   network?: NodeNetwork;
+  /** No part of a revision: the operator changes them on running nodes. */
+  taints?: Taint[];
 }
 
-function unit({ release, nodePoolName }: KubeletInput, launch: string[]): string {
+export function kubeletDropIn(name: string, settings: object): NodeFile {
+  const config = { apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...settings };
+  return { path: `${kubeletFiles.dropIns}/${name}.conf`, contents: toYaml(config) };
+}
+
+function unit({ release, nodePoolName, taints = [] }: KubeletInput, launch: string[], marks: Marks): string {
+  // The pool's own labels come from the operator, since a kubelet may not give itself most that Kubernetes knows.
+  const nodeLabels = Object.entries({ [labels.nodePool]: nodePoolName, ...marks, ...taintMarks(taints) });
   const command = [
     ...launch,
     kubeletPath(release),
@@ -29,7 +34,7 @@ function unit({ release, nodePoolName }: KubeletInput, launch: string[]): string
     `--config-dir=${kubeletFiles.dropIns}`,
     `--bootstrap-kubeconfig=${kubeletFiles.bootstrapKubeconfig}`,
     '--kubeconfig=/var/lib/kubelet/kubeconfig',
-    `--node-labels=${labels.nodePool}=${nodePoolName}`,
+    `--node-labels=${nodeLabels.map((pair) => pair.join('=')).join(',')}`,
   ];
   return `[Unit]
 Description=Kubernetes node agent
@@ -47,19 +52,33 @@ WantedBy=multi-user.target
 `;
 }
 
-export function kubelet(input: KubeletInput): NodeConfig {
-  const config = {
+// No container outlives a boot, and a kubelet refuses to start on the checkpoint of another policy.
+const resetUnit = `[Unit]
+Description=Forget the CPUs and memory that the last boot assigned
+Before=kubelet.service
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=/bin/rm -f /var/lib/kubelet/cpu_manager_state /var/lib/kubelet/memory_manager_state
+
+[Install]
+WantedBy=multi-user.target
+`;
+
+export function kubeletConfiguration(dnsAddress: string, clientCAFile: string): object {
+  return {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
     authentication: {
       anonymous: { enabled: false },
       webhook: { enabled: true },
-      x509: { clientCAFile: kubeletFiles.clientCA },
+      x509: { clientCAFile },
     },
     authorization: { mode: 'Webhook' },
     cgroupDriver: 'systemd',
     containerRuntimeEndpoint: 'unix:///run/containerd/containerd.sock',
-    clusterDNS: [input.dnsAddress],
+    clusterDNS: [dnsAddress],
     clusterDomain: 'cluster.local',
     rotateCertificates: true,
     serverTLSBootstrap: true,
@@ -67,10 +86,21 @@ export function kubelet(input: KubeletInput): NodeConfig {
     // The default is under /usr, which is read-only on hosts made for containers.
     volumePluginDir: '/var/lib/kubelet/volume-plugins',
   };
+}
+
+export function kubelet(input: KubeletInput, marks: Marks): NodeConfig {
+  const config = {
+    ...kubeletConfiguration(input.dnsAddress, kubeletFiles.clientCA),
+    registerWithTaints: input.taints?.length ? input.taints : undefined,
+  };
   const { launch, files, units } = ipv6(input.network);
   return {
     directories: [kubeletFiles.dropIns],
     files: [{ path: kubeletFiles.config, contents: toYaml(config) }, ...files],
-    units: [{ name: 'kubelet.service', enabled: true, contents: unit(input, launch) }, ...units],
+    units: [
+      { name: 'kubelet.service', enabled: true, contents: unit(input, launch, marks) },
+      { name: 'hypershift-reset.service', enabled: true, contents: resetUnit },
+      ...units,
+    ],
   };
 }

@@ -1,6 +1,6 @@
 import { toYaml } from '../kube/yaml.ts';
 import type { NodeConfig } from './ignition.ts';
-import { kubeletFiles } from './kubelet.ts';
+import { kubeletFiles } from './paths.ts';
 
 const upstreamServers = '/run/systemd/resolve/resolv.conf';
 const dropIn = '/etc/kubernetes/systemd-resolved.conf';

@@ -1,10 +1,10 @@
 // What a cluster's settings ask of its nodes. All of it is in files of its own, so a node without settings has none.
 import { proxyEnvironment, type ProxySettings } from '../api/proxy.ts';
 import type { TlsSettings } from '../api/tls-profile.ts';
-import { toYaml } from '../kube/yaml.ts';
 import { installUnit } from './downloads.ts';
 import type { NodeConfig, NodeFile } from './ignition.ts';
-import { kubeletFiles } from './kubelet.ts';
+import { kubeletDropIn } from './kubelet.ts';
+import { environmentFile, ownFolder, trustScript, unitFolder } from './paths.ts';
 
 export interface NodeSettings {
   tls?: TlsSettings;
@@ -12,14 +12,12 @@ export interface NodeSettings {
   proxy?: ProxySettings;
   /** PEM. */
   additionalCAs?: string;
+  sshKeys?: string[];
 }
 
-const folder = '/etc/hypershift';
-const environmentFile = `${folder}/environment`;
 /** Where OpenShift puts it, and where Fedora CoreOS adds it to the whole system's trust. */
 const anchors = '/etc/pki/ca-trust/source/anchors/openshift-config-user-ca-bundle.crt';
-const fullBundle = `${folder}/ca-bundle.crt`;
-const trustScript = '/opt/hypershift/trust';
+const fullBundle = `${ownFolder}/ca-bundle.crt`;
 const trustUnit = 'hypershift-trust.service';
 
 /** The services that call out. */
@@ -45,16 +43,13 @@ ExecStart=${trustScript}
 WantedBy=multi-user.target
 `;
 
-function kubeletDropIn({ tls, featureGates }: NodeSettings): NodeFile[] {
-  if (!tls && !featureGates) return [];
-  const config = {
-    apiVersion: 'kubelet.config.k8s.io/v1beta1',
-    kind: 'KubeletConfiguration',
-    tlsMinVersion: tls?.minVersion,
-    tlsCipherSuites: tls?.cipherSuites,
-    featureGates,
-  };
-  return [{ path: `${kubeletFiles.dropIns}/20-cluster-settings.conf`, contents: toYaml(config) }];
+export function kubeletSettings({ tls, featureGates }: NodeSettings): object {
+  return { tlsMinVersion: tls?.minVersion, tlsCipherSuites: tls?.cipherSuites, featureGates };
+}
+
+function kubeletFiles(settings: NodeSettings): NodeFile[] {
+  const isNeeded = settings.tls ?? settings.featureGates;
+  return isNeeded ? [kubeletDropIn('20-cluster-settings', kubeletSettings(settings))] : [];
 }
 
 function trustFiles({ additionalCAs }: NodeSettings): NodeFile[] {
@@ -63,21 +58,21 @@ function trustFiles({ additionalCAs }: NodeSettings): NodeFile[] {
     { path: anchors, contents: additionalCAs },
     { path: trustScript, contents: joinBundles, mode: 0o755 },
     // No variable tells curl how to verify a proxy.
-    { path: `${folder}/.curlrc`, contents: `proxy-cacert = ${fullBundle}\n` },
+    { path: `${ownFolder}/.curlrc`, contents: `proxy-cacert = ${fullBundle}\n` },
   ];
 }
 
 function environmentFiles({ proxy, additionalCAs }: NodeSettings): NodeFile[] {
   const lines = Object.entries({
     ...(proxy && proxyEnvironment(proxy)),
-    ...(additionalCAs && { SSL_CERT_FILE: fullBundle, CURL_HOME: folder }),
+    ...(additionalCAs && { SSL_CERT_FILE: fullBundle, CURL_HOME: ownFolder }),
   }).map(([name, value]) => `${name}=${value}\n`);
   if (lines.length === 0) return [];
   return [
     // Not in the units themselves, whose settings every user can read: a proxy's URL may hold a password.
     { path: environmentFile, contents: lines.join(''), mode: 0o600 },
     ...clients.map((unit) => ({
-      path: `/etc/systemd/system/${unit}.d/20-cluster-settings.conf`,
+      path: `${unitFolder}/${unit}.d/20-cluster-settings.conf`,
       contents: `[Service]\nEnvironmentFile=${environmentFile}\n`,
     })),
   ];
@@ -86,7 +81,8 @@ function environmentFiles({ proxy, additionalCAs }: NodeSettings): NodeFile[] {
 export function clusterSettings(settings: NodeSettings = {}): NodeConfig {
   return {
     directories: [],
-    files: [kubeletDropIn, trustFiles, environmentFiles].flatMap((files) => files(settings)),
+    sshKeys: settings.sshKeys,
+    files: [kubeletFiles, trustFiles, environmentFiles].flatMap((files) => files(settings)),
     units: settings.additionalCAs ? [{ name: trustUnit, enabled: true, contents: joinBundlesUnit }] : [],
   };
 }

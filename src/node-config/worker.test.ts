@@ -16,12 +16,14 @@ const join = {
   pullSecret: 'PULL SECRET\n',
 };
 
-const { files, units } = workerConfig(input, join);
+const { files, units } = workerConfig(input, 'REVISION', join);
 const text = [
-  ...files.map(({ path, mode = 0o644, contents }) => `==> ${path} (${mode.toString(8)})\n${contents}`),
-  ...units.map(({ name, enabled, contents = '', dropins = [] }) =>
+  ...files.map(
+    ({ path, mode = 0o644, contents }) => `==> ${path} (${mode.toString(8)})\n${String(contents)}`,
+  ),
+  ...units.map(({ name, enabled, mask, contents = '', dropins = [] }) =>
     [
-      `==> ${name}${enabled ? ' (enabled)' : ''}\n${contents}`,
+      `==> ${name}${enabled ? ' (enabled)' : ''}${mask ? ' (masked)' : ''}\n${contents}`,
       ...dropins.map((each) => `--> ${each.name}\n${each.contents}`),
     ].join(''),
   ),

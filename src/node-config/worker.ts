@@ -1,3 +1,4 @@
+import { labels } from '../api/names.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import type { Locations } from '../release/image-rewriting.ts';
@@ -5,7 +6,12 @@ import type { Architecture } from '../release/releases.ts';
 import { containerRuntime } from './container-runtime.ts';
 import { downloads } from './downloads.ts';
 import type { NodeConfig } from './ignition.ts';
-import { kubelet, kubeletFiles, type KubeletInput } from './kubelet.ts';
+import { kubelet, kubeletDropIn, type KubeletInput } from './kubelet.ts';
+import { mergeConfigs } from './merge.ts';
+import { noUnplannedReboots } from './os-updates.ts';
+import { kubeletFiles } from './paths.ts';
+import type { PoolConfig } from './pool/read.ts';
+import { recordsOf } from './records.ts';
 import { resolver } from './resolver.ts';
 import { clusterSettings, type NodeSettings } from './settings.ts';
 
@@ -13,9 +19,10 @@ export interface WorkerInput extends KubeletInput {
   arch: Architecture;
   settings?: NodeSettings;
   locations?: Locations;
+  config?: PoolConfig;
 }
 
-/** Trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
+/** The cluster's own trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
 export interface JoinInput {
   apiServerURL: string;
   apiServerCA: string;
@@ -24,32 +31,51 @@ export interface JoinInput {
   pullSecret: string;
 }
 
-/** A hash of what the user asked for, not of our rendering, so that a new operator makes no new revision. */
-export function revisionOf({ release, arch, dnsAddress, nodePoolName }: WorkerInput): string {
-  return contentHash({ release: release.name, arch, dnsAddress, nodePoolName }, 8);
+/**
+ * A hash of what the user asked for, not of our rendering, so that a new operator makes no new revision. Whatever
+ * is at its default must be undefined in `requested`.
+ */
+export function revisionOf(
+  basis: { release: { name: string }; arch: string; dnsAddress: string; nodePoolName: string },
+  requested: Record<string, unknown> = {},
+): string {
+  const { release, arch, dnsAddress, nodePoolName } = basis;
+  return contentHash({ release: release.name, arch, dnsAddress, nodePoolName, ...requested }, 8);
 }
 
-export function workerConfig(input: WorkerInput, join: JoinInput): NodeConfig {
-  const parts = [
-    containerRuntime(input.release, input.locations, join.pullSecret),
-    downloads(input.release, input.arch),
+/** A hash of what running nodes are brought when it changes. */
+export function credentialsOf(join: Pick<JoinInput, 'kubeletClientCA' | 'pullSecret'>): string {
+  return contentHash([join.kubeletClientCA, join.pullSecret], 8);
+}
+
+export function workerConfig(input: WorkerInput, revision: string, join: JoinInput): NodeConfig {
+  const { release, config, locations = { registryOverrides: [] } } = input;
+  const imageContentSources = [...(config?.mirrors ?? []), ...(locations.imageContentSources ?? [])];
+  const whole = mergeConfigs([
+    containerRuntime(release, { ...locations, imageContentSources }, join.pullSecret),
+    downloads(release, input.arch),
     resolver(),
-    kubelet(input),
+    kubelet(input, { [labels.revision]: revision, [labels.credentials]: credentialsOf(join) }),
+    noUnplannedReboots(),
     clusterSettings(input.settings),
-  ];
-  const bootstrap = {
-    name: 'bootstrap',
-    server: join.apiServerURL,
-    ca: join.apiServerCA,
-    token: join.bootstrapToken,
-  };
+    joining(join),
+    {
+      files: config?.kubelet.map((settings, index) =>
+        kubeletDropIn(`30-pool-${String(index).padStart(3, '0')}`, settings),
+      ),
+    },
+    config?.machine ?? {},
+  ]);
+  return { ...whole, files: [...whole.files, ...recordsOf(whole, revision)] };
+}
+
+function joining(join: JoinInput): Partial<NodeConfig> {
+  const { apiServerURL: server, apiServerCA: ca, bootstrapToken: token } = join;
+  const kubeconfig = renderKubeconfig([{ name: 'bootstrap', server, ca, token }]);
   return {
-    directories: parts.flatMap(({ directories }) => directories),
-    units: parts.flatMap(({ units }) => units),
     files: [
-      ...parts.flatMap(({ files }) => files),
       { path: kubeletFiles.clientCA, contents: join.kubeletClientCA },
-      { path: kubeletFiles.bootstrapKubeconfig, contents: renderKubeconfig([bootstrap]), mode: 0o600 },
+      { path: kubeletFiles.bootstrapKubeconfig, contents: kubeconfig, mode: 0o600 },
       { path: kubeletFiles.pullSecret, contents: join.pullSecret, mode: 0o600 },
     ],
   };

@@ -34,6 +34,12 @@ function refusal({ name, enabled }: RequestedGate, version: string, spec: Spec):
     : `${name} is always ${lockedOn ? 'on' : 'off'} in Kubernetes ${minor}. Remove it.`;
 }
 
+/** For a gate that is given to one program alone. */
+export function gateProblem(name: string, enabled: boolean, version: string): string | undefined {
+  const isSettable = knownGates[minorOf(version)]?.settable.includes(name);
+  return isSettable ? undefined : refusal({ name, enabled, path: '' }, version, {});
+}
+
 export function featureGateProblems(spec: Spec, version: string): Problem[] {
   return requestedGates(spec).flatMap((gate) => problemsAt(gate.path, refusal(gate, version, spec)));
 }

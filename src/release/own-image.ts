@@ -6,7 +6,7 @@ export const buildVersion: string = typeof HYPERSHIFT_BUILD === 'string' ? HYPER
 /** No public registry holds our image, so the default is a name that only a mirror can serve. */
 export const defaultOwnImage = `hypershift.internal/hypershift:${buildVersion}`;
 
-/** Where our image keeps its programs. It also has `node`, `ip` and `nft` on its PATH. */
+/** Where our image keeps its programs. It also has `node`, `ip` and `nft` on its PATH, and /usr/bin/nsenter. */
 export const programFolder = '/opt/hypershift';
 
 export type Program =
@@ -16,7 +16,9 @@ export type Program =
   | 'tunnel-agent'
   | 'network-agent'
   | 'etcd-gate'
-  | 'api-proxy';
+  | 'api-proxy'
+  | 'autoscaler'
+  | 'node-updater';
 
 export function programCommand(program: Program): string[] {
   return ['node', `${programFolder}/${program}.mjs`];

@@ -20,12 +20,18 @@ export function upgradeProblem(from: Versioned, to: Versioned, completed = from)
   );
 }
 
+export function isTooOld(kubelet: string, apiServer: string): boolean {
+  return semver.minor(apiServer) - semver.minor(kubelet) > 3;
+}
+
 /** Why nodes of one release cannot join a control plane of another, if they cannot. */
 export function skewProblem(nodes: Versioned, controlPlane: Versioned): string | undefined {
-  const lag = semver.minor(controlPlane.version) - semver.minor(nodes.version);
   const runs = `their control plane, which runs ${described(controlPlane)}.`;
-  if (lag > 3) return `nodes cannot be more than three minor versions older than ${runs}`;
-  return lag < 0 ? `nodes cannot be newer than ${runs}` : undefined;
+  if (isTooOld(nodes.version, controlPlane.version))
+    return `nodes cannot be more than three minor versions older than ${runs}`;
+  return semver.minor(nodes.version) > semver.minor(controlPlane.version)
+    ? `nodes cannot be newer than ${runs}`
+    : undefined;
 }
 
 function described({ name, version }: Versioned): string {

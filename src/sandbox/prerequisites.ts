@@ -1,10 +1,10 @@
-import { accessSync, constants, existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '../kube/errors.ts';
 import { callerCgroup, needsSystemdScope } from './linux/caller-cgroup.ts';
 import { hierarchiesOf, isUnified, type Hierarchy } from './linux/cgroup-hierarchies.ts';
 import { wordsOf } from './linux/cgroup.ts';
-import { run, systemPath } from './linux/run.ts';
+import { run, systemPath, systemProgram } from './linux/run.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
 const programs = ['unshare', 'nsenter', 'flock', 'mount', 'umount', 'pivot_root'];
@@ -26,8 +26,7 @@ export function requireRoot(): void {
 /** What can be checked before anything is downloaded. */
 export async function checkHost(): Promise<void> {
   requireRoot();
-  const folders = systemPath.split(delimiter);
-  const missing = programs.filter((name) => !folders.some((folder) => existsSync(join(folder, name))));
+  const missing = programs.filter((name) => !systemProgram(name));
   if (missing.length > 0) {
     throw new Error(`the sandbox needs ${missing.join(', ')}. Install the packages util-linux and mount.`);
   }

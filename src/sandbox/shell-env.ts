@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathIn } from './layout.ts';
 import { replaceFile } from './linux/files.ts';
-import { shellQuote } from './linux/shell-quote.ts';
+import { shellQuote } from '../kube/shell-quote.ts';
 import { requireState } from './state.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 

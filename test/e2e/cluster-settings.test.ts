@@ -177,7 +177,7 @@ test('a machine joins through the proxy, and pulls from a registry that the trus
   await expectKubelet({ tls12: false, gate: true });
 });
 
-test('changes reach the control plane and new machines, and the pool names what its old ones lack', async () => {
+test('changes reach the control plane, and then roll the machines', async () => {
   const [old] = await cluster.machines();
   await sandbox.apply([webhookSecret('/second')]);
   const configuration = {
@@ -188,16 +188,7 @@ test('changes reach the control plane and new machines, and the pool names what 
   await cleanUps.pop()();
   await cluster.patch({ spec: { configuration } });
 
-  const { message } = await untilCondition(pool, 'AllSettingsApplied', 'False', { timeoutMs: slowMs });
-  expect(message).toMatch(/tlsSecurityProfile.*featureGate.*proxy/);
-  expect(await cluster.machines()).toMatchObject([{ metadata: { uid: old.metadata.uid } }]);
-  await cluster.controlPlaneKubectl(
-    'delete',
-    'machine.hypershift.openshift.io',
-    old.metadata.name,
-    '--wait=false',
-  );
-
+  await untilCondition(pool, 'UpdatingConfig', 'True', { timeoutMs: slowMs });
   await eventually(() => expectControlPlane({ tls12: true, gate: false }), slowMs);
   await eventually(() => cluster.kubectl(['create', 'configmap', 'again', '--from-literal=key=value']));
   expect(await receiver.eventFor('again')).toMatchObject({
@@ -205,7 +196,7 @@ test('changes reach the control plane and new machines, and the pool names what 
     delivery: { path: '/second' },
   });
 
+  await untilCondition(pool, 'UpdatingConfig', 'False', { timeoutMs: slowMs });
   await eventually(() => expectKubelet({ tls12: true, gate: false }), slowMs);
-  await untilCondition(pool, 'AllSettingsApplied', 'True');
-  expect(await cluster.machines()).toMatchObject([{ spec: { revision: old.spec.revision } }]);
+  expect((await cluster.machines()).map(({ metadata }) => metadata.uid)).not.toContain(old.metadata.uid);
 });

@@ -12,10 +12,10 @@ const { sandbox } = cluster;
 
 scenario([cluster], () => cluster.create(1, '--machine-cidr=198.51.100.0/24'));
 
-const pool = async (name = 'nodes') =>
-  (await cluster.management()).get(nodePools, { namespace: 'clusters', name });
-const untilReplicas = (count, name) =>
-  eventually(async () => expect((await pool(name)).status.replicas).toBe(count), slowMs);
+const pool = async () =>
+  (await cluster.management()).get(nodePools, { namespace: 'clusters', name: 'nodes' });
+const untilReplicas = (count) =>
+  eventually(async () => expect((await pool()).status.replicas).toBe(count), slowMs);
 const asNode = (name) => [
   `--as=system:node:${name}`,
   '--as-group=system:nodes',
@@ -74,31 +74,6 @@ test('kubectl scale works both ways, and status.replicas follows', async () => {
       expect.objectContaining({ type: 'Ready', status: 'True' }),
     );
   }, slowMs);
-});
-
-test('one Ignition server serves a second pool, of another release, and deleting the pool removes its node', async () => {
-  await sandbox.hypershift([
-    'create',
-    'nodepool',
-    'local',
-    '--cluster-name=nodes',
-    '--name=older',
-    '--replicas=1',
-    '--release-image=kubernetes:1.33.4',
-  ]);
-  await untilReplicas(1, 'older');
-  const selected = ['get', 'nodes', '--selector=hypershift.openshift.io/nodePool=older'];
-  expect(
-    await cluster.kubectl([...selected, '-o=jsonpath={.items[*].status.nodeInfo.kubeletVersion}']),
-  ).toContain('v1.33.4');
-
-  await sandbox.kubectl(['delete', 'nodepool', '--namespace=clusters', 'older']);
-  expect(await cluster.nodeNames()).toHaveLength(1);
-  await eventually(async () =>
-    expect(await cluster.kubectl(['get', 'secrets', '--namespace=kube-system', '-o=name'])).toMatch(
-      /^secret\/bootstrap-token-\w+\nsecret\/konnectivity-agent\n$/,
-    ),
-  );
 });
 
 describe('serving certificates', () => {

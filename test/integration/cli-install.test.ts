@@ -54,7 +54,7 @@ test('rendering needs no cluster, and gives the same objects in each spelling an
   expect(old).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(JSON.parse(await readFile(file, 'utf8')).items).toEqual(parseYamlDocuments(yaml.stdout));
   expect(yaml.stdout).toContain('- --deny-cidr=10.0.0.0/8\n');
-  expect(parseYamlDocuments((await runCli(['install', 'render', '--outputs=crds'])).stdout)).toHaveLength(4);
+  expect(parseYamlDocuments((await runCli(['install', 'render', '--outputs=crds'])).stdout)).toHaveLength(5);
 });
 
 test('a bad flag is refused by name, and a flag for rendering never installs', async () => {

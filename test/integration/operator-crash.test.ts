@@ -5,13 +5,12 @@ import { nodePools } from '../../src/api/node-pool.ts';
 import { certificates } from '../../src/control-plane/certificates.ts';
 import { readCertificate } from '../../src/control-plane/credentials.ts';
 import { activeSigner } from '../../src/control-plane/keys.ts';
-import { Client } from '../../src/kube/client.ts';
 import { namespaces, secrets } from '../../src/kube/resources.ts';
 import { isCurrent } from '../../src/pki/inspection.ts';
 import { samplePool } from '../support/api-objects.ts';
 import { BareManagement } from '../support/bare-management.ts';
 import { eventually } from '../support/eventually.ts';
-import { startOperator } from '../support/operator.ts';
+import { doomedClient, startOperator } from '../support/operator.ts';
 
 const management = new BareManagement();
 const ref = { namespace: 'clusters', name: 'crash' };
@@ -22,16 +21,11 @@ async function crashAfterEveryWrite(done) {
   await management.operator.stop();
   while (!(await done())) {
     let crashed = false;
-    class Doomed extends Client {}
-    for (const method of ['create', 'apply', 'patch', 'delete']) {
-      Doomed.prototype[method] = async function (...args) {
-        await Client.prototype[method].apply(this, args);
-        crashed = true;
-        this.close();
-        throw new Error('crashed');
-      };
-    }
-    const operator = await startOperator(management.server, undefined, Doomed);
+    const operator = await startOperator(
+      management.server,
+      undefined,
+      doomedClient(() => (crashed = true)),
+    );
     await eventually(async () => expect(crashed || (await done())).toBe(true));
     await operator.stop();
     crashes++;

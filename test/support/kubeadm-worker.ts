@@ -1,13 +1,11 @@
 // What a kubeadm cluster in the sandbox needs besides its control plane: a machine to join, and a pod network.
-import { machines } from '../../src/api/machine.ts';
-import { labels } from '../../src/api/names.ts';
-import { daemonSets, manifest, secrets, type KubeObject } from '../../src/kube/resources.ts';
+import { daemonSets, manifest, type KubeObject } from '../../src/kube/resources.ts';
 import { containerRuntime } from '../../src/node-config/container-runtime.ts';
 import { ignitionPayload } from '../../src/node-config/ignition.ts';
-import { kubeletFiles } from '../../src/node-config/kubelet.ts';
+import { kubeletFiles } from '../../src/node-config/paths.ts';
 import { defaultRelease, resolveRelease } from '../../src/release/releases.ts';
-import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
 import type { KubeadmControlPlane } from './kubeadm.ts';
+import { ownHost } from './own-host.ts';
 
 // As in kubeadm's packages, it fails and restarts until `kubeadm join` has written its files.
 const kubeletUnit = `[Unit]
@@ -21,24 +19,11 @@ RestartSec=1
 WantedBy=multi-user.target
 `;
 
-/** A Machine of no HostedCluster's, with its user data. */
+/** A host as kubeadm's packages leave it. */
 export function kubeadmMachine(name: string): KubeObject[] {
-  const release = resolveRelease(defaultRelease);
-  const runtime = containerRuntime(release);
+  const runtime = containerRuntime(resolveRelease(defaultRelease));
   const units = [...runtime.units, { name: 'kubelet.service', enabled: true, contents: kubeletUnit }];
-  const spec = {
-    clusterName: 'none',
-    nodePoolName: 'none',
-    revision: '1',
-    version: release.version,
-    arch: hostArchitecture,
-    userDataSecret: { name },
-    platform: { type: 'Local' },
-  };
-  return [
-    manifest(secrets, { metadata: { name }, stringData: { value: ignitionPayload({ ...runtime, units }) } }),
-    manifest(machines, { metadata: { name, labels: { [labels.platform]: 'Local' } }, spec }),
-  ];
+  return ownHost(name, ignitionPayload({ ...runtime, units }));
 }
 
 /** A bridge on each node. Pods reach only those of their own node. */

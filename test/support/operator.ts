@@ -16,6 +16,7 @@ export async function startOperator(
   ownImage = 'hypershift:test',
   ClientClass = Client,
   settings: object = {},
+  run = runOperator,
 ): Promise<RunningOperator> {
   const admin = new Client(server.connection);
   const path = '/api/v1/namespaces/hypershift/serviceaccounts/operator/token';
@@ -25,7 +26,7 @@ export async function startOperator(
   const client = new ClientClass({ server: url, ca, token });
   const { log, text } = capturedLog();
   const stop = abortController();
-  const running = runOperator(
+  const running = run(
     {
       client,
       log,
@@ -47,4 +48,18 @@ export async function startOperator(
       client.close();
     },
   };
+}
+
+/** A client that dies when its first write lands, without seeing the reply. */
+export function doomedClient(onCrash: () => void): typeof Client {
+  class Doomed extends Client {}
+  for (const method of ['create', 'apply', 'patch', 'delete']) {
+    Doomed.prototype[method] = async function (...args) {
+      await Client.prototype[method].apply(this, args);
+      onCrash();
+      this.close();
+      throw new Error('crashed');
+    };
+  }
+  return Doomed;
 }

@@ -23,7 +23,7 @@ export const autoscaling = withRules(
     scaleDown: options('When nodes are removed.', {
       delayAfterAddSeconds: integer('The pause after a node was added.', 0, day),
       delayAfterDeleteSeconds: integer('The pause after a node was removed.', 0, day),
-      delayAfterFailureSeconds: integer('The pause after a removal failed.', 0, day),
+      delayAfterFailureSeconds: integer('The pause after a machine failed to join.', 0, day),
       unneededDurationSeconds: integer('How long a node must have been unneeded.', 0, day),
       utilizationThresholdPercent: integer('The share of requested resources below which it is.', 0, 100),
     }),

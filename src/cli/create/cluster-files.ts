@@ -1,6 +1,7 @@
 // What the flags of `create cluster` read from files, and the Secrets and ConfigMaps that carry it.
 import { basename } from 'node:path';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { sshKeysIn, sshKeysProblem } from '../../api/ssh-keys.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { referencesOf } from '../../controllers/hosted-cluster/inputs.ts';
 import { readManifests } from '../../guest/manifests.ts';
@@ -16,6 +17,7 @@ import { readPullSecret } from './pull-secret-file.ts';
 export interface ClusterFiles {
   pullSecret: Secret;
   signingKey: Secret | undefined;
+  sshKey: Secret | undefined;
   trustBundle: ConfigMap | undefined;
   addons: ConfigMap[];
   mirrors: Mirrors | undefined;
@@ -36,6 +38,12 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
           data: encodeData({ key: await readFlagFile('--sa-token-issuer-private-key-path', keyFile) }),
         })
       : undefined,
+    sshKey: flags.sshKey
+      ? manifest(secrets, {
+          metadata: metadata('ssh-key'),
+          data: encodeData({ 'id_rsa.pub': await readSshKeys(flags.sshKey) }),
+        })
+      : undefined,
     trustBundle: bundleFile
       ? manifest(configMaps, {
           metadata: metadata('ca-bundle'),
@@ -47,6 +55,14 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
     ),
     mirrors: flags.imageContentSources ? await readMirrors(flags.imageContentSources) : undefined,
   };
+}
+
+async function readSshKeys(file: string): Promise<string> {
+  const text = await readFlagFile('--ssh-key', file);
+  const keys = sshKeysIn(text);
+  const problem = sshKeysProblem(text) ?? (keys.length === 0 && 'holds no key.');
+  if (problem) throw new Error(`--ssh-key: ${file} ${problem}`);
+  return keys.map((key) => `${key}\n`).join('');
 }
 
 async function readMirrors(file: string): Promise<Mirrors> {

@@ -25,7 +25,7 @@ export function clusterObjects(request: ClusterRequest): ClusterObjects {
   const { name, nodePoolReplicas: replicas } = flags;
   return {
     namespace: manifest(namespaces, { metadata: { name: flags.namespace } }),
-    secrets: [files.pullSecret, files.signingKey].filter((each) => each !== undefined),
+    secrets: [files.pullSecret, files.signingKey, files.sshKey].filter((each) => each !== undefined),
     configMaps: [files.trustBundle, ...files.addons].filter((each) => each !== undefined),
     cluster: clusterObject(request),
     pool:

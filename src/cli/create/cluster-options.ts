@@ -82,6 +82,7 @@ function addTrust(command: Command): void {
   command
     .optionsGroup('Trust:')
     .option('--additional-trust-bundle <file>', 'PEM certificates of more CAs to trust')
+    .option('--ssh-key <file>', 'public keys that may log in to every node')
     .option('--oidc-issuer-url <url>', 'issuer of service account tokens')
     .option(
       '--sa-token-issuer-private-key-path <file>',

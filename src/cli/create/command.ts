@@ -3,7 +3,7 @@ import { architectures, upgradeTypes } from '../../api/values.ts';
 import { hostArchitecture } from '../../sandbox/host-architecture.ts';
 import { choice, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
 import { addClusterSettings } from './cluster-options.ts';
-import type { ClusterFlags, KubeconfigFlags, PoolFlags } from './options.ts';
+import type { ClusterFlags, JoinFlags, KubeconfigFlags, PoolFlags, UserDataFlags } from './options.ts';
 
 const platforms = [
   {
@@ -23,7 +23,9 @@ const platforms = [
 type Platform = (typeof platforms)[number];
 
 export function registerCreate(parent: Command): void {
-  const create = parent.command('create').description('Create a hosted cluster, a node pool or a kubeconfig');
+  const create = parent
+    .command('create')
+    .description('Create a hosted cluster or a node pool, or print what connects to one');
   const cluster = create.command('cluster').description('Create a hosted cluster and its first node pool');
   const pool = create.command('nodepool').description('Add a node pool to a hosted cluster');
   for (const platform of platforms) {
@@ -39,6 +41,37 @@ export function registerCreate(parent: Command): void {
       const allNamespaces = command.getOptionValueSource('namespace') === 'default';
       const { createKubeconfig } = await import('./kubeconfig.ts');
       await createKubeconfig(command.optsWithGlobals<KubeconfigFlags>(), allNamespaces);
+    });
+  registerJoining(create);
+}
+
+function registerJoining(create: Command): void {
+  create
+    .command('user-data')
+    .description('Print what a host boots with to become a node of a pool')
+    .addOption(nameOption('name of the pool', '--nodepool').makeOptionMandatory())
+    .addOption(nameOption('name of its cluster, which is then checked'))
+    .addOption(namespaceOption())
+    .addOption(
+      choice(
+        '--format <format>',
+        'what the host provisions itself with',
+        ['ignition', 'cloud-init'],
+        'ignition',
+      ),
+    )
+    .action(async (_: unknown, command: Command) => {
+      await (await import('./user-data.ts')).createUserData(command.optsWithGlobals<UserDataFlags>());
+    });
+  create
+    .command('join-command')
+    .description('Print a "kubeadm join" command with a new token')
+    .addOption(nameOption("name of the cluster (default: the pool's)"))
+    .addOption(nameOption('pool that the node is to count towards (default: none)', '--nodepool'))
+    .addOption(namespaceOption())
+    .addOption(durationOption('--ttl', 'how long the token works', '2h'))
+    .action(async (_: unknown, command: Command) => {
+      await (await import('./join-command.ts')).createJoinCommand(command.optsWithGlobals<JoinFlags>());
     });
 }
 
@@ -90,6 +123,7 @@ function addSharedOptions(command: Command, arch: string, upgradeType: string): 
   return command
     .addOption(choice('--arch <arch>', 'processor architecture of the machines', architectures, arch))
     .addOption(choice('--node-upgrade-type <type>', 'how machines take a change', upgradeTypes, upgradeType))
+    .option('--auto-repair', 'replace machines whose nodes stay unready')
     .addOption(new Option('--wait', 'wait until it is ready, showing progress').conflicts('render'))
     .addOption(durationOption('--timeout', 'how long --wait may take', '30m'))
     .option('--render', 'print the objects as YAML, and create nothing');

@@ -38,7 +38,7 @@ async function allEntries(management: Management, namespace: string | undefined)
 }
 
 // The Secret is parsed and not passed on, so that whoever can write it cannot make kubectl run a command.
-async function entryOf({ client, signal }: Management, cluster: HostedCluster): Promise<Entry> {
+export async function entryOf({ client, signal }: Management, cluster: HostedCluster): Promise<Entry> {
   const { name, namespace } = cluster.metadata;
   const secretName = cluster.status?.kubeconfig?.name;
   const secret = secretName

@@ -7,6 +7,7 @@ interface CreateFlags extends ConnectionFlags {
   namespace: string;
   nodeUpgradeType: string;
   arch: string;
+  autoRepair?: boolean;
   render?: boolean;
   wait?: boolean;
   timeout: Duration;
@@ -35,6 +36,7 @@ export interface ClusterFlags extends CreateFlags {
   toleration?: string[];
   podsLabels?: string[];
   additionalTrustBundle?: string;
+  sshKey?: string;
   oidcIssuerUrl?: string;
   saTokenIssuerPrivateKeyPath?: string;
   featureSet?: string;
@@ -57,4 +59,14 @@ export interface PoolFlags extends CreateFlags {
 export interface KubeconfigFlags extends ConnectionFlags {
   name?: string;
   namespace: string;
+}
+
+export interface UserDataFlags extends KubeconfigFlags {
+  nodepool: string;
+  format: string;
+}
+
+export interface JoinFlags extends KubeconfigFlags {
+  nodepool?: string;
+  ttl: Duration;
 }

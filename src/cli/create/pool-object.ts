@@ -18,6 +18,7 @@ interface PoolRequest {
   replicas: number;
   arch: string;
   nodeUpgradeType: string;
+  autoRepair?: boolean;
   pausedUntil?: string;
 }
 
@@ -29,7 +30,7 @@ export function poolObject(metadata: Metadata, request: PoolRequest): NodePool {
     platform: { type: request.platform },
     replicas: request.replicas,
     arch: request.arch,
-    management: { upgradeType: request.nodeUpgradeType },
+    management: { upgradeType: request.nodeUpgradeType, autoRepair: request.autoRepair },
     pausedUntil: request.pausedUntil || undefined,
   };
   const pool = manifest(nodePools, { metadata, spec: parseSpec(nodePoolSpec, spec, poolFlags) });

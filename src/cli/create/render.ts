@@ -11,6 +11,7 @@ export async function renderCluster(objects: ClusterObjects, flags: ClusterFlags
   const { renderInto, renderSensitive } = flags;
   // The whole Secret is left out, because applying an emptied one would erase the real one.
   const shown = secrets.filter(({ metadata }) => {
+    if (metadata.name === cluster.spec.sshKey?.name) return true;
     const isBlank = metadata.name === cluster.spec.pullSecret.name && flags.pullSecret === undefined;
     if (renderSensitive || isBlank) return true;
     warn(`Secret ${keyOf(metadata)} is left out. Create it yourself, or add --render-sensitive`);

@@ -30,3 +30,10 @@ export async function warnOfMissingOperator(management: Management): Promise<voi
     if (!isApiError(error, 403)) throw error;
   }
 }
+
+export function warnOfMissingMachineNetwork({ metadata, spec }: HostedCluster): void {
+  if (spec.networking.machineNetwork?.length) return;
+  warn(
+    `the cluster ${metadata.name} has no spec.networking.machineNetwork, so a host that you bring gets no serving certificate, and logs and exec will fail on it. Set it to the range of your hosts.`,
+  );
+}

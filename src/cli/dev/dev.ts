@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, type Command } from 'commander';
-import { shellQuote } from '../../sandbox/linux/shell-quote.ts';
+import { shellQuote } from '../../kube/shell-quote.ts';
 import { cacheFolder, homeFolder } from '../../sandbox/tools/folders.ts';
 import { maxNodes } from '../../sandbox/topology.ts';
 import { interruptSignal } from '../interrupt.ts';

@@ -11,6 +11,8 @@ const remarks = ['ReconciliationPaused', 'Blocked', 'DataLeftInPlace'];
 const echoes = ['WaitingForAvailable', 'StatusUnknown', 'NoWorkerNodesAvailable', 'Held'];
 
 export function isProblem({ type, status, reason }: Condition): boolean {
+  if (type === 'UpdateManagementEnabled') return status === 'False';
+  if (type === 'AutoscalingEnabled') return status === 'False' && reason !== 'AsExpected';
   if (activities.test(type) || features.test(type) || remarks.includes(reason)) return false;
   if (type === 'OperatorUpToDate') return status === 'False' && /Failed|Skipped/.test(reason);
   return status === (type === 'Degraded' ? 'True' : 'False');

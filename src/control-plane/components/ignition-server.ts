@@ -1,8 +1,10 @@
+import { fetchRecordName } from '../../api/names.ts';
 import { flags } from '../../kube/container.ts';
-import { manifest, roleBindings, roles, serviceAccounts } from '../../kube/resources.ts';
+import { configMaps, manifest } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
+import { managementAccess } from '../management-access.ts';
 import { certificateMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { ownTlsFlags } from '../setting-flags.ts';
@@ -18,16 +20,11 @@ export const ignitionServer: Component = {
   render: ({ namespace, ownImage, spec }) => ({
     serviceAccount: name,
     objects: [
-      manifest(serviceAccounts, { metadata: { name } }),
-      manifest(roles, {
-        metadata: { name },
-        rules: [{ apiGroups: [''], resources: ['configmaps'], verbs: ['list', 'watch'] }],
-      }),
-      manifest(roleBindings, {
-        metadata: { name },
-        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name },
-        subjects: [{ kind: 'ServiceAccount', name, namespace }],
-      }),
+      ...managementAccess(name, namespace, [
+        { apiGroups: [''], resources: ['configmaps'], verbs: ['list', 'watch'] },
+        { apiGroups: [''], resources: ['configmaps'], resourceNames: [fetchRecordName], verbs: ['patch'] },
+      ]),
+      manifest(configMaps, { metadata: { name: fetchRecordName } }),
     ],
     containers: [
       {

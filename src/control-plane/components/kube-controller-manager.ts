@@ -47,7 +47,7 @@ export const kubeControllerManager: Component = {
           ...flags({
             'cluster-name': spec.infraID,
             // `kubeadm join` finds the cluster through the signatures on cluster-info.
-            controllers: spec.adoption ? '*,bootstrapsigner,tokencleaner' : '*,tokencleaner',
+            controllers: '*,bootstrapsigner,tokencleaner',
             'use-service-account-credentials': true,
             'root-ca-file': identity.ca,
             'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,

@@ -13,6 +13,7 @@ import { withEtcd, type EtcdClient } from '../../etcd/client.ts';
 import { grpcCodes, isGrpcError } from '../../etcd/grpc.ts';
 import { handOver } from '../../etcd/hand-over.ts';
 import { isApiError } from '../../kube/errors.ts';
+import { evict } from '../../kube/eviction.ts';
 import { configMaps, manifest, persistentVolumeClaims, pods } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import type { Step } from './plan.ts';
@@ -88,7 +89,8 @@ async function perform(
     case 'restart':
       return deletePod();
     case 'evict':
-      return evict(context, namespace, seat);
+      // Refused if a drain has just taken another member.
+      return evict(client, { namespace, name: seat.name, uid: seat.pod?.uid }, signal);
     case 'vacate':
       await client.delete(persistentVolumeClaims, claim, { uid: seat.claim?.uid, signal });
       return deletePod();
@@ -134,16 +136,4 @@ async function defragment(etcd: EtcdClient, { status }: Seat, isFull: boolean): 
 function idOf({ name, member }: Seat): bigint {
   if (!member) throw new Error(`${name} is not a member of etcd`);
   return member.id;
-}
-
-/** Unlike a deletion, an eviction is refused if a drain has just taken another member. */
-function evict({ client, signal }: Context, namespace: string, { name, pod }: Seat): Promise<string> {
-  const body = {
-    apiVersion: 'policy/v1',
-    kind: 'Eviction',
-    metadata: { namespace, name },
-    deleteOptions: { preconditions: { uid: pod?.uid } },
-  };
-  const path = `/api/v1/namespaces/${namespace}/pods/${name}/eviction`;
-  return client.request({ method: 'POST', path, body, signal });
 }

@@ -5,6 +5,7 @@ import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
+import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -90,7 +91,7 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
 function scopeOf(context: Context, object: HostedControlPlane): (object: KubeObject) => boolean {
   if (pausedForMs(object.spec) > 0) return () => false;
   if (!isHeld(context, object) && object.status?.state?.image === context.ownImage) return () => true;
-  return (each) => isKind(secrets, each) && each.metadata.name.startsWith('bootstrap-token-');
+  return (each) => isKind(secrets, each) && each.metadata.name.startsWith(bootstrapTokenPrefix);
 }
 
 /** An image that the control plane cannot run would take down the network and the tunnel of a node as well. */

@@ -11,7 +11,7 @@ import { daemonSets, isKind, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
 import { secretsIn } from '../lookup.ts';
-import { bootstrapTokensIn } from '../node-pool/revision.ts';
+import { bootstrapTokensIn } from '../node-pool/token-secret.ts';
 import type { Guest } from './guests.ts';
 
 /** What we keep in a hosted cluster, labelled so that its caches select it. Without `guest`, only what stays there. */
@@ -37,6 +37,7 @@ export function desiredObjects(
     proxy: proxySettings(spec),
     additionalCAs: additionalCAs(inputs),
     bootstrapTokens: bootstrapTokensIn(caches, namespace),
+    autoscaler: spec.autoscaler,
     tunnel: {
       ...endpoints.Konnectivity,
       serverName: publishedServices.Konnectivity.name,

@@ -14,7 +14,7 @@ import {
   type Node,
 } from '../../kube/resources.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
-import { trimNode, trimObject, trimRequest } from './trimming.ts';
+import { trimJoinRequest, trimNode, trimObject, trimRequest, type JoinRequest } from './trimming.ts';
 
 export const guestRequestLimits = { timeoutMs: 10_000, maxResponseBytes: 32 << 20 };
 const maxNodes = 5000;
@@ -29,6 +29,7 @@ export interface Guest {
   objects: Informer[];
   nodes: Informer<Node>;
   servingRequests: Informer<CertificateSigningRequest>;
+  joinRequests: Informer<JoinRequest>;
 }
 
 /** Each event names a control-plane namespace. `nodes` without a name means that any may have changed. */
@@ -37,6 +38,7 @@ interface Events {
   objects: [namespace: string];
   nodes: [namespace: string, name?: string];
   servingRequests: [namespace: string];
+  joinRequest: [namespace: string, nodeName: string];
 }
 
 /** The open connections, by control-plane namespace. There is one only while the API server is available. */
@@ -107,6 +109,12 @@ export class Guests extends EventEmitter<Events> {
         maxObjects: maxNodes,
         transform: trimRequest,
       }),
+      joinRequests: new Informer<JoinRequest>(client, certificateSigningRequests, {
+        ...common,
+        fieldSelector: 'spec.signerName=kubernetes.io/kube-apiserver-client-kubelet',
+        maxObjects: maxNodes,
+        transform: trimJoinRequest,
+      }),
     };
 
     for (const cache of objects) {
@@ -114,9 +122,15 @@ export class Guests extends EventEmitter<Events> {
       cache.onChange(() => this.emit('objects', namespace));
     }
     guest.servingRequests.onChange(() => this.emit('servingRequests', namespace));
+    guest.joinRequests.onChange(({ nodeName }) => nodeName && this.emit('joinRequest', namespace, nodeName));
     guest.nodes.onSync(() => this.emit('nodes', namespace));
     guest.nodes.onChange((node, previous, deleted) => {
-      const relevant = ({ status, metadata }: Node): unknown => [status, metadata.labels];
+      const relevant = ({ spec, status, metadata }: Node): unknown => [
+        spec,
+        status,
+        metadata.labels,
+        metadata.annotations,
+      ];
       if (deleted || !previous || !isDeepStrictEqual(relevant(node), relevant(previous))) {
         this.emit('nodes', namespace, node.metadata.name);
       }

@@ -1,10 +1,20 @@
 // A hosted cluster's administrator decides how large its objects are, so we cache only a bounded part of each.
-import { labels } from '../../api/names.ts';
+import { annotations, group } from '../../api/names.ts';
 import { isReady } from '../../kube/readiness.ts';
 import type { CertificateSigningRequest, KubeObject, Node } from '../../kube/resources.ts';
 
 const maxObjectLength = 16 * 1024;
 const maxAddresses = 16;
+// Kubernetes bounds the length of each label and taint.
+const maxLabels = 256;
+const maxTaints = 100;
+const nodeAnnotations: string[] = [annotations.poolLabels, annotations.updatingSince, annotations.cordoned];
+const nodeUser = 'system:node:';
+
+/** A kubelet's request for a client certificate. */
+export interface JoinRequest extends CertificateSigningRequest {
+  nodeName?: string;
+}
 
 function identityOf({ apiVersion, kind, metadata }: KubeObject): KubeObject {
   const { name, namespace, uid, resourceVersion } = metadata;
@@ -22,10 +32,19 @@ export function trimObject(object: KubeObject): KubeObject {
 
 export function trimNode(node: Node): Node {
   const identity = identityOf(node);
-  const pool = node.metadata.labels?.[labels.nodePool];
+  const isOurs = ([key]: [string, string]): number => Number(key.includes(`${group}/`));
+  const labels = Object.entries(node.metadata.labels ?? {}).toSorted((a, b) => isOurs(b) - isOurs(a));
+  const notes = Object.entries(node.metadata.annotations ?? {}).filter(
+    ([key, value]) => nodeAnnotations.includes(key) && !isOversized(value),
+  );
   return {
     ...identity,
-    metadata: { ...identity.metadata, labels: pool ? { [labels.nodePool]: pool } : {} },
+    metadata: {
+      ...identity.metadata,
+      labels: Object.fromEntries(labels.slice(0, maxLabels)),
+      annotations: Object.fromEntries(notes),
+    },
+    spec: { taints: node.spec?.taints?.slice(0, maxTaints), unschedulable: node.spec?.unschedulable },
     status: {
       addresses: node.status?.addresses
         ?.slice(0, maxAddresses)
@@ -40,4 +59,24 @@ export function trimNode(node: Node): Node {
 export function trimRequest(request: CertificateSigningRequest): CertificateSigningRequest {
   const skip = request.status?.conditions?.length || isOversized(request.spec);
   return { ...identityOf(request), spec: skip ? { request: '', signerName: '' } : request.spec };
+}
+
+/** Keeps the name that is asked for and, once the certificate is issued, the groups of whoever asked. */
+export function trimJoinRequest({ spec, status, ...request }: JoinRequest): JoinRequest {
+  const isSmall = !isOversized(spec);
+  return {
+    ...identityOf(request),
+    nodeName: isSmall ? requestedName(spec.request) : undefined,
+    spec: { request: '', signerName: '', groups: isSmall && status?.certificate ? spec.groups : undefined },
+  };
+}
+
+// A transform cannot wait for a parser, and no certificate hangs on this. In DER, a short name follows its length.
+function requestedName(request: string): string | undefined {
+  const pem = Buffer.from(request, 'base64').toString();
+  const der = Buffer.from(pem.replaceAll(/-----[A-Z ]+-----/g, ''), 'base64');
+  const start = der.indexOf(nodeUser);
+  return start < 1
+    ? undefined
+    : der.toString('latin1', start + nodeUser.length, start + der.readUInt8(start - 1));
 }

@@ -13,6 +13,7 @@ import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
+import type { UserNamespace } from '../user-objects.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
@@ -22,7 +23,6 @@ import { readInputs, referencesOf } from './inputs.ts';
 import { publishKubeconfig } from './kubeconfig.ts';
 import { clusterReport } from './status.ts';
 import { missingNode, missingPriorityClasses } from './unstartable.ts';
-import { UserObjects, type UserNamespace } from './user-objects.ts';
 
 const maxInfraIDLength = 27;
 // A namespace without our label is in no cache, so nothing tells us when it goes.
@@ -32,7 +32,7 @@ const expiryCheckMs = 6 * 60 * 60 * 1000;
 
 /** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
 export function hostedClusterController(context: Context): Controller {
-  const { caches, log } = context;
+  const { caches, log, userObjects } = context;
   const controller = new Controller({
     name: 'hosted-cluster',
     log,
@@ -50,19 +50,12 @@ export function hostedClusterController(context: Context): Controller {
       return { requeueAfterMs: namespaceCheckMs };
     },
   });
-  const userObjects = new UserObjects({
-    ...context,
-    onChange: ({ metadata: { namespace, name } }) => {
-      for (const cluster of caches.clusters.list(namespace)) {
-        const { metadata, spec } = cluster;
-        const used = [
-          spec.pullSecret,
-          { name: adminKubeconfigName(metadata.name) },
-          ...referencesOf(cluster),
-        ];
-        if (used.some((each) => each.name === name)) controller.enqueue(keyOf(metadata));
-      }
-    },
+  userObjects.on('change', ({ metadata: { namespace, name } }) => {
+    for (const cluster of caches.clusters.list(namespace)) {
+      const { metadata, spec } = cluster;
+      const used = [spec.pullSecret, { name: adminKubeconfigName(metadata.name) }, ...referencesOf(cluster)];
+      if (used.some((each) => each.name === name)) controller.enqueue(keyOf(metadata));
+    }
   });
   const enqueueOwner = (object: KubeObject): void => {
     const key = clusterKeyOf(object);

@@ -15,7 +15,8 @@ import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { isRolloutPending, type Inheritance } from '../hosted-control-plane/state.ts';
-import { clusterOwner, controlPlaneFor } from '../lookup.ts';
+import { clusterOwner, controlPlaneFor, poolsOf } from '../lookup.ts';
+import { isAutoscaled } from '../node-pool/autoscaling.ts';
 import type { Surroundings } from './checks.ts';
 import {
   hasOwnChange,
@@ -99,7 +100,7 @@ async function copyPullSecret(
   await applier.apply(ownedBy(ownerIn(cluster), copy), signal);
 }
 
-function specOf({ revision }: Context, { cluster, inputs }: Surroundings): HostedControlPlaneSpec {
+function specOf({ caches, revision }: Context, { cluster, inputs }: Surroundings): HostedControlPlaneSpec {
   const { release, controlPlaneRelease, clusterID = '', infraID = '', ...shared } = cluster.spec;
   const copies = Object.entries(inputs.copies).map(([role, copy]) => [role, copy.metadata.name] as const);
   return {
@@ -111,6 +112,7 @@ function specOf({ revision }: Context, { cluster, inputs }: Surroundings): Hoste
     pullSecret: { name: pullSecretName },
     controlPlane: readAnnotations(cluster).controlPlane,
     ...(copies.length > 0 && { inputs: Object.fromEntries(copies) }),
+    autoscaler: poolsOf(caches, cluster.metadata).some((pool) => isAutoscaled(pool, cluster)) || undefined,
     operatorRevision: revision,
   };
 }

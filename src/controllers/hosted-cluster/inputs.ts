@@ -9,8 +9,7 @@ import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
-import { cleanText, decodeText } from '../../kube/text-file.ts';
-import type { UserNamespace } from './user-objects.ts';
+import { textsOf, type UserNamespace } from '../user-objects.ts';
 
 export interface ReadInputs {
   /** By role. */
@@ -32,34 +31,18 @@ export function readInputs(cluster: HostedCluster, objects: UserNamespace, inUse
   for (const reference of referencesOf(cluster)) {
     const { role, path, kind, name = '' } = reference;
     const what = `${kind} ${namespace}/${name}`;
-    const all = textOf(objects, kind, { namespace, name });
-    if (!all) {
+    const object = (kind === 'Secret' ? objects.secrets : objects.configMaps).get({ namespace, name });
+    if (!object) {
       read.missing.push({ path, message: `${what} does not exist. ${creationHint(namespace, reference)}` });
       continue;
     }
+    const all = textsOf(object);
     const values = wantedValues(all, reference);
     const problem = keyProblem(all, reference) ?? reference.problem?.(values, inUse[role]?.values);
     if (problem) read.problems.push({ path, message: `${what} ${problem}` });
     else read.copies[role] = copyOf(role, values);
   }
   return read;
-}
-
-function textOf(
-  objects: UserNamespace,
-  kind: Reference['kind'],
-  ref: { namespace: string | undefined; name: string },
-): Values | undefined {
-  const secret = kind === 'Secret' ? objects.secrets.get(ref) : undefined;
-  const configMap = kind === 'ConfigMap' ? objects.configMaps.get(ref) : undefined;
-  if (!secret && !configMap) return undefined;
-  // kubectl stores a file that was saved as UTF-16 under binaryData.
-  const decoded = Object.entries(secret?.data ?? configMap?.binaryData ?? {}).map(
-    ([key, value]) => [key, decodeText(Buffer.from(value, 'base64'))] as const,
-  );
-  return Object.fromEntries(
-    [...decoded, ...Object.entries(configMap?.data ?? {})].map(([key, text]) => [key, cleanText(text)]),
-  );
 }
 
 function wantedValues(all: Values, { keys, optionalKeys = [] }: Reference): Values {
@@ -69,13 +52,16 @@ function wantedValues(all: Values, { keys, optionalKeys = [] }: Reference): Valu
   );
 }
 
-function keyProblem(all: Values, { keys }: Reference): string | undefined {
+export function keyProblem(all: Values, { keys }: Pick<Reference, 'keys'>): string | undefined {
   const lacking = keys.find((key) => !Object.hasOwn(all, key));
   const present = Object.keys(all).map((key) => `"${key}"`);
   return lacking && `has no key "${lacking}" (it has ${present.join(', ') || 'none'}).`;
 }
 
-function creationHint(namespace: string | undefined, { kind, name, keys }: Reference): string {
+export function creationHint(
+  namespace: string | undefined,
+  { kind, name, keys }: Pick<Reference, 'kind' | 'name' | 'keys'>,
+): string {
   const files = keys.map((key) => `--from-file=${key}=FILE`).join(' ') || '--from-file=FILE';
   const command = kind === 'Secret' ? 'secret generic' : 'configmap';
   return `Create it with: kubectl create ${command} -n ${namespace} ${name} ${files}`;

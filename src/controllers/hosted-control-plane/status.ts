@@ -1,4 +1,5 @@
 import { hostPort } from '../../api/addresses.ts';
+import { isAuxiliary } from '../../api/components.ts';
 import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -121,7 +122,7 @@ function describe(components: ComponentHealth[]): string {
 
 function availability(facts: Facts): Verdict {
   const published = infrastructure(facts);
-  const down = facts.components.filter(({ available }) => !available);
+  const down = facts.components.filter(({ name, available }) => !available && !isAuxiliary(name));
   const reachable = findCondition(facts.object, guestConditions.reachable);
   if (published.status === 'True' && down.length === 0 && reachable?.status === 'True') {
     return yes('Available', 'AsExpected', 'The hosted control plane is available');

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../api/conditions.ts';
+import { no, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
@@ -7,17 +7,19 @@ import { skewProblem } from '../../release/upgrade-path.ts';
 import type { Lookup } from '../release/releases.ts';
 import { validity } from '../verdicts.ts';
 
-/** The conditions that must all be true before anything of a pool is made or changed. */
+/** The conditions that must all be true before a pool takes a new revision. */
 export function checkPool(
   pool: NodePool,
   cluster: HostedCluster | undefined,
   { release, verdict }: Lookup,
+  configProblem: string | undefined,
 ): Verdict[] {
   const { spec, metadata } = pool;
   const history = cluster?.status?.version?.history ?? [];
   const entry = history.find(({ state }) => state === 'Completed') ?? history[0];
   const running = entry?.version ? { name: entry.image, version: entry.version } : undefined;
   const platform = cluster?.spec.platform.type ?? spec.platform.type;
+  const skew = problemsAt('spec.release.image', release && running && skewProblem(release, running));
   return [
     validity('ValidConfiguration', 'InvalidConfiguration', [
       ...validateNodePool(pool),
@@ -34,11 +36,10 @@ export function checkPool(
         release && !(spec.arch in release.downloads) && `${release.name} has no ${spec.arch} nodes.`,
       ),
     ]),
-    verdict ??
-      validity(
-        'ValidReleaseImage',
-        'InvalidImage',
-        problemsAt('spec.release.image', running && skewProblem(release, running)),
-      ),
+    verdict ?? validity('ValidReleaseImage', 'InvalidImage', skew),
+    validity('SupportedVersionSkew', 'UnsupportedSkew', skew),
+    configProblem
+      ? no('ValidMachineConfig', 'InvalidConfiguration', configProblem)
+      : yes('ValidMachineConfig'),
   ];
 }

@@ -1,32 +1,33 @@
-// What a pool's machines boot with: a token, the user data that holds it, and the config that it opens.
-import { randomBytes, randomUUID } from 'node:crypto';
-import { dnsAddress, hostPort } from '../../api/addresses.ts';
+// What a pool's machines boot with: tokens, the user data that holds one, and the config that they open.
+import { isDeepStrictEqual } from 'node:util';
+import { hostPort } from '../../api/addresses.ts';
 import { annotations, labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
-import { pullSecretKey, pullSecretName, type ControlPlane } from '../../control-plane/control-plane.ts';
-import { requireValue, signers, trustBundle, type FindSecret } from '../../control-plane/keys.ts';
+import { tokenLifetimeMs } from '../../api/pool-management.ts';
+import type { ControlPlane } from '../../control-plane/control-plane.ts';
+import { signers, trustBundle } from '../../control-plane/keys.ts';
 import { ownedBy } from '../../control-plane/ownership.ts';
-import { endpointURL } from '../../control-plane/publishing.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { configMaps, manifest, secrets, type KubeObject } from '../../kube/resources.ts';
-import { encodeData, secretValue } from '../../kube/secret-data.ts';
-import { ignitionPayload, userData } from '../../node-config/ignition.ts';
+import { configMaps, manifest, secrets, type KubeObject, type Secret } from '../../kube/resources.ts';
+import { encodeData } from '../../kube/secret-data.ts';
+import { userData } from '../../node-config/ignition.ts';
 import { payloadName, sealPayload } from '../../node-config/sealed-payload.ts';
-import { revisionOf, workerConfig, type WorkerInput } from '../../node-config/worker.ts';
-import { rewriteImages } from '../../release/image-rewriting.ts';
-import type { Release } from '../../release/releases.ts';
-import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
-import { nodeSettings } from './settings.ts';
+import { payloadOf } from './payload.ts';
+import type { Target } from './target.ts';
+import { expiryOf, readTokens, revisionObjectName, tokenData } from './token-secret.ts';
+import { nextTokens, type Tokens } from './tokens.ts';
 
 export interface Revision {
   id: string;
   version: string;
-  userDataSecret: string;
+  tokens: Tokens;
+  /** The names of its objects. */
+  names: string[];
+  /** A Secret with its user data, for any host or for one Machine. */
+  userDataSecret: (name: string, machine?: string) => Secret;
 }
-
-const bootstrapTokenKey = 'bootstrap-token';
 
 export function ownedByPool<T extends KubeObject>(controlPlane: ControlPlane, pool: NodePool, object: T): T {
   const { metadata } = object;
@@ -40,112 +41,96 @@ export function ownedByPool<T extends KubeObject>(controlPlane: ControlPlane, po
   });
 }
 
-/** The key of the NodePool that an object is marked for. */
-export function poolKeyOf({ metadata }: KubeObject): string | undefined {
-  return metadata.annotations?.[annotations.nodePool];
-}
-
-export function bootstrapTokensIn(caches: Caches, namespace: string): string[] {
-  return caches.secrets
-    .list(namespace)
-    .filter(poolKeyOf)
-    .flatMap((secret) => secretValue(secret, bootstrapTokenKey) ?? []);
+export function revocationOf({ metadata }: NodePool): string | undefined {
+  return metadata.annotations?.[annotations.revokeTokens] || undefined;
 }
 
 export async function ensureRevision(
   context: Context,
   pool: NodePool,
   controlPlane: ControlPlane,
-  release: Release,
+  target: Target,
 ): Promise<Revision> {
-  const { applier, caches, client, registryOverrides = [], signal } = context;
-  const { spec, ownImage } = controlPlane;
-  const input: WorkerInput = {
-    release: rewriteImages(release, { spec, ownImage, registryOverrides }).release,
-    locations: { registryOverrides, imageContentSources: spec.imageContentSources },
-    arch: pool.spec.arch === 'arm64' ? 'arm64' : 'amd64',
-    nodePoolName: pool.metadata.name,
-    dnsAddress: dnsAddress(controlPlane.network.serviceCIDR),
-    network: controlPlane.network,
-    settings: nodeSettings(controlPlane, release.version),
+  const { applier, caches, signal } = context;
+  const { revision: id, input } = target;
+  const { namespace, endpoints } = controlPlane;
+  const named = (kind: Parameters<typeof revisionObjectName>[0]): string =>
+    revisionObjectName(kind, pool.metadata.name, id);
+  const find = secretsIn(caches, namespace);
+  const tokens = await ensureTokens(context, pool, controlPlane, { name: named('token'), target });
+
+  // Both Ignition tokens open the newest bootstrap token, so that one fetched at the last moment is still of use.
+  const payload = payloadOf(context, controlPlane, target, tokens.current.bootstrap);
+  const payloads = [
+    { name: named('old-payload'), pair: tokens.previous },
+    { name: named('payload'), pair: tokens.current },
+  ].flatMap(({ name, pair }) =>
+    pair
+      ? manifest(configMaps, {
+          metadata: {
+            name,
+            labels: { [labels.ignitionPayload]: 'true' },
+            annotations: { [annotations.tokenExpiry]: expiryOf(pair) ?? '' },
+          },
+          data: { [payloadName(pair.ignition)]: sealPayload(pair.ignition, payload) },
+        })
+      : [],
+  );
+  const userDataSecret = (name: string, machine?: string): Secret => {
+    const value = userData({
+      endpoint: hostPort(endpoints.Ignition.host, endpoints.Ignition.port),
+      ca: trustBundle(find, signers.ignition),
+      token: tokens.current.ignition,
+      nodePool: keyOf(pool.metadata),
+      revision: id,
+      machine,
+      proxy: input.settings?.proxy,
+      additionalCAs: input.settings?.additionalCAs,
+    });
+    const data = encodeData({ value, disableTemplating: 'true' });
+    return ownedByPool(controlPlane, pool, manifest(secrets, { metadata: { name }, data }));
   };
-  const id = revisionOf(input);
-  const named = (prefix: string): string => `${prefix}-${pool.metadata.name}-${id}`;
-  const find = secretsIn(caches, controlPlane.namespace);
 
-  if (!find(named('token'))) {
-    const data = encodeData({ token: randomUUID(), [bootstrapTokenKey]: newBootstrapToken() });
-    const secret = ownedByPool(
-      controlPlane,
-      pool,
-      manifest(secrets, { metadata: { name: named('token') }, data }),
-    );
-    caches.secrets.observe(await client.create(secrets, secret, { signal }));
-  }
-  const token = requireValue(find, named('token'), 'token');
-  const payload = payloadFor(
-    input,
-    controlPlane,
-    find,
-    requireValue(find, named('token'), bootstrapTokenKey),
-  );
-  const { host, port } = controlPlane.endpoints.Ignition;
-  const value = userData({
-    endpoint: hostPort(host, port),
-    ca: trustBundle(find, signers.ignition),
-    token,
-    nodePool: keyOf(pool.metadata),
-    revision: id,
-    proxy: input.settings?.proxy,
-    additionalCAs: input.settings?.additionalCAs,
-  });
-
-  for (const object of [
-    manifest(configMaps, {
-      metadata: { name: named('payload'), labels: { [labels.ignitionPayload]: 'true' } },
-      data: { [payloadName(token)]: sealPayload(token, payload) },
-    }),
-    manifest(secrets, {
-      metadata: { name: named('user-data') },
-      data: encodeData({ value, disableTemplating: 'true' }),
-    }),
-  ]) {
-    await applier.apply(ownedByPool(controlPlane, pool, object), signal);
-  }
-  return { id, version: input.release.version, userDataSecret: named('user-data') };
+  // In this order, no user data ever holds a token that opens nothing.
+  for (const object of payloads) await applier.apply(ownedByPool(controlPlane, pool, object), signal);
+  await applier.apply(userDataSecret(named('user-data')), signal);
+  const names = [named('token'), named('user-data'), ...payloads.map(({ metadata }) => metadata.name)];
+  return { id, version: input.release.version, tokens, names, userDataSecret };
 }
 
-/** Deletes a pool's tokens, user data and payloads, except those of the revisions to keep. */
-export async function pruneRevisions(
-  { applier, signal }: Context,
-  poolKey: string,
-  namespace: string | undefined,
-  keep: string[],
-): Promise<void> {
-  const owns = (live: KubeObject): boolean =>
-    poolKeyOf(live) === poolKey && !keep.some((id) => live.metadata.name.endsWith(`-${id}`));
-  await applier.prune([], { namespace, owns }, signal);
-}
+async function ensureTokens(
+  { caches, client, signal }: Context,
+  pool: NodePool,
+  controlPlane: ControlPlane,
+  { name, target }: { name: string; target: Target },
+): Promise<Tokens> {
+  const live = caches.secrets.get({ namespace: controlPlane.namespace, name });
+  const held = readTokens(live);
+  const schedule = {
+    now: Date.now(),
+    lifetimeMs: tokenLifetimeMs(pool.spec),
+    revocation: revocationOf(pool),
+  };
+  const tokens = nextTokens(held, schedule);
+  if (isDeepStrictEqual(tokens, held)) return tokens;
 
-function payloadFor(
-  input: WorkerInput,
-  { endpoints }: ControlPlane,
-  find: FindSecret,
-  bootstrapToken: string,
-): string {
-  return ignitionPayload(
-    workerConfig(input, {
-      apiServerURL: endpointURL(endpoints.APIServer),
-      apiServerCA: trustBundle(find, signers.root),
-      kubeletClientCA: trustBundle(find, signers.kubeletClient),
-      pullSecret: requireValue(find, pullSecretName, pullSecretKey),
-      bootstrapToken,
-    }),
-  );
-}
-
-// Kubernetes wants 6 and 16 characters from [a-z0-9].
-function newBootstrapToken(): string {
-  const digits = BigInt(`0x${randomBytes(32).toString('hex')}`).toString(36);
-  return `${digits.slice(-6)}.${digits.slice(-22, -6)}`;
+  const data = tokenData(tokens, target.sources);
+  // Neither write can replace tokens that the cache has not seen.
+  const written = live
+    ? client.patch(
+        secrets,
+        live.metadata,
+        {
+          metadata: { resourceVersion: live.metadata.resourceVersion },
+          data: { ...Object.fromEntries(Object.keys(live.data ?? {}).map((key) => [key, null])), ...data },
+        },
+        { signal },
+      )
+    : client.create(
+        secrets,
+        ownedByPool(controlPlane, pool, manifest(secrets, { metadata: { name }, data })),
+        { signal },
+      );
+  caches.secrets.observe(await written);
+  return tokens;
 }

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { samplePool } from '../../../test/support/api-objects.ts';
+import { sampleControlPlane } from '../../../test/support/control-plane.ts';
+import { yes } from '../../api/conditions.ts';
+import { membersOf } from './members.ts';
 import { poolReport } from './status.ts';
 
 const node = (name, ready, kubeletVersion = 'v1.34.3', pool = 'example') => ({
@@ -11,11 +14,13 @@ function report(nodes, status) {
   const pool = { ...samplePool({ replicas: 2 }), status };
   const { conditions, ...rest } = poolReport({
     pool,
-    version: '1.34.3',
+    lastVersion: '1.34.3',
+    wanted: 2,
     checks: [],
+    management: yes('UpdateManagementEnabled'),
+    diagnosis: { stalled: [] },
     machines: [],
-    nodes,
-    error: undefined,
+    members: nodes && membersOf(pool, sampleControlPlane(), [], nodes),
   });
   return {
     ...rest,
@@ -37,9 +42,11 @@ test('a pool without Machines counts the Ready nodes that have its label', () =>
 });
 
 test('it does not claim a version that its nodes do not run', () => {
-  expect(report([node('a', true, 'v1.33.4'), node('b', true)], { version: '1.33.4' })).toMatchObject({
+  expect(
+    report([node('a', true, 'v1.33.4'), node('b', true)], { version: '1.33.4', revision: 'eab937d3' }),
+  ).toMatchObject({
     version: '1.33.4',
-    AllSettingsApplied: expect.stringMatching(/^False .*spec.release.image/),
+    UpdatingVersion: expect.stringMatching(/^True 1 of 2 nodes are updated. Boot new hosts/),
   });
 });
 

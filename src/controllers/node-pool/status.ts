@@ -1,78 +1,90 @@
-import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
-import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import type { Machine } from '../../api/machine.ts';
-import { labels } from '../../api/names.ts';
+import { no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { machineStages } from '../../api/machine.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { isReady } from '../../kube/readiness.ts';
-import type { Node } from '../../kube/resources.ts';
 import { unmirroredSources } from '../../node-config/registry-mirrors.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
-import { hostnameOf } from '../machine/node-match.ts';
+import { kubeletVersionOf } from '../machine/node-match.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied } from '../verdicts.ts';
-import { isLive, wantedReplicas } from './scaling.ts';
+import { autoscalingVerdict } from './autoscaling.ts';
+import { hasMachines, isOutdated, type Member } from './members.ts';
+import { rolloutVerdicts, updatedCount } from './rollout-status.ts';
+import type { Survey } from './survey.ts';
+import { machineTrouble } from './trouble.ts';
 
-export interface Facts {
-  pool: NodePool;
-  cluster: HostedCluster | undefined;
-  /** Of the pool's release, once that has been read. */
-  version: string | undefined;
-  checks: Verdict[];
-  machines: Machine[];
-  /** The cluster's settings that some machine booted without. */
-  outdatedSettings?: string[];
-  /** Every node of the cluster, or undefined while its API server cannot be asked. */
-  nodes: Node[] | undefined;
-  error: Error | undefined;
-}
+/** Nodes choose what they report. */
+const maxVersions = 16;
 
-const machinesToName = 3;
-
-export function poolReport(facts: Facts): Report<NodePool> {
-  const { pool, cluster, version, checks, machines } = facts;
-  const nodes = facts.nodes && nodesOf(facts, facts.nodes);
-  const ready = readiness(facts, nodes);
-  // A new release reaches new machines only.
-  const running = [
-    ...machines.filter(isLive).map(({ spec }) => spec.version),
-    ...(nodes ?? []).flatMap(
-      ({ status }) => /^v([\d.]+)/.exec(status?.nodeInfo?.kubeletVersion ?? '')?.[1] ?? [],
-    ),
-  ];
-  const outdated = version !== undefined && running.some((each) => each !== version);
-  const unready = nodes?.filter((node) => !isReady(node)).length ?? 0;
+/** `survey.target` is given only once it is published. */
+export function poolReport(survey: Survey, error: Error | undefined): Report<NodePool> {
+  const { pool, cluster, object, target, members, machines, wanted } = survey;
+  const { status } = pool;
+  const aim = {
+    revision: target?.revision ?? status?.revision,
+    version: target?.input.release.version ?? survey.lastVersion,
+  };
+  const nodes = members?.filter(({ node, leaving }) => node && !leaving);
+  const isRolling = members?.some((each) => isOutdated(each, aim.revision)) ?? false;
+  const ready = readiness(survey, nodes, isRolling, error);
+  const runsVersion = members?.every(
+    ({ node, version }) => (kubeletVersionOf(node) ?? version) === aim.version,
+  );
   const trouble = machineTrouble(machines);
 
   return {
-    replicas: nodes ? nodes.length - unready : (pool.status?.replicas ?? 0),
-    version: ready.status === 'True' && !outdated ? version : pool.status?.version,
+    replicas: nodes ? nodes.filter((each) => each.ready).length : (status?.replicas ?? 0),
+    desiredReplicas: wanted,
+    updatedReplicas: members ? updatedCount(members, aim) : status?.updatedReplicas,
+    version: ready.status === 'True' && runsVersion ? aim.version : status?.version,
+    revision: aim.revision,
+    releaseImage: target?.input.release.name ?? status?.releaseImage,
+    // While the nodes are unknown, so is whether any is outdated.
+    rolloutHold: isRolling || !members ? survey.hold : undefined,
+    inheritedRequest: survey.inherited,
+    nodesInfo: nodes ? { nodeVersions: nodeVersions(nodes) } : status?.nodesInfo,
     conditions: [
       ready,
       trouble ? no('AllMachinesReady', 'MachinesNotReady', trouble) : yes('AllMachinesReady'),
-      nodeHealth(nodes?.length, unready),
-      ...checks,
-      pause(facts),
-      settingsApplied([
-        ...unappliedPoolSettings(pool),
-        ...unmirroredSources(cluster?.spec.imageContentSources).map(
-          (index) =>
-            `the cluster's spec.imageContentSources[${index}] (nodes can use only a mirror whose path ends with the source's, and no wildcard)`,
-        ),
-        ...(facts.outdatedSettings ?? []),
-        ...(outdated ? ['spec.release.image (existing machines keep their release)'] : []),
-      ]),
-      reconciliation(facts.error),
-      ...['AutoscalingEnabled', 'AutorepairEnabled', 'UpdatingVersion', 'UpdatingConfig'].map((type) =>
-        no(type, 'AsExpected'),
-      ),
+      nodeHealth(survey, nodes),
+      ...survey.checks,
+      survey.management,
+      pause(survey),
+      settingsApplied(unapplied(survey)),
+      reconciliation(error),
+      autoscalingVerdict(pool, cluster, object),
+      repairVerdict(survey),
+      ignitionReached(survey),
+      ...rolloutVerdicts(survey, aim),
     ],
   };
 }
 
-function pause({ pool, cluster }: Facts): Verdict {
+function unapplied({ pool, cluster, config }: Survey): string[] {
+  const { autoScaling, management, platform } = pool.spec;
+  const needMachines = [
+    autoScaling && 'spec.autoScaling',
+    management.autoRepair && 'spec.management.autoRepair',
+  ];
+  const hasIdleArguments =
+    findPlatform(platform.type)?.sharedKernel && config?.machine.kernelArguments.length;
+  return [
+    ...unappliedPoolSettings(pool),
+    ...needMachines.flatMap((path) =>
+      path && !hasMachines(pool) ? `${path} (the platform has no Machines)` : [],
+    ),
+    ...unmirroredSources(cluster?.spec.imageContentSources).map(
+      (index) =>
+        `the cluster's spec.imageContentSources[${index}] (nodes can use only a mirror whose path ends with the source's, and no wildcard)`,
+    ),
+    ...(config?.idle ?? []),
+    ...(hasIdleArguments ? ["the config's kernelArguments (these machines share a kernel)"] : []),
+  ];
+}
+
+function pause({ pool, cluster }: Survey): Verdict {
   const own = pauseVerdict(pool.spec);
   const above = pauseVerdict(cluster?.spec ?? {});
   return own.status === 'True' && above.status === 'False'
@@ -80,50 +92,73 @@ function pause({ pool, cluster }: Facts): Verdict {
     : own;
 }
 
-// Any node can give itself a pool's label, so it counts only where there are no Machines to go by.
-function nodesOf({ pool, machines }: Facts, nodes: Node[]): Node[] {
-  if (!findPlatform(pool.spec.platform.type)?.hasMachines) {
-    return nodes.filter(({ metadata }) => metadata.labels?.[labels.nodePool] === pool.metadata.name);
-  }
-  const names = new Set(machines.filter(isLive).map(hostnameOf));
-  return nodes.filter(({ metadata }) => names.has(metadata.name));
-}
-
-function readiness(facts: Facts, nodes: Node[] | undefined): Verdict {
-  const { pool, checks, machines, error } = facts;
+function readiness(
+  survey: Survey,
+  nodes: Member[] | undefined,
+  isRolling: boolean,
+  error: Error | undefined,
+): Verdict {
+  const { pool, checks, machines, wanted } = survey;
   const trouble = machineTrouble(machines);
   if (pool.metadata.deletionTimestamp) return no('Ready', 'Deleting', `Being deleted. ${trouble}`);
   const invalid = checks.find(({ status }) => status !== 'True');
   if (invalid) return no('Ready', invalid.reason, invalid.message);
   if (!nodes) return no('Ready', 'WaitingForAvailable', 'Waiting for the control plane');
 
-  const wanted = wantedReplicas(pool.spec, machines.filter(isLive).length);
-  const ready = nodes.filter(isReady).length;
-  if (ready >= wanted && machines.length <= wanted) return yes('Ready');
-  const hasMachines = findPlatform(pool.spec.platform.type)?.hasMachines;
+  const ready = nodes.filter((each) => each.ready).length;
+  if (ready >= wanted && (machines.length <= wanted || isRolling)) return yes('Ready');
   const cause = error === undefined ? trouble : messageOf(error);
-  const hint = hasMachines ? pause(facts).message || cause : "Boot hosts with the pool's user data.";
+  const hint = hasMachines(pool) ? pause(survey).message || cause : "Boot hosts with the pool's user data.";
   return no('Ready', 'WaitingForNodes', `${ready} of ${wanted} nodes are Ready. ${hint}`.trim());
 }
 
-function nodeHealth(count: number | undefined, unready: number): Verdict {
-  if (count === undefined)
-    return unknown('AllNodesHealthy', 'StatusUnknown', 'Waiting for the control plane');
+function nodeHealth(survey: Survey, nodes: Member[] | undefined): Verdict {
+  if (!nodes) return unknown('AllNodesHealthy', 'StatusUnknown', 'Waiting for the control plane');
+  const unready = nodes.filter((each) => !each.ready).length;
+  const messages = [`${unready} of ${nodes.length} nodes are not Ready`, repairVerdict(survey).message];
   return unready > 0
-    ? no('AllNodesHealthy', 'NodesNotReady', `${unready} of ${count} nodes are not Ready`)
+    ? no('AllNodesHealthy', 'NodesNotReady', messages.filter(Boolean).join('. '))
     : yes('AllNodesHealthy');
 }
 
-/** What holds up the first few machines, or nothing. */
-function machineTrouble(machines: Machine[]): string {
-  const lines = machines
-    .flatMap((machine) => {
-      const { name, finalizers = [] } = machine.metadata;
-      if (!isLive(machine)) return `Machine ${name} is being deleted (finalizers: ${finalizers.join(', ')})`;
-      const ready = findCondition(machine, 'Ready');
-      return ready?.status === 'True' ? [] : `Machine ${name}: ${ready?.message ?? 'just created'}`;
-    })
-    .toSorted();
-  const more = lines.length > machinesToName ? [`and ${lines.length - machinesToName} more`] : [];
-  return [...lines.slice(0, machinesToName), ...more].join('; ');
+function repairVerdict({ pool, diagnosis, management }: Survey): Verdict {
+  const type = 'AutorepairEnabled';
+  if (!pool.spec.management.autoRepair || !hasMachines(pool)) return no(type, 'AsExpected');
+  const hold = management.status === 'True' ? diagnosis.hold : `${management.type} is False`;
+  return hold ? yes(type, 'Held', `Nothing is repaired while ${hold}`) : yes(type);
+}
+
+function ignitionReached({ members = [], machines }: Survey): Verdict {
+  const type = 'ReachedIgnitionEndpoint';
+  const stages = machines.map(({ status }) => machineStages.indexOf(status?.stage ?? 'Pending'));
+  if (
+    members.some(({ node }) => node) ||
+    stages.some((stage) => stage >= machineStages.indexOf('IgnitionFetched'))
+  )
+    return yes(type);
+  return stages.includes(machineStages.indexOf('Launched'))
+    ? no(
+        type,
+        'IgnitionNotReached',
+        "No machine has fetched its config. Can they reach the cluster's Ignition endpoint?",
+      )
+    : unknown(type, 'StatusUnknown', 'No machine has been launched');
+}
+
+function nodeVersions(
+  nodes: Member[],
+): { kubeletVersion: string; readyNodeCount: number; unreadyNodeCount: number }[] {
+  const versions = [...new Set(nodes.flatMap(({ node }) => kubeletVersionOf(node) ?? []))];
+  return versions
+    .toSorted()
+    .slice(0, maxVersions)
+    .map((version) => {
+      const having = nodes.filter(({ node }) => kubeletVersionOf(node) === version);
+      const readyNodeCount = having.filter(({ ready }) => ready).length;
+      return {
+        kubeletVersion: `v${version}`,
+        readyNodeCount,
+        unreadyNodeCount: having.length - readyNodeCount,
+      };
+    });
 }

@@ -19,7 +19,7 @@ import { readTextFile } from '../../kube/text-file.ts';
 import type { RegistryOverride } from '../../release/image-rewriting.ts';
 import { parseReleaseInfo } from '../../release/release-info.ts';
 import { findRelease, releaseNameProblem, type Release } from '../../release/releases.ts';
-import { upgradeProblem, type Versioned } from '../../release/upgrade-path.ts';
+import { isTooOld, upgradeProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Caches } from '../caches.ts';
 import { clusterOwner, controlPlaneFor, poolsOf, secretsIn } from '../lookup.ts';
 import { pinKey, pinName, pinOf, readPin } from './pins.ts';
@@ -96,7 +96,10 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     const running = versioned(live?.spec.releaseImage ?? status?.state?.release);
     const completed = versioned(history.find(({ state }) => state === 'Completed')?.image);
     const isAccepted = running?.name === release.name && running.version === release.version;
-    const problem = running && !isAccepted && upgradeProblem(running, release, completed);
+    const problem =
+      running &&
+      !isAccepted &&
+      (upgradeProblem(running, release, completed) ?? this.#laggard(cluster, release));
     if (problem && metadata.annotations?.[forceUpgradeAnnotation] !== release.name) {
       const wayOut = `To go ahead at your own risk, annotate the cluster with ${forceUpgradeAnnotation}=${release.name}`;
       return no(type, 'InvalidImage', `spec.release.image: ${problem} ${wayOut}`);
@@ -138,6 +141,7 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     const live = controlPlaneFor(caches, cluster);
     const named = [
       ...[cluster, ...poolsOf(caches, metadata)].map((each) => each.spec.release.image),
+      ...poolsOf(caches, metadata).map((pool) => pool.status?.releaseImage),
       live?.spec.releaseImage,
       live?.status?.state?.release,
       live?.status?.releaseImage,
@@ -162,6 +166,17 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
       pinKey
     ];
     return data === undefined ? undefined : this.#pins.get(data, () => readPin(data));
+  }
+
+  /** Says which pool's kubelets a release would leave too far behind. */
+  #laggard({ metadata }: HostedCluster, release: Release): string | undefined {
+    const pool = poolsOf(this.#options.caches, metadata).find(
+      ({ status }) => status?.version && isTooOld(status.version, release.version),
+    );
+    return (
+      pool &&
+      `the NodePool ${pool.metadata.name} runs ${pool.status?.version}, and nodes cannot be more than three minor versions older than their control plane. Upgrade the pool first.`
+    );
   }
 
   #lookUp(

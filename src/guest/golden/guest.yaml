@@ -61,6 +61,50 @@ data:
   token-secret: YmJiYmJiYmJiYmJiYmJiYg==
   usage-bootstrap-authentication: dHJ1ZQ==
   auth-extra-groups: c3lzdGVtOmJvb3RzdHJhcHBlcnM6aHlwZXJzaGlmdDpub2Rlcw==
+  expiration: MjAzMC0wMS0zMVQwODowMDowMFo=
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: hypershift:cluster-autoscaler
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - persistentvolumeclaims
+      - persistentvolumes
+      - pods
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - policy
+    resources:
+      - poddisruptionbudgets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: hypershift:cluster-autoscaler
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: hypershift:cluster-autoscaler
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: User
+    name: system:cluster-autoscaler
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -342,6 +386,7 @@ spec:
     metadata:
       labels:
         k8s-app: kube-dns
+        hypershift.openshift.io/leaves-drained-nodes: "true"
       annotations:
         component.hypershift.openshift.io/config-hash: 0f79effae1c3ccd8
     spec:
@@ -397,6 +442,13 @@ spec:
             periodSeconds: 20
             timeoutSeconds: 10
             failureThreshold: 5
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - key: hypershift.openshift.io/drained
+                    operator: DoesNotExist
       serviceAccountName: kube-dns
       securityContext:
         runAsNonRoot: true

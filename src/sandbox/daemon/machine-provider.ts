@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findCondition, stampConditions, type Verdict } from '../../api/conditions.ts';
 import { machines, type Machine } from '../../api/machine.ts';
-import { group, labels } from '../../api/names.ts';
+import { drainFinalizer, group, labels } from '../../api/names.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
@@ -24,7 +24,9 @@ export function provideMachines(daemon: Daemon): Promise<void> {
     const informer = watch?.informer;
     if (informer?.synced === false) return;
     const machine = informer?.get(refOf(key));
-    const living = machine?.metadata.deletionTimestamp ? undefined : machine?.metadata.uid;
+    const { uid, deletionTimestamp, finalizers = [] } = machine?.metadata ?? {};
+    const isDraining = finalizers.includes(drainFinalizer) && finalizers.includes(finalizer);
+    const living = deletionTimestamp && !isDraining ? undefined : uid;
     for (const record of fleet.list().filter((each) => keyOf(each) === key && each.uid !== living)) {
       await fleet.remove(record);
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { dnsAddress } from '../../api/addresses.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { kubeletPath } from '../../node-config/downloads.ts';
-import { kubeletFiles } from '../../node-config/kubelet.ts';
+import { kubeletFiles } from '../../node-config/paths.ts';
 import { issueCertificate, type KeyPair } from '../../pki/certificates.ts';
 import { defaultRelease, resolveRelease, type Release } from '../../release/releases.ts';
 import { provisionedMarker } from '../init/boot-plan.ts';

@@ -7,6 +7,7 @@ import { coreComponents, imageOf, releases } from '../../release/releases.ts';
 import type { KubernetesProgram } from '../tools/catalog.ts';
 import { outputOf } from '../tools/host-programs.ts';
 import { hostArchitecture } from '../host-architecture.ts';
+import { systemProgram } from '../linux/run.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { prepareLayers } from './layers.ts';
 
@@ -51,6 +52,7 @@ export async function buildImages(
   const node = layers.programs({
     '/usr/local/bin/node': { file: process.execPath, libraryFolder: process.env.LD_LIBRARY_PATH },
     '/usr/sbin/ip': tools.executable('ip'),
+    '/usr/bin/nsenter': { file: systemProgram('nsenter') ?? 'nsenter' },
   });
 
   const pending = new Map([

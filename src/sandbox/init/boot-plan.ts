@@ -14,3 +14,5 @@ export interface BootPlan {
 /** Paths inside an instance. */
 export const userDataFile = '/etc/sandbox/user-data.ign';
 export const provisionedMarker = '/etc/sandbox/provisioned';
+/** Holds the pid of each service under its name, and the init's own under `init`. */
+export const pidFolder = '/run/sandbox';

@@ -1,8 +1,9 @@
 // The first program of a node or a machine. It does what an initramfs and systemd do on a real one.
 import { writeFileSync } from 'node:fs';
 import { messageOf } from '../../kube/errors.ts';
+import { writeFiles } from '../linux/files.ts';
 import { reportStart } from '../linux/isolate.ts';
-import type { BootPlan } from './boot-plan.ts';
+import { pidFolder, type BootPlan } from './boot-plan.ts';
 import { runIgnition } from './ignition.ts';
 import { enterRoot } from './root-filesystem.ts';
 import { startServices } from './service-manager.ts';
@@ -18,6 +19,7 @@ const plan = JSON.parse(process.argv[2] ?? '') as BootPlan;
 try {
   enterRoot(plan);
   writeFileSync('/proc/sys/kernel/hostname', plan.hostname);
+  writeFiles(pidFolder, { init: `${process.pid}\n` });
   if (plan.ignition) runIgnition(plan.ignition);
   applySysctls(log);
 } catch (error) {

@@ -4,6 +4,7 @@ import { messageOf } from '../../kube/errors.ts';
 import { onAbort, sleep } from '../../kube/waiting.ts';
 import { readIfPresent } from '../linux/files.ts';
 import { runLogged } from '../linux/logged-process.ts';
+import { pidFolder } from './boot-plan.ts';
 import { expandVariables, parseAssignments } from './unit-file.ts';
 import { enabledUnits, loadUnit, type Command, type Unit } from './units.ts';
 
@@ -99,7 +100,8 @@ async function runOnce(unit: Unit, { root, path, signal }: Options, started: () 
     for (const { words, mayFail } of commands) {
       const [program = '', ...args] = words;
       const command = [program, ...expandVariables(args, env)] as const;
-      if (!(await runLogged({ command, logFile, env, cwd: root }, until)) && !mayFail) return false;
+      const pidFile = commands === unit.start ? join(root, pidFolder, unit.name) : undefined;
+      if (!(await runLogged({ command, logFile, pidFile, env, cwd: root }, until)) && !mayFail) return false;
     }
     return true;
   }

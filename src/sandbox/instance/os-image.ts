@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   chmodSync,
+  chownSync,
   copyFileSync,
   existsSync,
   lstatSync,
@@ -18,6 +19,7 @@ import { unlessAbsent, writeFiles } from '../linux/files.ts';
 import { systemPath } from '../linux/run.ts';
 import { registryPort } from '../network/address-plan.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
+import { systemctl } from './systemctl.ts';
 import { containerdFiles, kubeletDropIn } from './workarounds.ts';
 
 const ownPrograms = '/opt/sandbox/bin';
@@ -53,17 +55,20 @@ export interface Image {
 /** The files that whoever provisions the instance may replace. Written once. */
 export function installImage(image: Image): void {
   const { root, hostname, address, router, nameServers = [router], release } = image;
-  for (const folder of ['tmp', 'root', 'var/lib', 'var/log', 'etc/cni/net.d']) {
+  for (const folder of ['tmp', 'root', 'home/core', 'var/lib', 'var/log', 'etc/cni/net.d']) {
     mkdirSync(join(root, folder), { recursive: true });
   }
   chmodSync(join(root, 'tmp'), 0o1777);
+  chownSync(join(root, 'home/core'), 500, 500);
+  // Ignition writes SSH keys as their owner.
+  for (const folder of ['', 'home']) chmodSync(join(root, folder), 0o755);
   writeFiles(root, {
     'etc/hostname': `${hostname}\n`,
     'etc/hosts': `127.0.0.1 localhost\n::1 localhost\n${address} ${hostname}\n`,
     'etc/resolv.conf': nameServers.map((server) => `nameserver ${server}\n`).join(''),
     'etc/nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
-    'etc/passwd': 'root:x:0:0:root:/root:/bin/sh\n',
-    'etc/group': 'root:x:0:\n',
+    'etc/passwd': 'root:x:0:0:root:/root:/bin/sh\ncore:x:500:500::/home/core:/bin/sh\n',
+    'etc/group': 'root:x:0:\ncore:x:500:\n',
     'etc/machine-id': `${randomUUID().replaceAll('-', '')}\n`,
     'etc/os-release': 'ID=hypershift-sandbox\nPRETTY_NAME="HyperShift sandbox"\n',
     // Debian's Ignition always relabels for SELinux, and fails without a policy's name and `setfiles`.
@@ -101,4 +106,5 @@ export function refreshImage({ root, tools }: Image): void {
     copyFileSync(trusted, join(root, 'etc/ssl/certs/ca-certificates.crt'));
   }
   writeFiles(root, kubeletDropIn());
+  writeFiles(root, { [`${ownPrograms}/systemctl`]: systemctl }, 0o755);
 }

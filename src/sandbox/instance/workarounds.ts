@@ -2,7 +2,7 @@
 // drop-ins, so that the node config stays the one that a real host gets.
 import { readFileSync } from 'node:fs';
 import { toYaml } from '../../kube/yaml.ts';
-import { kubeletFiles } from '../../node-config/kubelet.ts';
+import { kubeletFiles } from '../../node-config/paths.ts';
 
 const dropInScript = '/opt/sandbox/containerd-drop-in';
 

@@ -1,9 +1,17 @@
 import { spawn } from 'node:child_process';
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
 
 export type Argv = readonly [program: string, ...args: string[]];
 
 export const systemPath = '/usr/sbin:/usr/bin:/sbin:/bin';
+
+export function systemProgram(name: string): string | undefined {
+  return systemPath
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
+}
 
 const maxQuotedLines = 30;
 

@@ -153,6 +153,14 @@ const releaseReaders: Tool[] = [
   },
 ];
 
+// The tests check every node config with it.
+const ignitionValidate: Tool = {
+  name: 'ignition-validate',
+  programs: ['ignition-validate'],
+  debian: { suite, version: '2.14.0', packages: ['ignition'], folders: ['usr/bin'] },
+  host: { package: 'ignition (or ignition-validate)' },
+};
+
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
@@ -161,6 +169,7 @@ function words(text: string): string[] {
 export const toolSets = {
   network: [iproute2],
   'release-readers': releaseReaders,
+  validators: [ignitionValidate],
   'api-server': [kubernetes(newestKubernetes), etcd],
   sandbox: [
     kubernetes(newestKubernetes),

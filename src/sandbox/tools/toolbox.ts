@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../kube/errors.ts';
 import { withDeadline } from '../../kube/waiting.ts';
-import { shellQuote } from '../linux/shell-quote.ts';
+import { shellQuote } from '../../kube/shell-quote.ts';
 import { cniPlugins, toolSets, type KubernetesProgram } from './catalog.ts';
 import { DebianArchive } from './debian-archive.ts';
 import { installOnce, recipeName, withScratchFolder } from './install-once.ts';

@@ -9,17 +9,23 @@ const stored = new Map([
   [payloadName('token-a'), sealPayload('token-a', '{"pool":"a"}')],
   [payloadName('token-b'), sealPayload('token-b', '{"pool":"b"}')],
   [payloadName('token-c'), sealPayload('token-a', '{"pool":"a"}')],
+  [payloadName('expired'), sealPayload('expired', '{"pool":"a"}')],
 ]);
 
 async function start() {
   const { log, text } = capturedLog();
-  const find = (name) => (stored.has(name) ? { sealed: stored.get(name), source: 'payload' } : undefined);
-  const port = await listen(createServer(ignitionHandler(find, log)));
+  const expiry = (name) => (name === payloadName('expired') ? '2020-01-01T00:00:00Z' : undefined);
+  const find = (name) =>
+    stored.has(name) ? { sealed: stored.get(name), source: 'payload', expires: expiry(name) } : undefined;
+  const served = [];
+  const port = await listen(
+    createServer(ignitionHandler({ find, served: (name) => served.push(name) }, log)),
+  );
   const get = async (path, headers = {}, method = 'GET') => {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, { headers, method });
     return [response.status, await response.text()];
   };
-  return { get, logged: text };
+  return { get, served, logged: text };
 }
 
 const bearer = (token) => ({ authorization: `Bearer ${btoa(token)}` });
@@ -39,6 +45,7 @@ test.each([
   ['no header', {}, 401],
   ['a header that is not base64', { authorization: 'Bearer !!' }, 401],
   ['an unknown token', bearer('other'), 511],
+  ['an expired token that is still stored', bearer('expired'), 511],
   ['the name that a payload is stored under', bearer(payloadName('token-a')), 511],
   ["a token whose entry holds another pool's payload", bearer('token-c'), 500],
 ])('%s gets no config', async (_, headers, status) => {
@@ -50,4 +57,12 @@ test('other paths and methods are refused', async () => {
   const { get } = await start();
   expect((await get('/', bearer('token-a')))[0]).toBe(404);
   expect((await get('/ignition', bearer('token-a'), 'POST'))[0]).toBe(405);
+});
+
+test('a fetch is put down to a machine only if it succeeded, and the name could be a key of the record', async () => {
+  const { get, served } = await start();
+  await get('/ignition', { ...bearer('other'), machine: 'stranger' });
+  await get('/ignition', { ...bearer('token-a'), machine: '../odd name' });
+  await get('/ignition', { ...bearer('token-a'), machine: 'pool-x7k2p' });
+  expect(served).toEqual(['pool-x7k2p']);
 });

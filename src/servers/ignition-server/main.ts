@@ -3,14 +3,16 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { labels } from '../../api/names.ts';
+import { annotations, labels } from '../../api/names.ts';
 import { Client } from '../../kube/client.ts';
 import { Informer } from '../../kube/informer.ts';
 import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { configMaps } from '../../kube/resources.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
-import { ignitionHandler, type FindPayload } from './handler.ts';
+import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { recordFetches } from './fetch-record.ts';
+import { ignitionHandler, type Payloads } from './handler.ts';
 
 const requestTimeoutMs = 10_000;
 
@@ -24,8 +26,9 @@ runProgram('ignition-server', async ({ log, signal }) => {
       'tls-ciphers': { type: 'string' },
     },
   });
-  const { namespace, port, 'tls-dir': tlsFolder } = values;
-  if (!namespace || !port || !tlsFolder) throw new Error('--namespace, --port and --tls-dir are required');
+  const namespace = requiredFlag(values, 'namespace');
+  const port = numberFlag(values, 'port');
+  const tlsFolder = requiredFlag(values, 'tls-dir');
 
   const client = new Client(await loadConnection());
   const payloads = new Informer(client, configMaps, {
@@ -36,10 +39,11 @@ runProgram('ignition-server', async ({ log, signal }) => {
   });
   await payloads.waitForSync(signal);
 
-  const find: FindPayload = (name) => {
+  const find: Payloads['find'] = (name) => {
     for (const { metadata, data } of payloads.list()) {
       const sealed = data?.[name];
-      if (sealed) return { sealed, source: metadata.name };
+      if (sealed)
+        return { sealed, source: metadata.name, expires: metadata.annotations?.[annotations.tokenExpiry] };
     }
     return undefined;
   };
@@ -53,10 +57,10 @@ runProgram('ignition-server', async ({ log, signal }) => {
       requestTimeout: requestTimeoutMs,
       connectionsCheckingInterval: requestTimeoutMs,
     },
-    ignitionHandler(find, log),
+    ignitionHandler({ find, served: recordFetches(client, namespace, { log, signal }) }, log),
   );
   server.setTimeout(3 * requestTimeoutMs);
-  await once(server.listen(Number(port)), 'listening');
+  await once(server.listen(port), 'listening');
   await untilAborted(signal);
   await once(server.close(), 'close');
 });

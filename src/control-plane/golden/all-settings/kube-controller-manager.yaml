@@ -129,7 +129,7 @@ spec:
             - --tls-min-version=VersionTLS13
             - --feature-gates=ImageVolume=true
             - --cluster-name=example-abcde
-            - --controllers=*,tokencleaner
+            - --controllers=*,bootstrapsigner,tokencleaner
             - --use-service-account-credentials=true
             - --root-ca-file=/etc/secrets/kube-controller-manager/ca.crt
             - --service-account-private-key-file=/etc/secrets/sa-signing-key/service-account.key

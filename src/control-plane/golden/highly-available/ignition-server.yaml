@@ -29,6 +29,14 @@ rules:
     verbs:
       - list
       - watch
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    resourceNames:
+      - ignition-fetches
+    verbs:
+      - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -49,6 +57,18 @@ subjects:
   - kind: ServiceAccount
     name: ignition-server
     namespace: clusters-example
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ignition-fetches
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: ignition-server
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -121,7 +121,7 @@ spec:
             - --tls-min-version=VersionTLS12
             - --tls-cipher-suites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256
             - --cluster-name=example-abcde
-            - --controllers=*,tokencleaner
+            - --controllers=*,bootstrapsigner,tokencleaner
             - --use-service-account-credentials=true
             - --root-ca-file=/etc/secrets/kube-controller-manager/ca.crt
             - --service-account-private-key-file=/etc/secrets/sa-signing-key/service-account.key

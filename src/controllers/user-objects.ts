@@ -1,14 +1,15 @@
-import type { Client } from '../../kube/client.ts';
-import { Informer } from '../../kube/informer.ts';
-import type { Logger } from '../../kube/log.ts';
-import { configMaps, secrets, type ConfigMap, type KubeObject, type Secret } from '../../kube/resources.ts';
-import { abortController, onAbort } from '../../kube/waiting.ts';
+import { EventEmitter } from 'node:events';
+import type { Client } from '../kube/client.ts';
+import { Informer } from '../kube/informer.ts';
+import type { Logger } from '../kube/log.ts';
+import { configMaps, secrets, type ConfigMap, type KubeObject, type Secret } from '../kube/resources.ts';
+import { cleanText, decodeText } from '../kube/text-file.ts';
+import { abortController, onAbort } from '../kube/waiting.ts';
 
 interface Options {
   client: Client;
   log: Logger;
   signal: AbortSignal;
-  onChange: (object: KubeObject) => void;
 }
 
 export interface UserNamespace {
@@ -17,11 +18,12 @@ export interface UserNamespace {
 }
 
 /** What a spec can refer to, in each namespace that has a HostedCluster. No label selects the users' own objects. */
-export class UserObjects {
+export class UserObjects extends EventEmitter<{ change: [object: KubeObject] }> {
   readonly #options: Options;
   readonly #open = new Map<string, { caches: UserNamespace; stop: AbortController }>();
 
   constructor(options: Options) {
+    super();
     this.#options = options;
     onAbort(options.signal, () => {
       for (const namespace of this.#open.keys()) this.release(namespace);
@@ -40,7 +42,7 @@ export class UserObjects {
   }
 
   #watch(namespace: string): UserNamespace {
-    const { client, log, onChange } = this.#options;
+    const { client, log } = this.#options;
     const stop = abortController();
     const common = { log, signal: stop.signal, namespace };
     const caches = {
@@ -48,9 +50,22 @@ export class UserObjects {
       secrets: new Informer(client, secrets, { ...common, fieldSelector: 'type!=helm.sh/release.v1' }),
       configMaps: new Informer(client, configMaps, common),
     };
-    caches.secrets.onChange(onChange);
-    caches.configMaps.onChange(onChange);
+    for (const cache of [caches.secrets, caches.configMaps])
+      cache.onChange((object) => this.emit('change', object));
     this.#open.set(namespace, { caches, stop });
     return caches;
   }
+}
+
+/** Every key of a Secret or ConfigMap as text, however its file was saved. */
+export function textsOf(object: Secret | ConfigMap): Record<string, string> {
+  // kubectl stores a file that was saved as UTF-16 under binaryData.
+  const [encoded, plain] =
+    object.kind === secrets.kind ? [object.data, {}] : [(object as ConfigMap).binaryData, object.data];
+  const decoded = Object.entries(encoded ?? {}).map(
+    ([key, value]) => [key, decodeText(Buffer.from(value, 'base64'))] as const,
+  );
+  return Object.fromEntries(
+    [...decoded, ...Object.entries<string>(plain ?? {})].map(([key, text]) => [key, cleanText(text)]),
+  );
 }

@@ -1,0 +1,9 @@
+import type { ConnectionFlags, Duration } from '../flags.ts';
+
+export interface RotateFlags extends ConnectionFlags {
+  name: string;
+  namespace: string;
+  nodepool?: string;
+  wait?: boolean;
+  timeout: Duration;
+}

@@ -1,0 +1,69 @@
+// A Machine goes in three steps: we drain its node, its provider ends it, and we remove the node.
+import { no } from '../../api/conditions.ts';
+import { machines, type Machine } from '../../api/machine.ts';
+import { drainFinalizer, finalizer } from '../../api/names.ts';
+import { refOf, type Result } from '../../kube/controller.ts';
+import { removeFinalizer } from '../../kube/finalizers.ts';
+import { nodes, pods } from '../../kube/resources.ts';
+import type { Context } from '../context.ts';
+import { briefly } from '../guest/conditions.ts';
+import type { Guest } from '../guest/guests.ts';
+import { clusterKeyOf, controlPlaneIn, poolKeyOf } from '../lookup.ts';
+import { writeStatus } from '../status.ts';
+import { drain, isOverdue, nextDrainCheckMs, type Drain } from './drain.ts';
+import { hostnameOf } from './node-match.ts';
+
+export async function finalize(context: Context, machine: Machine): Promise<Result> {
+  const { caches, client, guests, signal } = context;
+  const { namespace = '', finalizers = [], deletionTimestamp = '' } = machine.metadata;
+  const guest = guests.withNodes(namespace);
+  const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
+  const clusterStays = cluster && !cluster.metadata.deletionTimestamp && controlPlaneIn(caches, namespace);
+  const nodeName = clusterStays ? hostnameOf(machine) : undefined;
+
+  if (finalizers.includes(drainFinalizer)) {
+    const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+    const since = Date.parse(deletionTimestamp);
+    const waiting =
+      nodeName && pool && (await tryDrain(context, machine, guest, { nodeName, since, limits: pool.spec }));
+    if (waiting) {
+      const { stage, version } = machine.status ?? {};
+      const conditions = [no('Ready', 'Draining', waiting)];
+      await writeStatus(context, caches.machines, machine, { stage, version, nodeName, conditions });
+      return { requeueAfterMs: nextDrainCheckMs(since) };
+    }
+    await removeFinalizer(client, machines, machine, drainFinalizer, { signal });
+    return undefined;
+  }
+
+  // The provider goes first, or the kubelet would register its node again.
+  if (finalizers.some((each) => each !== finalizer)) return undefined;
+  if (nodeName) {
+    if (!guest) return undefined;
+    await removeNode(guest, nodeName, signal);
+  }
+  await removeFinalizer(client, machines, machine, finalizer, { signal });
+  return undefined;
+}
+
+async function tryDrain(
+  { log, signal }: Context,
+  { metadata, status }: Machine,
+  guest: Guest | undefined,
+  job: Drain,
+): Promise<string | undefined> {
+  if (!guest) return status?.nodeName && !isOverdue(job) ? 'its control plane is not available' : undefined;
+  return drain(guest.client, job, signal).catch((error: unknown) => {
+    signal.throwIfAborted();
+    log.warn({ err: error, namespace: metadata.namespace, machine: metadata.name }, 'cannot drain');
+    return isOverdue(job) ? undefined : `a request to the hosted cluster failed: ${briefly(error)}`;
+  });
+}
+
+// Kubernetes would collect the pods by itself, but Services would send traffic to them for another minute.
+async function removeNode({ client }: Guest, name: string, signal: AbortSignal): Promise<void> {
+  await client.delete(nodes, { name }, { signal });
+  for (const { metadata } of await client.list(pods, { fieldSelector: `spec.nodeName=${name}`, signal })) {
+    await client.delete(pods, metadata, { uid: metadata.uid, gracePeriodSeconds: 0, signal });
+  }
+}

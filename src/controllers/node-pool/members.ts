@@ -1,0 +1,88 @@
+// A pool's machines and nodes, as one list.
+import { dnsAddress } from '../../api/addresses.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import type { Machine } from '../../api/machine.ts';
+import { annotations, labels } from '../../api/names.ts';
+import type { NodePool } from '../../api/node-pool.ts';
+import { networkOf } from '../../control-plane/network.ts';
+import { kubeadmRevision } from '../../guest/kubeadm.ts';
+import { isReady } from '../../kube/readiness.ts';
+import type { Node } from '../../kube/resources.ts';
+import { revisionOf } from '../../node-config/worker.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
+import { hostnameOf, kubeletVersionOf } from '../machine/node-match.ts';
+
+export interface Member {
+  name: string;
+  machine?: Machine | undefined;
+  node?: Node | undefined;
+  revision: string;
+  /** Of its kubelet. */
+  version: string | undefined;
+  ready: boolean;
+  /** Its Machine is being deleted. */
+  leaving: boolean;
+  /** An update in place is under way. */
+  updating: boolean;
+}
+
+export function hasMachines({ spec }: NodePool): boolean {
+  return findPlatform(spec.platform.type)?.hasMachines ?? false;
+}
+
+export function updatesInPlace({ spec }: NodePool): boolean {
+  return spec.management.upgradeType === 'InPlace';
+}
+
+export function hasJoined({ status }: Machine): boolean {
+  return status?.nodeName !== undefined || status?.stage === 'Ready';
+}
+
+/** A node that kubeadm made is its owner's to update. */
+export function isOutdated(
+  { revision, updating }: Pick<Member, 'revision' | 'updating'>,
+  target: string | undefined,
+): boolean {
+  return target !== undefined && revision !== kubeadmRevision && (revision !== target || updating);
+}
+
+export function membersOf(
+  pool: NodePool,
+  { spec }: Pick<HostedControlPlane, 'spec'>,
+  machines: Machine[],
+  nodes: Node[],
+): Member[] {
+  const ofNode = (node: Node | undefined): Pick<Member, 'node' | 'ready' | 'updating'> => ({
+    node,
+    ready: isReady(node),
+    updating: updatesInPlace(pool) && node?.metadata.annotations?.[annotations.updatingSince] !== undefined,
+  });
+  if (hasMachines(pool)) {
+    const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
+    return machines.map((machine) => {
+      const node = byName.get(hostnameOf(machine) ?? '');
+      const inPlace = updatesInPlace(pool) ? node : undefined;
+      return {
+        ...ofNode(node),
+        name: machine.metadata.name,
+        machine,
+        revision: inPlace?.metadata.labels?.[labels.revision] ?? machine.spec.revision,
+        version: kubeletVersionOf(inPlace) ?? machine.spec.version,
+        leaving: machine.metadata.deletionTimestamp !== undefined,
+      };
+    });
+  }
+  // Any node can give itself a pool's label, so it counts only where there are no Machines to go by.
+  const nodePoolName = pool.metadata.name;
+  const basis = { arch: pool.spec.arch, dnsAddress: dnsAddress(networkOf(spec).serviceCIDR), nodePoolName };
+  return nodes
+    .filter(({ metadata }) => metadata.labels?.[labels.nodePool] === nodePoolName)
+    .map((node) => {
+      const version = kubeletVersionOf(node);
+      // The first release gave its nodes no such label, and its revisions depended on nothing else.
+      const revision =
+        node.metadata.labels?.[labels.revision] ??
+        revisionOf({ ...basis, release: { name: `kubernetes:${version}` } });
+      return { ...ofNode(node), name: node.metadata.name, revision, version, leaving: false };
+    });
+}
