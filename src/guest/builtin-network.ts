@@ -20,7 +20,10 @@ const hostAccess = {
 
 export function builtinNetwork({ ownImage, apiServer, podCIDRs }: AddonInput): KubeObject[] {
   return [
-    ...systemAccount(name, [{ apiGroups: [''], resources: ['nodes'], verbs: ['list', 'watch'] }]),
+    ...systemAccount(name, [
+      { apiGroups: [''], resources: ['namespaces', 'nodes', 'pods'], verbs: ['list', 'watch'] },
+      { apiGroups: ['networking.k8s.io'], resources: ['networkpolicies'], verbs: ['list', 'watch'] },
+    ]),
     nodeDaemon({
       name,
       pod: { serviceAccountName: name, volumes },

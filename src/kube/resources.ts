@@ -4,6 +4,7 @@ import type * as coordination from 'kubernetes-types/coordination/v1.d.ts';
 import type * as core from 'kubernetes-types/core/v1.d.ts';
 import type * as discovery from 'kubernetes-types/discovery/v1.d.ts';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+import type * as networking from 'kubernetes-types/networking/v1.d.ts';
 import type * as policy from 'kubernetes-types/policy/v1.d.ts';
 import type * as rbac from 'kubernetes-types/rbac/v1.d.ts';
 import type * as storage from 'kubernetes-types/storage/v1.d.ts';
@@ -93,6 +94,12 @@ export const daemonSets = resource<DaemonSet>('apps/v1', 'DaemonSet', 'daemonset
 export const deployments = resource<Deployment>('apps/v1', 'Deployment', 'deployments');
 export const statefulSets = resource<StatefulSet>('apps/v1', 'StatefulSet', 'statefulsets');
 
+export type NetworkPolicy = Stored<networking.NetworkPolicy>;
+export const networkPolicies = resource<NetworkPolicy>(
+  'networking.k8s.io/v1',
+  'NetworkPolicy',
+  'networkpolicies',
+);
 export const podDisruptionBudgets = resource<Stored<policy.PodDisruptionBudget>>(
   'policy/v1',
   'PodDisruptionBudget',

@@ -193,7 +193,16 @@ rules:
   - apiGroups:
       - ""
     resources:
+      - namespaces
       - nodes
+      - pods
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - networkpolicies
     verbs:
       - list
       - watch

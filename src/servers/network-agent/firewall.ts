@@ -3,15 +3,21 @@ import { familyOf, type Family } from '../../api/addresses.ts';
 import { port } from './overlay.ts';
 import type { Topology } from './topology.ts';
 
-const keywords = { IPv4: 'ip', IPv6: 'ip6' };
+export const keywords = { IPv4: 'ip', IPv6: 'ip6' };
 
-function tableOf(family: Family): string {
-  return `table ${keywords[family]} hypershift-network`;
+const table = 'hypershift-network';
+
+export function tableOf(family: Family, name: string): string {
+  return `table ${keywords[family]} ${name}`;
 }
 
 /** Succeeds whether or not the table is there. */
-export function deleteTable(family: Family): string {
-  return `${tableOf(family)}\ndelete ${tableOf(family)}\n`;
+export function deleteTable(family: Family, name: string): string {
+  return `${tableOf(family, name)}\ndelete ${tableOf(family, name)}\n`;
+}
+
+export function deleteNetworkTable(family: Family): string {
+  return deleteTable(family, table);
 }
 
 function podChains(clusterCIDR: string): string {
@@ -33,7 +39,7 @@ export function replaceTable(family: Family, { others }: Topology, clusterCIDRs:
   const inFamily = (each: string): boolean => familyOf(each) === family;
   const peers = [...new Set(others.flatMap(({ addresses }) => addresses.filter(inFamily)))];
   const strangers = peers.length > 0 ? `${keywords[family]} saddr != { ${peers.join(', ')} } ` : '';
-  return `${deleteTable(family)}${tableOf(family)} {
+  return `${deleteNetworkTable(family)}${tableOf(family, table)} {
   chain input {
     type filter hook input priority filter
     udp dport ${port} ${strangers}drop comment "VXLAN has no authentication, so only nodes may send it"

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { cidrContains, familyOf, type Family } from '../../api/addresses.ts';
 import { bridge, cniConfig, cniFile } from './cni.ts';
-import { deleteTable, replaceTable } from './firewall.ts';
+import { deleteNetworkTable, replaceTable } from './firewall.ts';
 import { createDevice, device, overheadOf, routeCommands } from './overlay.ts';
+import { deletePolicyTable } from './policy/table.ts';
 import type { Peer, Topology } from './topology.ts';
 
 const leastIPv6MTU = 1280;
@@ -51,7 +52,7 @@ export async function configureHost(
   ];
 
   const tables = kernelFamilies(ipv6).map((family) => replaceTable(family, topology, clusterCIDRs));
-  await run('nft', ['-f', '-'], signal, tables.join(''));
+  await loadRules(tables.join(''), signal);
   await run('ip', ['-batch', '-'], signal, `${commands.join('\n')}\n`);
   // Last, because this file is what turns the node Ready.
   await writeIfChanged(join(cniFolder, cniFile), cniConfig(topology.self, mtu));
@@ -64,20 +65,19 @@ export async function removeFromHost(cniFolder: string, signal: AbortSignal): Pr
   for (const { ifname } of await query<Link>(['link', 'show'], signal)) {
     if (ifname === device || ifname === bridge) await run('ip', ['link', 'delete', ifname], signal);
   }
-  await run(
-    'nft',
-    ['-f', '-'],
-    signal,
-    kernelFamilies(await ipv6State())
-      .map(deleteTable)
-      .join(''),
-  );
+  const families = kernelFamilies(await ipv6State());
+  await loadRules([...families.map(deleteNetworkTable), ...families.map(deletePolicyTable)].join(''), signal);
+}
+
+/** All of the text takes effect at once, or none of it does. */
+export async function loadRules(text: string, signal: AbortSignal): Promise<void> {
+  await run('nft', ['-f', '-'], signal, text);
 }
 
 type IPv6State = 'on' | 'off' | 'absent';
 
 /** `off` holds for new links, such as ours. Others may have IPv6 all the same. */
-async function ipv6State(): Promise<IPv6State> {
+export async function ipv6State(): Promise<IPv6State> {
   const disabled = await readFile('/proc/sys/net/ipv6/conf/default/disable_ipv6', 'utf8').catch(
     () => undefined,
   );
@@ -85,7 +85,7 @@ async function ipv6State(): Promise<IPv6State> {
   return disabled.trim() === '0' ? 'on' : 'off';
 }
 
-function kernelFamilies(ipv6: IPv6State): Family[] {
+export function kernelFamilies(ipv6: IPv6State): Family[] {
   return ipv6 === 'absent' ? ['IPv4'] : ['IPv4', 'IPv6'];
 }
 

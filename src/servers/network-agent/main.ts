@@ -7,7 +7,8 @@ import { runProgram } from '../../kube/program.ts';
 import { nodes, type Node } from '../../kube/resources.ts';
 import { sleep } from '../../kube/waiting.ts';
 import { cniFile, configsIn, isOnlyNetwork } from './cni.ts';
-import { configureHost, removeFromHost } from './host-network.ts';
+import { configureHost, ipv6State, kernelFamilies, loadRules, removeFromHost } from './host-network.ts';
+import { policyController } from './policy/controller.ts';
 import { topologyOf } from './topology.ts';
 
 // Nothing reports a route or rule that someone else removed, so they are set again now and then.
@@ -51,11 +52,8 @@ runProgram('network-agent', async ({ log, signal }) => {
   if (!clusterCIDRs || !cniFolder || !nodeName)
     throw new Error('--pod-cidr, --cni-folder and NODE_NAME are required');
 
-  const cache = new Informer(new Client(await loadConnection()), nodes, {
-    log,
-    signal,
-    transform: networkFields,
-  });
+  const client = new Client(await loadConnection());
+  const cache = new Informer(client, nodes, { log, signal, transform: networkFields });
   const controller = new Controller({
     name: 'network',
     log,
@@ -71,9 +69,24 @@ runProgram('network-agent', async ({ log, signal }) => {
       return { requeueAfterMs: repairIntervalMs };
     },
   });
+  const policies = policyController({
+    client,
+    log,
+    signal,
+    nodeName,
+    families: kernelFamilies(await ipv6State()),
+    repairIntervalMs,
+    podCIDRs: () => {
+      const self = cache.get({ name: nodeName });
+      return self && topologyOf([self], nodeName, clusterCIDRs)?.self.podCIDRs;
+    },
+    loadRules,
+  });
   await cache.waitForSync(signal);
   cache.onChange((node, previous, deleted) => {
-    if (deleted || !sameNetwork(node, previous)) controller.enqueue(nodeName);
+    if (!deleted && sameNetwork(node, previous)) return;
+    controller.enqueue(nodeName);
+    if (node.metadata.name === nodeName) policies.enqueue(nodeName);
   });
-  await controller.run(signal);
+  await Promise.all([controller.run(signal), policies.run(signal)]);
 });

@@ -18,7 +18,7 @@ export function overheadOf({ addresses: [address] }: Peer): number {
  * A node's end of the overlay is an address of its pod range that no pod is given. In IPv6 the first one is
  * every router's anycast address, so the overlay shares the second with the bridge.
  */
-function gatewayOf(podCIDR: string): string {
+export function gatewayOf(podCIDR: string): string {
   return nthAddress(podCIDR, familyOf(podCIDR) === 'IPv4' ? 0 : 1);
 }
 
