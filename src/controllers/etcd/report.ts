@@ -95,6 +95,9 @@ function quotaVerdict({ seats, alarms, quotaBytes }: Survey): Verdict {
       'QuotaExceeded',
       `etcd has reached ${quota}, and refuses writes until the operator can free space. ${fix}`,
     );
+  // Only a quorum lists alarms, and a slow one must not make a full etcd seem to take writes.
+  if (alarms.length === 0 && seats.some(({ status }) => status?.alarmed))
+    return unknown(type, 'StatusUnknown', 'A member has an alarm, and did not say which in time');
   const used = seats.flatMap(({ status }) => status?.usedBytes ?? []);
   if (used.length === 0) return unknown(type, 'StatusUnknown', 'No member answers');
   return Math.max(...used) >= quotaBytes * quotaLevels.nearlyFull
