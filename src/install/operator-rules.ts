@@ -34,6 +34,17 @@ export const operatorClusterRules: PolicyRule[] = [
   { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
   { apiGroups: ['apps'], resources: ['deployments', 'statefulsets'], verbs: manage },
   { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: manage },
+  { apiGroups: ['networking.k8s.io'], resources: ['networkpolicies'], verbs: manage },
+  { apiGroups: ['route.openshift.io'], resources: ['routes'], verbs: manage },
+  // OpenShift asks for this before it lets a Route choose or change its host.
+  { apiGroups: ['route.openshift.io'], resources: ['routes/custom-host'], verbs: ['create', 'update'] },
+  // A list or a watch is allowed only with the field selector metadata.name=kubernetes.
+  {
+    apiGroups: ['discovery.k8s.io'],
+    resources: ['endpointslices'],
+    resourceNames: ['kubernetes'],
+    verbs: read,
+  },
 ];
 
 export const operatorNamespaceRules: PolicyRule[] = [

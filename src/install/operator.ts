@@ -37,6 +37,7 @@ export interface OperatorSettings {
   releaseInfo?: string | undefined;
   rolloutBatchSize?: number | undefined;
   rolloutTimeout?: string | undefined;
+  sharedRouter?: boolean | undefined;
 }
 
 const name = 'operator';
@@ -45,8 +46,10 @@ const healthPort = 8081;
 const releaseFile = { folder: '/etc/hypershift/releases', key: 'releases.yaml' };
 
 export const releaseInfoName = 'release-info';
+export const sharedRouterFlag = '--shared-router';
 
-const operatorLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.io/name': roleName };
+/** `uninstall` deletes what has these, and the CLI takes a Deployment that has them for the operator. */
+export const operatorLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.io/name': roleName };
 
 /** Selects every object that is rendered here, and the operator's pods. */
 export const operatorSelector = Object.entries(operatorLabels)
@@ -113,6 +116,7 @@ function operatorArgs(settings: OperatorSettings): string[] {
       'rollout-timeout': settings.rolloutTimeout,
     }),
     ...(settings.assignsUserIDs ? ['--assigned-user-ids'] : []),
+    ...(settings.sharedRouter ? [sharedRouterFlag] : []),
     ...allowCIDRs.flatMap((cidr) => flags({ 'allow-cidr': cidr })),
     ...denyCIDRs.flatMap((cidr) => flags({ 'deny-cidr': cidr })),
   ];

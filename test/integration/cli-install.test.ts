@@ -1,21 +1,28 @@
 import { once } from 'node:events';
-import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, stat, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { dnsRequest } from '../../src/cli/install/dns-settings.ts';
+import { hasSharedRouter } from '../../src/cli/install/shared-router.ts';
+import { findOperator } from '../../src/cli/management-cluster.ts';
 import { parseOperatorFlags } from '../../src/controllers/flags.ts';
+import { operatorLabels } from '../../src/install/operator.ts';
 import { Client } from '../../src/kube/client.ts';
 import { renderKubeconfig } from '../../src/kube/kubeconfig.ts';
 import {
   configMaps,
   crds,
+  clusterRoleBindings,
   clusterRoles,
   deployments,
   manifest,
   namespaces,
   pods,
+  secrets,
+  serviceAccounts,
 } from '../../src/kube/resources.ts';
 import { parseYamlDocuments, toYaml } from '../../src/kube/yaml.ts';
 import { infoOf, parseReleaseInfo } from '../../src/release/release-info.ts';
@@ -45,6 +52,33 @@ const hypershift = (...args: string[]): Promise<Outcome> => runCli(args, server.
 const operator = { name: 'operator', namespace: 'hypershift' };
 const refusal = (text: string): object => ({ code: 1, stderr: expect.stringContaining(text) });
 
+const externalDNS = { name: 'external-dns', namespace: 'hypershift' };
+const dnsSecret = { name: 'external-dns-credentials', namespace: 'hypershift' };
+const dnsRole = { name: 'hypershift-external-dns' };
+const dnsFlags = (provider: string): string[] => [
+  `--external-dns-provider=${provider}`,
+  '--external-dns-domain-filter=Example.com.',
+];
+const awsProfile = (key: string): string =>
+  `[default]\naws_access_key_id = id\naws_secret_access_key = ${key}\n`;
+const base64 = (text: string): string => Buffer.from(text).toString('base64');
+const dnsPod = async () => (await client.get(deployments, externalDNS)).spec.template;
+const dnsObjects = async () => {
+  const found = await Promise.all([
+    client.get(deployments, externalDNS),
+    client.get(serviceAccounts, externalDNS),
+    client.get(secrets, dnsSecret),
+    client.get(clusterRoles, dnsRole),
+    client.get(clusterRoleBindings, dnsRole),
+  ]);
+  return found.flatMap((object) => object?.kind ?? []);
+};
+
+async function credentialsFlag(name: string, text: string): Promise<string> {
+  await writeFile(join(folder, name), text);
+  return `--external-dns-credentials=${join(folder, name)}`;
+}
+
 test('rendering needs no cluster, and gives the same objects in each spelling and format', async () => {
   const file = join(folder, 'rendered.json');
   const [yaml, old] = await Promise.all([
@@ -70,6 +104,68 @@ test.each([
 ])('%s is refused before it can stop the operator', async (flag, cause) => {
   const { code, stderr } = await runCli(['install', flag]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(`^error: ${flag.split('=')[0]}: .*${cause}`)]);
+});
+
+test('flags with which external-dns could not work are refused, without quoting the credentials', async () => {
+  const broken = await credentialsFlag('broken.json', '{"private_key": hunter2}');
+  const pasted = join(folder, 'pasted');
+  await writeFile(pasted, awsProfile('\u00A0key'));
+  const cases: [Parameters<typeof dnsRequest>[0], string][] = [
+    [{ externalDnsProvider: 'azure' }, 'azure needs --external-dns-credentials or --external-dns-secret'],
+    [{ externalDnsDomainFilter: undefined }, 'needs --external-dns-domain-filter'],
+    [{ externalDnsDomainFilter: [''] }, '--external-dns-domain-filter: the domain ""'],
+    [{ externalDnsTxtOwnerId: 'a,b' }, '--external-dns-txt-owner-id: "a,b" must be'],
+    [{ externalDnsSecret: '' }, '--external-dns-secret: the name ""'],
+    [{ externalDnsImage: 'image:' }, '--external-dns-image: "image:" is not an image name'],
+    [{ externalDnsGoogleProject: 'my-project' }, 'needs --external-dns-provider google'],
+    [{ externalDnsProvider: 'google', externalDnsGoogleProject: 'My Project' }, 'is not a project ID'],
+    [{ externalDnsCredentials: pasted }, 'not ASCII in line 3'],
+    [{ externalDnsCredentials: 'package.json' }, 'package.json has no [default] profile'],
+    [{ externalDnsProvider: 'azure', externalDnsCredentials: 'package.json' }, 'has no "subscriptionId"'],
+  ];
+  for (const [flags, message] of cases) {
+    const request = dnsRequest({
+      externalDnsProvider: 'aws',
+      externalDnsDomainFilter: ['a.example'],
+      ...flags,
+    });
+    await expect(request).rejects.toThrow(message);
+  }
+  const outcomes = await Promise.all([
+    runCli(['install', '--external-dns-txt-owner-id=a']),
+    runCli(['install', 'render', ...dnsFlags('aws')]),
+    runCli(['install', ...dnsFlags('google'), broken]),
+  ]);
+  expect(outcomes).toMatchObject([
+    refusal('--external-dns-txt-owner-id needs --external-dns-provider'),
+    refusal('needs --external-dns-txt-owner-id'),
+    refusal('broken.json is not a JSON object'),
+  ]);
+  expect(JSON.stringify(outcomes)).not.toContain('hunter2');
+});
+
+test('rendering leaves the credentials of external-dns out unless it is asked for them', async () => {
+  const key = '{"type": "service_account", "project_id": "my-project", "private_key": "hunter2"}\n';
+  const file = join(folder, 'sensitive.yaml');
+  const render = [
+    ...'install render --outputs=resources --assigned-user-ids --external-dns-txt-owner-id=one'.split(' '),
+    '--registry-overrides=registry.k8s.io=mirror.example/k8s',
+    ...dnsFlags('google'),
+    await credentialsFlag('key.json', `\uFEFF${key.replace('\n', '\r\n')}`),
+  ];
+  const [plain, sensitive] = await Promise.all([
+    runCli(render),
+    runCli([...render, '--render-sensitive', '--output-file', file]),
+  ]);
+  expect(plain.stderr).toContain('Secret hypershift/external-dns-credentials is left out');
+  expect(plain.stdout).not.toMatch(/hunter2|kind: Secret|runAsUser/);
+  expect(plain.stdout).toContain('image: mirror.example/k8s/external-dns/external-dns:v');
+  expect(plain.stdout).toContain('- --google-project=my-project\n');
+  expect(sensitive).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect(parseYamlDocuments(await readFile(file, 'utf8'))).toContainEqual(
+    expect.objectContaining({ kind: 'Secret', data: { credentials: base64(key) } }),
+  );
+  expect((await stat(file)).mode & 0o077).toBe(0);
 });
 
 test('a silent or absent API server is an error of one line', async () => {
@@ -211,17 +307,106 @@ test('the operator is given its flags and its file of releases, and restarts whe
   expect(await client.get(configMaps, map)).toBeUndefined();
 });
 
+test('external-dns runs beside the operator, under an ID of this cluster', async () => {
+  const credentials = await credentialsFlag('aws', awsProfile('first'));
+  expect(await hypershift('install', ...dnsFlags('aws'), credentials)).toMatchObject({ code: 0, stderr: '' });
+  expect((await client.get(secrets, dnsSecret)).data).toEqual({ credentials: base64(awsProfile('first')) });
+  const first = await dnsPod();
+  const [{ args, env, volumeMounts }] = first.spec.containers;
+  const { uid } = (await client.get(namespaces, { name: 'kube-system' })).metadata;
+  expect(args).toEqual(
+    expect.arrayContaining([
+      `--txt-owner-id=${uid}`,
+      '--domain-filter=example.com',
+      '--annotation-prefix=external-dns.alpha.kubernetes.io/',
+    ]),
+  );
+  expect(args).not.toContain('--source=openshift-route');
+  const value = join(volumeMounts[0].mountPath, 'credentials');
+  expect(env).toContainEqual({ name: 'AWS_SHARED_CREDENTIALS_FILE', value });
+  // The namespace enforces the restricted level.
+  await client.create(pods, manifest(pods, { metadata: externalDNS, spec: first.spec }), { dryRun: true });
+  const management = { client, signal: AbortSignal.timeout(10_000) };
+  expect((await findOperator(management)).metadata.name).toBe('operator');
+});
+
+test('external-dns publishes Routes where they are served, and restarts with the new contents of its Secret', async () => {
+  const name = 'routes.route.openshift.io';
+  const version = {
+    name: 'v1',
+    served: true,
+    storage: true,
+    schema: { openAPIV3Schema: { type: 'object' } },
+  };
+  const names = { kind: 'Route', plural: 'routes' };
+  const spec = { group: 'route.openshift.io', scope: 'Namespaced', names, versions: [version] };
+  await client.apply(crds, { ...manifest(crds, { metadata: { name } }), spec });
+  await eventually(() => client.request({ path: '/apis/route.openshift.io/v1' }));
+
+  const before = (await dnsPod()).metadata.annotations;
+  await client.patch(secrets, dnsSecret, { data: { credentials: base64(awsProfile('second')) } });
+  const flags = [`--external-dns-secret=${dnsSecret.name}`, '--external-dns-txt-owner-id=other'];
+  expect(await hypershift('install', ...dnsFlags('aws'), ...flags)).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^warning: the owner ID of external-dns changes from .* to other,.*\n$/),
+  });
+  const { metadata, spec: pod } = await dnsPod();
+  expect(Object.keys(metadata.annotations)).toEqual(Object.keys(before));
+  expect(metadata.annotations).not.toEqual(before);
+  expect(pod.containers[0].args).toContain('--source=openshift-route');
+  expect((await client.get(clusterRoles, dnsRole)).rules.flatMap(({ resources }) => resources)).toEqual([
+    'services',
+    'routes',
+  ]);
+  expect(await dnsObjects()).toHaveLength(5);
+  await client.delete(crds, { name });
+});
+
+test('an install without its flags removes external-dns, and one with --shared-router can be recognized', async () => {
+  const signal = AbortSignal.timeout(30_000);
+  expect(await hasSharedRouter({ client, signal })).toBe(false);
+  expect(await hypershift('install', '--shared-router')).toMatchObject({ code: 0, stderr: '' });
+  expect(await dnsObjects()).toEqual([]);
+  expect(await hasSharedRouter({ client, signal })).toBe(true);
+
+  await client.create(
+    serviceAccounts,
+    manifest(serviceAccounts, { metadata: { name: 'tenant', namespace: 'default' } }),
+  );
+  const token = (await server.kubectl(['create', 'token', 'tenant'])).trim();
+  const tenant = new Client({ server: server.connection.server, ca: server.connection.ca, token });
+  onTestFinished(() => tenant.close());
+  expect(await hasSharedRouter({ client: tenant, signal })).toBe(false);
+});
+
+test("a Secret of the user's is neither overwritten nor removed", async () => {
+  const data = { credentials: base64(awsProfile('theirs')) };
+  await client.create(secrets, manifest(secrets, { metadata: dnsSecret, data }));
+  const credentials = await credentialsFlag('aws', awsProfile('ours'));
+  expect(await hypershift('install', ...dnsFlags('aws'), credentials)).toMatchObject(
+    refusal('Secret hypershift/external-dns-credentials exists and is not ours'),
+  );
+  expect(await hypershift('install', ...dnsFlags('aws'))).toMatchObject({ code: 0, stderr: '' });
+  expect((await dnsPod()).spec.volumes).toBeUndefined();
+  expect((await client.get(secrets, dnsSecret)).data).toEqual(data);
+});
+
 test('uninstall refuses while a cluster exists, and afterwards removes everything', async () => {
   const cluster = await client.create(hostedClusters, sampleCluster({}, { namespace: 'default' }));
   expect(await hypershift('uninstall')).toMatchObject(refusal('hosted clusters exist: default/example'));
   expect(await client.get(deployments, operator)).toBeDefined();
 
   await client.delete(hostedClusters, cluster.metadata);
+  const shared = { name: 'hypershift-sharedingress', labels: operatorLabels };
+  await client.create(namespaces, manifest(namespaces, { metadata: shared }));
   expect(await hypershift('uninstall')).toMatchObject({ code: 0, stderr: '' });
   expect(await client.list(crds)).toEqual([]);
   expect(await client.get(deployments, operator)).toBeUndefined();
   expect(await client.get(clusterRoles, { name: 'hypershift-operator' })).toBeUndefined();
   expect((await client.get(namespaces, { name: 'hypershift' }))?.status?.phase).toBe('Terminating');
+  expect((await client.get(namespaces, shared))?.status?.phase).toBe('Terminating');
+  // The user's own, which only the namespace's deletion takes along.
+  expect(await dnsObjects()).toEqual(['Secret']);
   expect(await hypershift('destroy', 'cluster', '--name=example')).toMatchObject({ code: 0 });
 });
 
@@ -233,8 +418,10 @@ test('install waits for the namespace of an uninstall, and a time-out says so', 
 
 test('a namespace that the user made outlives the installation', async () => {
   await client.create(namespaces, manifest(namespaces, { metadata: { name: 'mine' } }));
-  expect(await hypershift('install', '--namespace=mine')).toMatchObject({ code: 0 });
+  const dns = [...dnsFlags('aws'), await credentialsFlag('aws', awsProfile('key'))];
+  expect(await hypershift('install', '--namespace=mine', ...dns)).toMatchObject({ code: 0 });
   expect(await hypershift('uninstall')).toMatchObject({ code: 0 });
+  expect(await client.list(secrets, { namespace: 'mine' })).toEqual([]);
   expect((await client.get(namespaces, { name: 'mine' }))?.status?.phase).toBe('Active');
 });
 

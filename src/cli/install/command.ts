@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { defaultExternalDNSImage, externalDNSProviders } from '../../install/external-dns-providers.ts';
 import { defaultOwnImage } from '../../release/own-image.ts';
 import {
   collect,
@@ -50,11 +51,13 @@ export function registerInstall(parent: Command): void {
       '--assigned-user-ids',
       'leave the user IDs of pods to the management cluster (default: detected, but not by render)',
     )
+    .option('--shared-router', 'one load balancer on port 443 for every cluster that publishes by Route')
     .option('--exclude-etcd', 'leave out the CRDs of an etcd operator, which is always done')
     .option('--wait-until-available', 'also wait until the operator is running')
     .option('--wait-until-crds-established', 'wait until the CRDs are served, which is always done')
     .addOption(durationOption('--timeout', 'how long each wait may take', '5m'))
     .option('--render', 'the same as "install render"')
+    .option('--render-sensitive', 'when rendering, also print the credentials of external-dns')
     .addOption(
       new Option('--format <format>', 'format to render in').choices(['yaml', 'json']).default('yaml'),
     )
@@ -71,8 +74,10 @@ export function registerInstall(parent: Command): void {
       if (['format', 'outputs', 'outputFile'].some((name) => command.getOptionValueSource(name) === 'cli')) {
         throw new Error('--format, --outputs and --output-file need "hypershift install render"');
       }
+      if (flags.renderSensitive) throw new Error('--render-sensitive needs "hypershift install render"');
       return (await import('./install.ts')).install(flags);
     });
+  addExternalDNSFlags(install);
 
   install
     .command('render')
@@ -87,6 +92,45 @@ export function registerInstall(parent: Command): void {
     .action(async (_: unknown, command: Command) => {
       await (await import('./uninstall.ts')).uninstall(command.optsWithGlobals<UninstallFlags>());
     });
+}
+
+// None has a default here, so that one given without a provider can be told from one left out.
+function addExternalDNSFlags(install: Command): void {
+  install
+    .addOption(
+      new Option(
+        '--external-dns-provider <provider>',
+        "run external-dns, to publish clusters' host names in this DNS",
+      ).choices(externalDNSProviders),
+    )
+    .option(
+      '--external-dns-domain-filter <domain>',
+      'DNS zone in which it may change records; required, repeatable',
+      collectList,
+    )
+    .addOption(
+      new Option(
+        '--external-dns-credentials <file>',
+        "credentials for the provider (default: the pod's own identity)",
+      ).conflicts('externalDnsSecret'),
+    )
+    .option(
+      '--external-dns-secret <name>',
+      'Secret in the operator\'s namespace that has them, under the key "credentials"',
+    )
+    .option(
+      '--external-dns-txt-owner-id <id>',
+      "marks this management cluster's records; never share it (default: the UID of kube-system, but not for render)",
+    )
+    .option(
+      '--external-dns-google-project <id>',
+      "project of the zones (default: the credentials file's, or else the one that the pod runs in)",
+    )
+    .option(
+      '--external-dns-openshift-routes',
+      'also publish the hosts of OpenShift Routes (default: detected, but not by render)',
+    )
+    .option('--external-dns-image <image>', `image of external-dns (default: ${defaultExternalDNSImage})`);
 }
 
 async function render(flags: InstallFlags): Promise<void> {

@@ -1,11 +1,14 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
 import { detectManagement } from '../../controllers/management.ts';
+import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { configMaps, crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
+import { dnsRequest } from './dns-settings.ts';
+import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
 import type { InstallFlags } from './options.ts';
 import { isOurs, mayBeUsers, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
@@ -15,11 +18,14 @@ export async function install(flags: InstallFlags): Promise<void> {
   const { namespace, timeout, waitUntilAvailable } = flags;
   const definitions = customResourceDefinitions();
   const settings = await operatorSettings(flags);
+  const request = await dnsRequest(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
     const detected = await detectManagement(management.client, management.signal);
     const assignsUserIDs = settings.assignsUserIDs || detected.assignsUserIDs;
-    const objects = operatorObjects({ ...settings, assignsUserIDs });
+    const dns = request && (await completeDNSRequest(management, namespace, request));
+    const dnsObjects = dns ? externalDNSObjects({ ...settings, assignsUserIDs }, dns) : [];
+    const objects = [...operatorObjects({ ...settings, assignsUserIDs }), ...dnsObjects];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
     // An uninstall may still be under way, and would take along whatever was applied now.
@@ -47,6 +53,7 @@ export async function install(flags: InstallFlags): Promise<void> {
       objects.filter((object) => !isUsers(object)),
     );
     if (settings.releaseInfo === undefined) await removeReleaseInfo(management, namespace);
+    await pruneExternalDNS(management, namespace, dnsObjects, dns?.secretName);
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
   print(`HyperShift is installed in the namespace ${namespace}.`);

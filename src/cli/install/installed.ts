@@ -16,16 +16,18 @@ import {
   type Resource,
   roleBindings,
   roles,
+  secrets,
   serviceAccounts,
 } from '../../kube/resources.ts';
 import type { Duration } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';
 import { waitFor } from '../waiter.ts';
 
-/** The kinds of the operator's objects, in the order in which to delete them. */
+/** The kinds of the objects of the operator and external-dns, in the order in which to delete them. */
 export const operatorResources: readonly Resource[] = [
   deployments,
   configMaps,
+  secrets,
   roleBindings,
   roles,
   clusterRoleBindings,

@@ -1,7 +1,19 @@
 // The values of the flags that command.ts declares.
+import type { ExternalDNSProvider } from '../../install/external-dns-providers.ts';
 import type { ConnectionFlags, Duration } from '../flags.ts';
 
-export interface InstallFlags extends ConnectionFlags {
+export interface ExternalDNSFlags {
+  externalDnsProvider?: ExternalDNSProvider;
+  externalDnsCredentials?: string;
+  externalDnsSecret?: string;
+  externalDnsDomainFilter?: string[];
+  externalDnsTxtOwnerId?: string;
+  externalDnsImage?: string;
+  externalDnsGoogleProject?: string;
+  externalDnsOpenshiftRoutes?: boolean;
+}
+
+export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags {
   namespace: string;
   hypershiftImage: string;
   imagePullPolicy: string;
@@ -13,9 +25,11 @@ export interface InstallFlags extends ConnectionFlags {
   rolloutBatchSize?: number;
   rolloutTimeout?: Duration;
   assignedUserIds?: boolean;
+  sharedRouter?: boolean;
   waitUntilAvailable?: boolean;
   timeout: Duration;
   render?: boolean;
+  renderSensitive?: boolean;
   format: 'yaml' | 'json';
   outputs: 'all' | 'crds' | 'resources';
   outputFile?: string;

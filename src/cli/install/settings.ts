@@ -34,6 +34,7 @@ export async function operatorSettings(flags: InstallFlags): Promise<OperatorSet
       : undefined,
     rolloutBatchSize,
     rolloutTimeout: flags.rolloutTimeout?.text,
+    sharedRouter: flags.sharedRouter,
   };
 }
 

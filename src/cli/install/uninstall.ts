@@ -1,5 +1,6 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
+import { externalDNSSelector } from '../../install/external-dns.ts';
 import { operatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { KubeObject } from '../../kube/resources.ts';
@@ -20,7 +21,9 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
         `--namespace: the operator is in ${actual}, not in ${flags.namespace}. Nothing was changed.`,
       );
     }
-    const lists = operatorResources.map((of) => client.list(of, { labelSelector: operatorSelector, signal }));
+    const lists = [externalDNSSelector, operatorSelector].flatMap((labelSelector) =>
+      operatorResources.map((of) => client.list(of, { labelSelector, signal })),
+    );
     const objects = (await Promise.all(lists)).flat();
 
     // The CRDs go first, while the operator is still there to lift its finalizer from a stray NodePool.
