@@ -20,6 +20,7 @@ import { managementNodes } from '../topology.ts';
 import { fieldManager, type Daemon } from './context.ts';
 import { startControlPlane } from './control-plane.ts';
 import { ensureKeys, issueKubeconfig, type Keys } from './credentials.ts';
+import { provideDNSRecords } from './dns-records.ts';
 import { provideLoadBalancers } from './load-balancers.ts';
 import { provideMachines } from './machine-provider.ts';
 import { runManagementNode } from './management-node.ts';
@@ -94,6 +95,7 @@ runProgram('sandbox', async ({ log, signal }) => {
     followState(daemon, keys),
     provideVolumes(daemon),
     provideLoadBalancers(daemon),
+    provideDNSRecords(daemon),
     provideMachines(daemon),
   ]);
 });
