@@ -5,7 +5,7 @@ const layers = [
   ['controllers', 'servers'],
   ['platforms'],
   ['control-plane', 'guest', 'node-config', 'install'],
-  ['release', 'pki', 'etcd'],
+  ['release', 'pki', 'etcd', 'router'],
   ['api'],
   ['kube', 'oci'],
 ];

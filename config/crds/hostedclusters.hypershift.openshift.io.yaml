@@ -506,8 +506,16 @@ spec:
                             type: string
                             maxLength: 64
                             description: An address range, such as 10.0.0.0/16.
-                          description: The only ranges that may connect. Empty allows all.
+                          description: The only ranges that may connect to a LoadBalancer or a Route. Empty allows all.
                       description: How the API server is reached.
+                    endpointAccess:
+                      type: string
+                      enum:
+                        - Public
+                        - PublicAndPrivate
+                        - Private
+                        - ""
+                      description: Whether the control plane is reached from anywhere, through an internal load balancer, or both. In effect spec.platform.aws.endpointAccess, or Public. Immutable.
                     allocateNodeCIDRs:
                       type: string
                       enum:
@@ -2533,6 +2541,9 @@ spec:
                 - rule: "has(oldSelf.networking) && has(oldSelf.networking.apiServer) && has(oldSelf.networking.apiServer.port) ? has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.port) && self.networking.apiServer.port == oldSelf.networking.apiServer.port : !(has(self.networking) && has(self.networking.apiServer) && has(self.networking.apiServer.port))"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .networking.apiServer.port
+                - rule: "has(oldSelf.networking) && has(oldSelf.networking.endpointAccess) && size(oldSelf.networking.endpointAccess) > 0 ? has(self.networking) && has(self.networking.endpointAccess) && size(self.networking.endpointAccess) > 0 && self.networking.endpointAccess == oldSelf.networking.endpointAccess : !(has(self.networking) && has(self.networking.endpointAccess) && size(self.networking.endpointAccess) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .networking.endpointAccess
                 - rule: "has(oldSelf.networking) && has(oldSelf.networking.allocateNodeCIDRs) && size(oldSelf.networking.allocateNodeCIDRs) > 0 ? has(self.networking) && has(self.networking.allocateNodeCIDRs) && size(self.networking.allocateNodeCIDRs) > 0 && self.networking.allocateNodeCIDRs == oldSelf.networking.allocateNodeCIDRs : !(has(self.networking) && has(self.networking.allocateNodeCIDRs) && size(self.networking.allocateNodeCIDRs) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .networking.allocateNodeCIDRs
@@ -2943,6 +2954,18 @@ spec:
                       additionalProperties:
                         type: integer
                       description: The node port that each service was given.
+                    router:
+                      type: string
+                      enum:
+                        - Own
+                        - Shared
+                        - OpenShift
+                      description: Which router carries the services that are published by Route.
+                    addresses:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: The address or host name that each load balancer or OpenShift Route last reported.
                   description: What the operator has decided and made so far. With the spec, it determines what runs.
                   x-kubernetes-map-type: atomic
               description: The state of the cluster, as the operator last saw it.

@@ -468,8 +468,16 @@ spec:
                             type: string
                             maxLength: 64
                             description: An address range, such as 10.0.0.0/16.
-                          description: The only ranges that may connect. Empty allows all.
+                          description: The only ranges that may connect to a LoadBalancer or a Route. Empty allows all.
                       description: How the API server is reached.
+                    endpointAccess:
+                      type: string
+                      enum:
+                        - Public
+                        - PublicAndPrivate
+                        - Private
+                        - ""
+                      description: Whether the control plane is reached from anywhere, through an internal load balancer, or both. In effect spec.platform.aws.endpointAccess, or Public.
                     allocateNodeCIDRs:
                       type: string
                       enum:
@@ -2863,6 +2871,18 @@ spec:
                       additionalProperties:
                         type: integer
                       description: The node port that each service was given.
+                    router:
+                      type: string
+                      enum:
+                        - Own
+                        - Shared
+                        - OpenShift
+                      description: Which router carries the services that are published by Route.
+                    addresses:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: The address or host name that each load balancer or OpenShift Route last reported.
                   description: What the operator has decided and made so far. With the spec, it determines what runs.
                   x-kubernetes-map-type: atomic
               description: The state of the control plane.

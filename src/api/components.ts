@@ -13,7 +13,7 @@ interface Traits {
   /** Decides its priority class, and how many replicas it has when highly available. */
   tier: Tier;
   /** Whose conventions its flags follow. */
-  program: 'kubernetes' | 'etcd' | 'own';
+  program: 'kubernetes' | 'etcd' | 'own' | 'haproxy';
   /** Its containers besides the main one, which has the component's name. */
   sidecars?: string[];
   /** The cluster is usable without it, so it has one replica and no say in `Available`. */
@@ -21,6 +21,7 @@ interface Traits {
 }
 
 export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Traits>([
+  ['router', { tier: 'apiCritical', program: 'haproxy' }],
   ['etcd', { tier: 'etcd', program: 'etcd' }],
   [
     'kube-apiserver',

@@ -47,6 +47,7 @@ test("the cluster's own names and ranges are exempt from the proxy", () => {
   };
   const exempt = (noProxy: string) =>
     proxySettings({
+      ...sampleCluster().spec,
       networking,
       configuration: { proxy: { httpProxy: 'http://proxy', noProxy } },
     }).noProxy.join();
@@ -55,6 +56,14 @@ test("the cluster's own names and ranges are exempt from the proxy", () => {
   );
   expect(exempt('a.example,*')).toBe('*');
   expect(proxySettings({ networking, configuration: { proxy: { noProxy: 'a' } } })).toBeUndefined();
+});
+
+test("so are a private cluster's private names", () => {
+  const { spec } = sampleCluster({
+    networking: { endpointAccess: 'Private' },
+    configuration: { proxy: { httpsProxy: 'proxy:3128' } },
+  });
+  expect(proxySettings(spec).noProxy).toContain('.hypershift.local');
 });
 
 test('a bare host is an http proxy', () => {

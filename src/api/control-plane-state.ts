@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, integer, options, text, textMap, texts } from './fields.ts';
+import { choice, flag, integer, options, text, textMap, texts } from './fields.ts';
 
 export const controlPlaneState = options(
   'What the operator has decided and made so far. With the spec, it determines what runs.',
@@ -21,6 +21,12 @@ export const controlPlaneState = options(
       'Whether a highly available control plane still runs single replicas, for lack of zones.',
     ),
     nodePorts: z.record(z.string(), z.int()).describe('The node port that each service was given.'),
+    router: choice('Which router carries the services that are published by Route.', [
+      'Own',
+      'Shared',
+      'OpenShift',
+    ]),
+    addresses: textMap('The address or host name that each load balancer or OpenShift Route last reported.'),
   },
 ).meta({ 'x-kubernetes-map-type': 'atomic' });
 

@@ -89,7 +89,9 @@ export function etcdTimingProblem(args: string[] = []): string | undefined {
 export function flagProblem(arg: string, component?: string): string | undefined {
   const name = flagName(arg);
   if (!name) return 'must be one flag, written --name=value or --name';
-  if (componentTraits.get(component ?? '')?.program === 'etcd') return etcdFlagProblem(arg);
+  const program = componentTraits.get(component ?? '')?.program;
+  if (program === 'haproxy') return 'the router takes no flags';
+  if (program === 'etcd') return etcdFlagProblem(arg);
   const [, reason] = refusals.find(([pattern]) => pattern.test(name)) ?? [];
   return reason && `--${name} may not be given: ${reason}`;
 }

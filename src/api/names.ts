@@ -26,6 +26,8 @@ export const labels = {
   ignitionPayload: `${group}/ignition-payload`,
   /** On a user's ConfigMap in a control-plane namespace: configuration for every pool. */
   coreConfig: `${group}/core-ignition-config`,
+  /** On a user's pod in a control-plane namespace: it may call the management cluster's API. */
+  needsManagementAPI: `${group}/need-management-kas-access`,
   /** On a Node: the revision of its pool that it runs. */
   revision: `${group}/revision`,
   /** On a Node: a hash of the pull secret and the trust that it holds. */
@@ -40,9 +42,13 @@ export const labels = {
 
 export const managedBy = 'hypershift-ts';
 
+export const sharedRouterNamespace = 'hypershift-sharedingress';
+
 export const annotations = {
   /** `<namespace>/<name>` of the HostedCluster that an object belongs to. */
   cluster: `${group}/cluster`,
+  /** On a Machine: the URL of the API server that it was made to join. */
+  apiServer: `${group}/api-server`,
   /** `<namespace>/<name>` of the NodePool that an object belongs to. */
   nodePool: `${group}/nodePool`,
   /** On a certificate's Secret: a hash of the names and usages that it was issued for. */
@@ -95,6 +101,10 @@ export function controlPlaneNamespace(cluster: { namespace?: string | undefined;
 
 export function adminKubeconfigName(clusterName: string): string {
   return `${clusterName}-admin-kubeconfig`;
+}
+
+export function customKubeconfigName(clusterName: string): string {
+  return `${clusterName}-custom-admin-kubeconfig`;
 }
 
 /** A DNS label of at most `limit` characters: the start of `base`, a hyphen and five random characters. */

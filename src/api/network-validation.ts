@@ -199,7 +199,7 @@ function nodePortProblems({ services }: HostedClusterSpec, insideCluster: Range[
   });
 }
 
-function hostProblem(host: string, insideCluster: Range[]): string | undefined {
+export function hostProblem(host: string, insideCluster: Range[]): string | undefined {
   if (isIP(host) && !host.includes('%')) return addressProblem(host, insideCluster);
   if (/(^|\.)localhost\.?$/i.test(host)) return `${host} is loopback, so pods and nodes cannot connect to it`;
   // A name that ends in a number is a mistyped address.

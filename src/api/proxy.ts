@@ -2,9 +2,10 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { HostedClusterSpec } from './hosted-cluster.ts';
+import { isPrivate, privateDomain, type PublishingSpec } from './publishing.ts';
 import { problemsAt, type Problem } from './syntax.ts';
 
-type Spec = Pick<HostedClusterSpec, 'configuration' | 'networking'>;
+type Spec = Pick<HostedClusterSpec, 'configuration'> & PublishingSpec;
 
 export interface ProxySettings {
   httpProxy?: string;
@@ -27,7 +28,8 @@ function withScheme(address: string): string {
 }
 
 /** Undefined if there is no proxy. What lies inside the cluster is exempt from it. */
-export function proxySettings({ configuration, networking }: Spec): ProxySettings | undefined {
+export function proxySettings(spec: Spec): ProxySettings | undefined {
+  const { configuration, networking } = spec;
   const { httpProxy, httpsProxy, noProxy } = configuration?.proxy ?? {};
   if (!httpProxy && !httpsProxy) return undefined;
   const { machineNetwork = [], clusterNetwork, serviceNetwork } = networking;
@@ -36,7 +38,16 @@ export function proxySettings({ configuration, networking }: Spec): ProxySetting
     // It says that machines may be anywhere, not that nothing needs the proxy.
     .filter((cidr) => !cidr.endsWith('/0'));
   const own = entriesOf(noProxy);
-  const exempt = ['localhost', '127.0.0.1', '::1', '.svc', '.cluster.local', ...ranges, ...own];
+  const exempt = [
+    'localhost',
+    '127.0.0.1',
+    '::1',
+    '.svc',
+    '.cluster.local',
+    ...(isPrivate(spec) ? [`.${privateDomain}`] : []),
+    ...ranges,
+    ...own,
+  ];
   return {
     ...(httpProxy && { httpProxy: withScheme(httpProxy) }),
     ...(httpsProxy && { httpsProxy: withScheme(httpsProxy) }),

@@ -9,7 +9,7 @@ import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { unusableRanges } from './range-sizes.ts';
 import { unappliedPodSettings } from './pod-validation.ts';
 import { disableAutoscalerAnnotation, repairAnnotations } from './pool-management.ts';
-import { requiredServices } from './spec/services.ts';
+import { unappliedPublishing } from './unapplied-publishing.ts';
 
 /** By path: either every value is honoured, or only those listed. */
 type Honoured = Readonly<Record<string, 'any' | readonly unknown[]>>;
@@ -36,6 +36,8 @@ export const honouredClusterSettings: Honoured = {
   'spec.networking.networkType': ['Builtin', 'Calico', 'OVNKubernetes', 'Other'],
   'spec.networking.allocateNodeCIDRs': 'any',
   'spec.networking.apiServer.port': 'any',
+  'spec.kubeAPIServerDNSName': 'any',
+  'spec.configuration.apiServer.servingCerts': 'any',
   'spec.networking.apiServer.advertiseAddress': 'any',
   'spec.etcd.managementType': 'any',
   'spec.etcd.unmanaged': 'any',
@@ -68,13 +70,15 @@ export const honouredClusterSettings: Honoured = {
   // But for what unappliedPodSettings finds in these two.
   'spec.labels': 'any',
   'spec.controlPlane': 'any',
-  // Entries are judged as a whole, by unappliedServices.
+  // But for what unappliedPublishing finds in these four.
   'spec.services': 'any',
+  'spec.networking.endpointAccess': 'any',
+  'spec.platform.aws.endpointAccess': 'any',
+  'spec.networking.apiServer.allowedCIDRBlocks': 'any',
   // Defaults, and values that ask for nothing.
   'spec.olmCatalogPlacement': ['management'],
   'spec.configuration.apiServer.encryption.type': ['identity'],
   'spec.monitoring.metricsForwarding.mode': ['None'],
-  'spec.platform.aws.endpointAccess': ['Public'],
 };
 
 export const honouredPoolSettings: Honoured = {
@@ -107,7 +111,7 @@ export function unappliedClusterSettings(cluster: HostedCluster): string[] {
   return [
     ...unapplied(honouredClusterSettings, 'spec', cluster.spec, hostedClusterSpec),
     ...unusableRanges(cluster.spec.networking),
-    ...unappliedServices(cluster),
+    ...unappliedPublishing(cluster),
     ...idleConfiguration(cluster),
     ...unappliedPodSettings(cluster),
     ...(cluster.spec.autoscaling?.expanders ?? []).flatMap((name, index) =>
@@ -150,13 +154,6 @@ function unwrap(schema: z.core.$ZodType | undefined): z.core.$ZodType | undefine
 
 function childPath(path: string, key: string): string {
   return /^[a-zA-Z]\w*$/.test(key) ? `${path}.${key}` : `${path}[${JSON.stringify(key)}]`;
-}
-
-function unappliedServices({ spec }: HostedCluster): string[] {
-  return spec.services.flatMap(({ service, servicePublishingStrategy: { type } }, index) => {
-    const isRun = requiredServices.some((name) => name === service);
-    return type === (isRun ? 'NodePort' : 'None') ? [] : [`spec.services[${index}]`];
-  });
 }
 
 function isClusterAnnotation(key: string): boolean {

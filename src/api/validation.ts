@@ -10,6 +10,7 @@ import type { NodePool } from './node-pool.ts';
 import { pauseProblems } from './pause.ts';
 import { podProblems } from './pod-validation.ts';
 import { tokenLifetimeProblems } from './pool-management.ts';
+import { publishingProblems } from './publishing-validation.ts';
 import { storageProblems } from './storage-validation.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
 
@@ -22,6 +23,7 @@ export function validateHostedCluster(cluster: HostedCluster): Problem[] {
     ...identityProblems(metadata),
     ...problemsAt('spec.pullSecret.name', dnsSubdomainProblem(spec.pullSecret.name)),
     ...networkProblems(spec, cluster.status),
+    ...publishingProblems(spec),
     ...problemsAt(
       'spec.etcd.managed.storage.persistentVolume.storageClassName',
       storageClass && dnsSubdomainProblem(storageClass),

@@ -1,4 +1,5 @@
 import { apiServiceAddress } from '../api/addresses.ts';
+import { customNameOf } from '../api/publishing.ts';
 import { autoscalerUser } from '../guest/autoscaler-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
@@ -21,6 +22,18 @@ const apiClients = [signers.admin, signers.controlPlane, signers.cluster];
 
 function serviceNames(service: string, namespace: string): string[] {
   return [service, `${service}.${namespace}.svc`];
+}
+
+/** What pods call the API server, in the management cluster and in the hosted one. */
+export function internalAPINames(namespace: string): string[] {
+  return [
+    ...serviceNames('kube-apiserver', namespace),
+    'kubernetes',
+    'kubernetes.default',
+    'kubernetes.default.svc',
+    'kubernetes.default.svc.cluster.local',
+    'localhost',
+  ];
 }
 
 function apiClient(secret: string, signer: SignerName, commonName: string, groups?: string[]): Certificate {
@@ -80,15 +93,12 @@ export const certificates = {
     usages: ['server'],
     hosts: ({ namespace, endpoints, network, spec }) => [
       endpoints.APIServer.host,
-      ...serviceNames('kube-apiserver', namespace),
-      'kubernetes',
-      'kubernetes.default',
-      'kubernetes.default.svc',
-      'kubernetes.default.svc.cluster.local',
-      'localhost',
+      ...internalAPINames(namespace),
       apiServiceAddress(network.serviceCIDR),
       network.advertised.host,
       ...(spec.adoption?.apiServerNames ?? []),
+      endpoints.forNodes.host,
+      ...[customNameOf(spec) ?? []].flat(),
     ],
   },
   kubeletClient: {

@@ -1,4 +1,5 @@
 import type { EnvFromSource, EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Health } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
@@ -28,6 +29,8 @@ export interface Rendering {
   replicas?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
+  /** It connects to addresses that the spec chooses. Other pods reach only their own namespace and DNS. */
+  dialsOut?: boolean;
   /** Makes it a StatefulSet. With `onDelete`, a controller of ours replaces its outdated pods. */
   storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec; onDelete?: boolean };
 }
@@ -47,6 +50,6 @@ export interface Component {
   /** The same, but it does not wait for them at the cluster's first start. */
   follows?: Component[];
   /** Without this, every control plane has it. */
-  runs?: (spec: HostedControlPlaneSpec) => boolean;
+  runs?: (spec: HostedControlPlaneSpec, state: ControlPlaneState) => boolean;
   render: (controlPlane: ControlPlane) => Rendering;
 }

@@ -1,3 +1,4 @@
+import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Component } from './component.ts';
 import { autoscaler } from './components/autoscaler.ts';
@@ -6,9 +7,11 @@ import { ignitionServer } from './components/ignition-server.ts';
 import { kubeApiserver } from './components/kube-apiserver.ts';
 import { kubeControllerManager } from './components/kube-controller-manager.ts';
 import { kubeScheduler } from './components/kube-scheduler.ts';
+import { router } from './components/router.ts';
 
 /** Every part of a control plane, each after those that it needs. */
 export const components: Component[] = [
+  router,
   etcd,
   kubeApiserver,
   kubeControllerManager,
@@ -17,8 +20,8 @@ export const components: Component[] = [
   autoscaler,
 ];
 
-export function componentsOf(spec: HostedControlPlaneSpec): Component[] {
-  return components.filter(({ runs }) => runs?.(spec) ?? true);
+export function componentsOf(spec: HostedControlPlaneSpec, state: ControlPlaneState): Component[] {
+  return components.filter(({ runs }) => runs?.(spec, state) ?? true);
 }
 
 /** The components that must be rolled out before this one's pods are changed. */

@@ -1,4 +1,5 @@
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
+import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { annotations } from '../api/names.ts';
 import type { DialRanges } from '../kube/dialler.ts';
@@ -9,7 +10,7 @@ import type { FindSecret } from './keys.ts';
 import type { Management } from './management.ts';
 import { networkOf, type Network } from './network.ts';
 import type { Owner } from './ownership.ts';
-import { endpointsOf, type Endpoints } from './publishing.ts';
+import { endpointsOf, type Endpoints, type Publication } from './publishing.ts';
 
 /** All that rendering may depend on: the spec, what it refers to and the state record, never a workload. */
 export interface ControlPlane extends Required<Owner> {
@@ -47,13 +48,20 @@ export function ownerOf({ metadata, spec }: HostedControlPlane): Required<Owner>
   };
 }
 
-/** Undefined until the state record has a release, an image and ports, and every input has been copied. */
+export function publicationOf(
+  { metadata, spec, status }: HostedControlPlane | HostedCluster,
+  state = status?.state,
+): Publication {
+  return { name: metadata.name, spec, state: state ?? {} };
+}
+
+/** Undefined until the state record has a release, an image and addresses, and every input has been copied. */
 export function controlPlaneOf(object: HostedControlPlane, sources: Sources): ControlPlane | undefined {
   const { spec } = object;
   const { findRelease, findSecret, registryOverrides, dialRanges, management } = sources;
   const state = object.status?.state;
   const release = findRelease(state?.release ?? '');
-  const endpoints = endpointsOf(spec, state?.nodePorts);
+  const endpoints = endpointsOf(publicationOf(object));
   const inputs = inputsOf(spec, findSecret);
   if (!state?.image || !release || !endpoints || !inputs) return undefined;
   const images = { spec, ownImage: state.image, registryOverrides };

@@ -1,5 +1,6 @@
 // The Secrets that are issued from a cluster's keys: a certificate per identity, and kubeconfigs.
 import { annotations } from '../api/names.ts';
+import { customNameOf } from '../api/publishing.ts';
 import type { Connection } from '../kube/connection.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
@@ -8,12 +9,17 @@ import { encodeData, secretValue } from '../kube/secret-data.ts';
 import { issueCertificate, type CertificateRequest } from '../pki/certificates.ts';
 import { isCurrent } from '../pki/inspection.ts';
 import { certificates, type Certificate } from './certificates.ts';
+import { routerAdminSecret } from './components/router.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { activeSigner, keyNamesOf, requireValue, trustBundle, type FindSecret } from './keys.ts';
+import { namedTrust } from './named-certificates.ts';
 import { ownedBy } from './ownership.ts';
-import { endpointURL, publishedServices } from './publishing.ts';
+import { endpointURL, publishedServices, type Endpoint } from './publishing.ts';
 
 export const kubeconfigKey = 'kubeconfig';
+
+/** The administrator's again, for `spec.kubeAPIServerDNSName`. */
+export const customKubeconfig = 'custom-admin-kubeconfig';
 
 export const kubeconfigs = {
   admin: { secret: 'admin-kubeconfig', identity: certificates.admin, published: true },
@@ -49,14 +55,31 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
   const findIssued: FindSecret = (name) => issued.find(({ metadata }) => metadata.name === name);
   const { name, port } = publishedServices.APIServer;
 
-  const configs = Object.values(kubeconfigs).map(({ secret, identity, published }) => {
-    const server = endpointURL(published ? controlPlane.endpoints.APIServer : { host: name, port });
-    const text = renderKubeconfig([
-      { name: controlPlane.namespace, server, ...readCertificate(findIssued, identity) },
-    ]);
-    return manifest(secrets, { metadata: { name: secret }, data: encodeData({ [kubeconfigKey]: text }) });
-  });
-  return [...issued, ...configs].map((secret) => ownedBy(controlPlane, secret, 'credentials'));
+  const kubeconfig = (secret: string, identity: Certificate, at: Endpoint): Secret => {
+    const { ca, ...pair } = readCertificate(findIssued, identity);
+    const entry = {
+      name: controlPlane.namespace,
+      server: endpointURL(at),
+      ca: ca + namedTrust(controlPlane, at.host),
+      ...pair,
+    };
+    return manifest(secrets, {
+      metadata: { name: secret },
+      data: encodeData({ [kubeconfigKey]: renderKubeconfig([entry]) }),
+    });
+  };
+  const { APIServer } = controlPlane.endpoints;
+  const customName = customNameOf(controlPlane.spec);
+  const others = [
+    ...Object.values(kubeconfigs).map(({ secret, identity, published }) =>
+      kubeconfig(secret, identity, published ? APIServer : { host: name, port }),
+    ),
+    ...(customName
+      ? [kubeconfig(customKubeconfig, certificates.admin, { ...APIServer, host: customName })]
+      : []),
+    ...(controlPlane.state.router === 'Own' ? [await routerAdminSecret(find)] : []),
+  ];
+  return [...issued, ...others].map((secret) => ownedBy(controlPlane, secret, 'credentials'));
 }
 
 async function certificateSecret(

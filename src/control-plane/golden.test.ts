@@ -1,11 +1,13 @@
 // Every rendering change shows in review as a change under golden/. `make test ARGS='golden -u'` rewrites the files.
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { publishedBy } from '../../test/support/api-objects.ts';
 import { sampleControlPlane } from '../../test/support/control-plane.ts';
 import { componentTraits } from '../api/components.ts';
 import { flagName, flagProblem } from '../api/extra-args.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
 import { components } from './components.ts';
+import { isolationPolicies } from './network-policies.ts';
 import { renderComponent } from './render.ts';
 
 const highlyAvailable = { controllerAvailabilityPolicy: 'HighlyAvailable' };
@@ -15,6 +17,7 @@ const onSSD = { matchExpressions: [{ key: 'example.com/disk', operator: 'In', va
 const allSettings = {
   ...highlyAvailable,
   issuerURL: 'https://issuer.example.com',
+  services: publishedBy('Route api.example.com', 'NodePort', 'NodePort'),
   imageContentSources: [{ source: 'registry.k8s.io', mirrors: ['mirror.example.com/k8s'] }],
   networking: {
     clusterNetwork: [{ cidr: '10.140.0.0/16', hostPrefix: 26 }, { cidr: 'fd01::/48' }],
@@ -77,7 +80,7 @@ const inputs = {
 const variants = {
   'single-replica': sampleControlPlane(),
   'highly-available': sampleControlPlane(highlyAvailable, { volumes }),
-  'all-settings': sampleControlPlane(allSettings, { volumes }, { inputs }),
+  'all-settings': sampleControlPlane(allSettings, { volumes, router: 'Own' }, { inputs }),
 };
 
 const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
@@ -92,10 +95,16 @@ describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
     );
   });
 
+  test('its network policies render as their golden file', async () => {
+    await expect(toYamlDocuments(isolationPolicies(controlPlane))).toMatchFileSnapshot(
+      `golden/${variant}/isolation.yaml`,
+    );
+  });
+
   // Outside CI a missing file is written and passes, and one that is left over is never read.
   test('there is a golden file for every component, and no other', () => {
     expect(readdirSync(new URL(`golden/${variant}`, import.meta.url)).toSorted()).toEqual(
-      components.map(({ name }) => `${name}.yaml`).toSorted(),
+      [...components, { name: 'isolation' }].map(({ name }) => `${name}.yaml`).toSorted(),
     );
   });
 });

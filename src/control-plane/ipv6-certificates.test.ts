@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { sampleControlPlane } from '../../test/support/control-plane.ts';
 import { signingRequest } from '../../test/support/signing-request.ts';
 import { canonicalAddress } from '../api/addresses.ts';
+import { serviceNames } from '../api/publishing.ts';
 import { createSigner, issueCertificate } from '../pki/certificates.ts';
 import { readSigningRequest } from '../pki/signing-request.ts';
-import { serviceNames } from './publishing.ts';
 
 const addresses = [
   'fd00::1',

@@ -4,6 +4,8 @@ export interface Mount {
   name: string;
   path: string;
   writable?: boolean;
+  /** A running pod is told of changes in another way, so they restart nothing. */
+  onlyAtStart?: boolean;
   /** Absent for a StatefulSet's claim. */
   source?: Omit<Volume, 'name'>;
 }

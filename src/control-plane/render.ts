@@ -22,6 +22,7 @@ import { renderContainer } from './container.ts';
 import { pullSecretName, type ControlPlane } from './control-plane.ts';
 import type { FindSecret } from './keys.ts';
 import type { Mount } from './mounts.ts';
+import { egressPolicies } from './network-policies.ts';
 import { ownedBy } from './ownership.ts';
 import { placement, selectorOf } from './placement.ts';
 import { replicasOf } from './replicas.ts';
@@ -43,12 +44,12 @@ export function renderComponent(
   const budgets = replicas > 1 ? [disruptionBudget(name, wanted)] : [];
   const owned = <T extends KubeObject>(object: T): T => ownedBy(controlPlane, object, name);
   return {
-    objects: [...objects, ...budgets].map(owned),
+    objects: [...objects, ...budgets, ...egressPolicies(name, rendering, controlPlane)].map(owned),
     workload: owned(workload(name, replicas, rendering, template)),
   };
 }
 
-function disruptionBudget(name: string, wanted: number): KubeObject {
+export function disruptionBudget(name: string, wanted: number): KubeObject {
   return manifest(podDisruptionBudgets, {
     metadata: { name },
     spec: {
@@ -99,7 +100,9 @@ function podTemplate(
   const mounts = [
     ...new Map(rendering.containers.flatMap((each) => each.mounts).map((each) => [each.name, each])).values(),
   ];
-  const config = mounts.map((mount) => mountedData(mount, rendering, findSecret));
+  const config = mounts
+    .filter(({ onlyAtStart }) => !onlyAtStart)
+    .map((mount) => mountedData(mount, rendering, findSecret));
   const { namespace, spec, state } = controlPlane;
   const settings = settingsFor(name, spec);
   const restartDate = spec.controlPlane?.restartDate;

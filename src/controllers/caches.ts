@@ -1,12 +1,15 @@
+import type { EndpointSlice } from 'kubernetes-types/discovery/v1.d.ts';
 import { hostedClusters, type HostedCluster } from '../api/hosted-cluster.ts';
 import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { machines, type Machine } from '../api/machine.ts';
 import { labels, managedBy } from '../api/names.ts';
 import { nodeGroups, type NodeGroup } from '../api/node-group.ts';
 import { nodePools, type NodePool } from '../api/node-pool.ts';
+import { routes, type Route } from '../control-plane/published-objects.ts';
 import { priorityClassKind } from '../install/priority-classes.ts';
 import type { Cache } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
+import { servedResources } from '../kube/discovery.ts';
 import { Informer } from '../kube/informer.ts';
 import type { Logger } from '../kube/log.ts';
 import * as kinds from '../kube/resources.ts';
@@ -30,6 +33,11 @@ export interface Caches {
   deployments: Informer<kinds.Deployment>;
   statefulSets: Informer<kinds.StatefulSet>;
   budgets: Informer;
+  networkPolicies: Informer;
+  /** Only where the management cluster has OpenShift's Route API. */
+  routes?: Informer<Route>;
+  /** What stands behind the management cluster's `kubernetes` Service. */
+  apiEndpoints: Informer<kinds.Stored<EndpointSlice>>;
   claims: Informer<kinds.PersistentVolumeClaim>;
   pods: Informer<kinds.Pod>;
   nodes: Informer<kinds.Node>;
@@ -37,7 +45,8 @@ export interface Caches {
 }
 
 /** Users' clusters and pools, what decides where pods can run, and of every other kind only what we made. */
-export function startCaches(client: Client, log: Logger, signal: AbortSignal): Caches {
+export async function startCaches(client: Client, log: Logger, signal: AbortSignal): Promise<Caches> {
+  const served = await servedResources(client, routes.apiVersion, signal);
   const ours = <T extends kinds.KubeObject>(
     resource: kinds.Resource<T>,
     transform?: (object: T) => T,
@@ -65,6 +74,14 @@ export function startCaches(client: Client, log: Logger, signal: AbortSignal): C
     deployments: ours(kinds.deployments),
     statefulSets: ours(kinds.statefulSets),
     budgets: ours<kinds.KubeObject>(kinds.podDisruptionBudgets),
+    networkPolicies: ours<kinds.KubeObject>(kinds.networkPolicies),
+    ...(served.some(({ kind }) => kind === routes.kind) && { routes: ours(routes) }),
+    apiEndpoints: new Informer(client, kinds.endpointSlices, {
+      log,
+      signal,
+      namespace: 'default',
+      fieldSelector: 'metadata.name=kubernetes',
+    }),
     nodes: new Informer(client, kinds.nodes, { log, signal, transform: schedulingFacts }),
     priorityClasses: new Informer<kinds.KubeObject>(client, priorityClassKind, { log, signal }),
     claims: ours(kinds.persistentVolumeClaims),
@@ -88,5 +105,7 @@ export function appliedCaches(caches: Caches): Cache[] {
     caches.statefulSets,
     caches.budgets,
     caches.nodeGroups,
+    caches.networkPolicies,
+    ...(caches.routes ? [caches.routes] : []),
   ];
 }

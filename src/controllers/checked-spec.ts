@@ -8,6 +8,7 @@ export function checkedSpec(spec: HostedControlPlaneSpec): HostedControlPlaneSpe
     configuration: undefined,
     controlPlane: undefined,
     imageContentSources: undefined,
+    kubeAPIServerDNSName: undefined,
     labels: undefined,
     nodeSelector: undefined,
     tolerations: undefined,

@@ -1,4 +1,3 @@
-import type { Management } from '../control-plane/management.ts';
 import type { Applier } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import type { Dialler } from '../kube/dialler.ts';
@@ -22,6 +21,8 @@ export interface Settings extends ReleaseSettings {
   revision: string;
   /** For a management cluster that assigns user IDs in a way that cannot be detected. */
   assignsUserIDs?: boolean | undefined;
+  /** Whether new clusters that publish by Route go behind one router. */
+  sharedRouter?: boolean | undefined;
   rolloutBatchSize?: number | undefined;
   rolloutTimeoutMs?: number | undefined;
 }
@@ -35,5 +36,5 @@ export interface Context extends Settings {
   guests: Guests;
   releases: Releases;
   userObjects: UserObjects;
-  management: Management;
+  assignsUserIDs: boolean;
 }

@@ -17,11 +17,13 @@ import { detectManagement } from './management.ts';
 import { nodePoolController } from './node-pool/controller.ts';
 import { poolNodesController } from './pool-nodes/controller.ts';
 import { Releases } from './release/releases.ts';
+import { routerController } from './router/controller.ts';
 import { UserObjects } from './user-objects.ts';
 
 const controllers = [
   hostedClusterController,
   hostedControlPlaneController,
+  routerController,
   etcdController,
   guestConfigController,
   clusterConfigController,
@@ -44,7 +46,7 @@ export async function runOperator(settings: Settings, signal: AbortSignal): Prom
 /** Resolves once the caches are in sync. */
 export async function startContext(settings: Settings, signal: AbortSignal): Promise<Context> {
   const { client, log } = settings;
-  const caches = startCaches(client, log, signal);
+  const caches = await startCaches(client, log, signal);
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
   const applier = new Applier(client, appliedCaches(caches));
@@ -54,7 +56,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     caches,
     applier,
     releases: await Releases.start({ ...settings, caches, applier, signal }),
-    management: settings.assignsUserIDs ? { assignsUserIDs: true } : await detectManagement(client, signal),
+    assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
     userObjects: new UserObjects({ client, log, signal }),
     guests: new Guests(log, signal),

@@ -1,12 +1,13 @@
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { controlPlaneOf, type ControlPlane } from '../control-plane/control-plane.ts';
+import type { Management } from '../control-plane/management.ts';
 import { checkedSpec } from './checked-spec.ts';
 import type { Context } from './context.ts';
 import { secretsIn } from './lookup.ts';
 
 /** A HostedControlPlane with all that it names looked up. Undefined while some of that is missing. */
 export function renderingInput(context: Context, object: HostedControlPlane): ControlPlane | undefined {
-  const { caches, releases, management, registryOverrides = [] } = context;
+  const { caches, releases, registryOverrides = [] } = context;
   const { namespace = '' } = object.metadata;
   return controlPlaneOf(
     { ...object, spec: checkedSpec(object.spec) },
@@ -15,7 +16,18 @@ export function renderingInput(context: Context, object: HostedControlPlane): Co
       findSecret: secretsIn(caches, namespace),
       registryOverrides,
       dialRanges: context.dialler.ranges,
-      management,
+      management: managementOf(context),
     },
   );
+}
+
+export function managementOf({ assignsUserIDs, caches, namespace }: Context): Management {
+  const apiServers = caches.apiEndpoints
+    .list()
+    .flatMap(({ endpoints, ports }) =>
+      (endpoints ?? [])
+        .flatMap(({ addresses }) => addresses)
+        .flatMap((host) => (ports ?? []).map(({ port = 443 }) => ({ host, port }))),
+    );
+  return { assignsUserIDs, operatorNamespace: namespace, apiServers };
 }

@@ -14,9 +14,11 @@ const healthPort = 9444;
 export interface ApiProxyInput extends AddonInput, ProxyInput {
   /** What the API server puts behind the `kubernetes` Service. */
   advertised: { host: string; port: number };
+  /** Names the cluster to a router that others share. */
+  routeID?: string | undefined;
 }
 
-function haproxyConfig({ apiServer, advertised }: ApiProxyInput): string {
+function haproxyConfig({ apiServer, advertised, routeID }: ApiProxyInput): string {
   if (!/^[\w.:-]+$/.test(apiServer.host))
     throw new Error(`${JSON.stringify(apiServer.host)} is not a host name`);
   const named = isIP(apiServer.host) === 0;
@@ -37,16 +39,19 @@ ${named ? 'resolvers node\n  parse-resolv-conf\n' : ''}frontend health
   monitor-uri /healthz
 listen kube-apiserver
   bind ${hostPort(advertised.host, advertised.port)}
-  server published ${hostPort(apiServer.host, apiServer.port)}${named ? ` resolvers node resolve-prefer ${familyOf(advertised.host).toLowerCase()} init-addr libc,none` : ''}
+${routeID ? `  unique-id-format ${routeID}\n  default-server send-proxy-v2 proxy-v2-options unique-id\n` : ''}  server published ${hostPort(apiServer.host, apiServer.port)}${named ? ` resolvers node resolve-prefer ${familyOf(advertised.host).toLowerCase()} init-addr libc,none` : ''}
 `;
 }
 
 /** HAProxy cannot dial through an HTTP proxy. */
-function ownForwarder({ ownImage, advertised, apiServer }: ApiProxyInput): Partial<Container> {
+function ownForwarder({ ownImage, advertised, apiServer, routeID }: ApiProxyInput): Partial<Container> {
   const [listen, server] = [advertised, apiServer].map(({ host, port }) => hostPort(host, port));
   return {
     image: ownImage,
-    command: [...programCommand('api-proxy'), ...flags({ listen, server, 'health-port': healthPort })],
+    command: [
+      ...programCommand('api-proxy'),
+      ...flags({ listen, server, 'health-port': healthPort, 'route-id': routeID }),
+    ],
     resources: { requests: { cpu: '10m', memory: '32Mi' } },
   };
 }

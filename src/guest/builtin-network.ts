@@ -9,6 +9,8 @@ const name = 'network-agent';
 const handOver = 'hand-over';
 const cniFolder = '/etc/cni/net.d';
 
+export const cniResultFolder = '/var/lib/cni/results';
+
 export const networkAgent = { namespace: systemNamespace, name };
 
 const volumes = [{ name: 'cni', hostPath: { path: cniFolder, type: 'DirectoryOrCreate' } }];
@@ -26,7 +28,13 @@ export function builtinNetwork({ ownImage, apiServer, podCIDRs }: AddonInput): K
     ]),
     nodeDaemon({
       name,
-      pod: { serviceAccountName: name, volumes },
+      pod: {
+        serviceAccountName: name,
+        volumes: [
+          ...volumes,
+          { name: 'results', hostPath: { path: cniResultFolder, type: 'DirectoryOrCreate' } },
+        ],
+      },
       container: {
         image: ownImage,
         command: [
@@ -35,6 +43,10 @@ export function builtinNetwork({ ownImage, apiServer, podCIDRs }: AddonInput): K
         ],
         env: [fieldEnv('NODE_NAME', 'spec.nodeName'), ...directApiEnv(apiServer)],
         ...hostAccess,
+        volumeMounts: [
+          ...hostAccess.volumeMounts,
+          { name: 'results', mountPath: cniResultFolder, readOnly: true },
+        ],
       },
     }),
   ];

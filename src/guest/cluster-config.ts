@@ -1,5 +1,4 @@
 // The `config.openshift.io` objects from which programs in a hosted cluster learn its name, domains and ranges.
-import { hostPort } from '../api/addresses.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { crds, type KubeObject } from '../kube/resources.ts';
 
@@ -9,7 +8,8 @@ export interface ClusterConfigInput {
     HostedControlPlaneSpec,
     'configuration' | 'dns' | 'infraID' | 'infrastructureAvailabilityPolicy' | 'networking' | 'platform'
   >;
-  apiServer: { host: string; port: number };
+  /** The API server, for users and for nodes. */
+  urls: { external: string; internal: string };
   podRanges: { cidr: string; hostPrefix: number }[];
   serviceCIDRs: string[];
 }
@@ -86,18 +86,17 @@ function clusterDomain({ name, spec: { dns } }: ClusterConfigInput): string {
   return [dns?.baseDomainPrefix ?? name, dns?.baseDomain || fallbackBaseDomain].filter(Boolean).join('.');
 }
 
-function infrastructure({ spec, apiServer }: ClusterConfigInput, domain: string): object {
+function infrastructure({ spec, urls }: ClusterConfigInput, domain: string): object {
   // OpenShift has no platform Local, and its machines need nothing of one.
   const type = spec.platform.type === 'Local' ? 'None' : spec.platform.type;
-  const url = `https://${hostPort(apiServer.host, apiServer.port)}`;
   return {
     spec: { platformSpec: { type } },
     status: {
       infrastructureName: spec.infraID,
       platform: type,
       platformStatus: { type },
-      apiServerURL: url,
-      apiServerInternalURI: url,
+      apiServerURL: urls.external,
+      apiServerInternalURI: urls.internal,
       etcdDiscoveryDomain: domain,
       controlPlaneTopology: 'External',
       infrastructureTopology: spec.infrastructureAvailabilityPolicy,

@@ -6,6 +6,7 @@ import type {
   Taint,
   Toleration,
 } from 'kubernetes-types/core/v1.d.ts';
+import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { isReady } from './readiness.ts';
 import type { Node, Pod } from './resources.ts';
 
@@ -28,6 +29,15 @@ export function isSelectedBy(node: Node, { nodeSelector = {}, affinity }: Placem
   return (
     Object.entries(nodeSelector).every(([key, value]) => node.metadata.labels?.[key] === value) &&
     (terms?.some((term) => matches(node, term)) ?? true)
+  );
+}
+
+export function selects(selector: LabelSelector | undefined, labels: Record<string, string> = {}): boolean {
+  const valueOf = (key: string): string | undefined => (Object.hasOwn(labels, key) ? labels[key] : undefined);
+  return (
+    selector !== undefined &&
+    Object.entries(selector.matchLabels ?? {}).every(([key, value]) => valueOf(key) === value) &&
+    (selector.matchExpressions ?? []).every((each) => meets(valueOf(each.key), each))
   );
 }
 
@@ -63,10 +73,7 @@ export function matches(
   );
 }
 
-export function meets(
-  value: string | undefined,
-  { operator, values = [] }: NodeSelectorRequirement,
-): boolean {
+function meets(value: string | undefined, { operator, values = [] }: NodeSelectorRequirement): boolean {
   if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
   if (operator === 'Gt') return Number(value) > Number(values[0]);
   if (operator === 'Lt') return Number(value) < Number(values[0]);

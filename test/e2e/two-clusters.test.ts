@@ -216,8 +216,9 @@ describe("one cluster's credentials", () => {
         ...credentials,
       });
       const script = `require('node:https').get(${options}, (reply) => console.log(reply.resume().statusCode)).on('error', () => console.log('refused'))`;
+      // From the one pod elsewhere that network policies let through.
       const input = sandbox.kubectl(
-        ['exec', '-i', `--namespace=${odd.namespace}`, 'deployment/ignition-server', '--', 'node'],
+        ['exec', '-i', '--namespace=hypershift', 'deployment/operator', '--', 'node'],
         { input: script },
       );
       return (await input).trim();

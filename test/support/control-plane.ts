@@ -30,7 +30,11 @@ export function sampleControlPlane(spec = {}, state = {}, fields = {}) {
     findSecret: () => undefined,
     registryOverrides: [],
     dialRanges: { allow: [], deny: [] },
-    management: { assignsUserIDs: false },
+    management: {
+      assignsUserIDs: false,
+      operatorNamespace: 'hypershift',
+      apiServers: [{ host: '192.0.2.100', port: 6443 }],
+    },
   };
   return { ...controlPlaneOf(object, sources), ...fields };
 }

@@ -103,10 +103,8 @@ export class Hosted {
   }
 
   async saveKubeconfig(): Promise<void> {
-    await writeFile(
-      this.kubeconfig,
-      await this.sandbox.hypershift(['create', 'kubeconfig', `--name=${this.name}`]),
-    );
+    const text = await this.sandbox.hypershift(['create', 'kubeconfig', `--name=${this.name}`]);
+    await writeFile(this.kubeconfig, await this.sandbox.resolved(text));
   }
 
   async destroy(): Promise<void> {

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { Resolver } from 'node:dns/promises';
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathIn } from '../../src/sandbox/layout.ts';
@@ -7,6 +8,7 @@ import { machineFolder, readMachineRecords } from '../../src/sandbox/machine-rec
 import { inNetworkOf, runningPid } from '../../src/sandbox/namespaces.ts';
 import { addressPlan, type AddressPlan } from '../../src/sandbox/network/address-plan.ts';
 import { requireState, type State } from '../../src/sandbox/state.ts';
+import { eventually } from './eventually.ts';
 
 const commandTimeoutMs = 280_000;
 
@@ -97,6 +99,23 @@ export class Sandbox {
   /** Gives nodes and machines, and so their clusters' DNS, a name that lies outside any cluster. */
   addOutsideName(name: string, address: string): void {
     appendFileSync(pathIn(this.home, 'hosts'), `${address} ${name}\n`);
+  }
+
+  /** The address that the sandbox's DNS has for a name, once it has one. */
+  addressOf(name: string): Promise<string> {
+    const resolver = new Resolver({ timeout: 1000 });
+    resolver.setServers([this.addresses.router]);
+    return eventually(async () => (await resolver.resolve4(name))[0]);
+  }
+
+  /** A kubeconfig that works without the sandbox's DNS, and still asks for the name and checks it. */
+  async resolved(kubeconfig: string): Promise<string> {
+    const [line, indent, name, port] = /^( +)server: https:\/\/([-.\w]*[a-z]):(\d+)$/m.exec(kubeconfig) ?? [];
+    if (!line) return kubeconfig;
+    return kubeconfig.replace(
+      line,
+      `${indent}server: https://${await this.addressOf(name)}:${port}\n${indent}tls-server-name: ${name}`,
+    );
   }
 
   /** How many packets from the management cluster to machines the router has dropped. */

@@ -14,6 +14,7 @@ import {
 import { port } from '../formats.ts';
 import { defaultClusterNetwork, defaultServiceNetwork, networkTypes } from '../values.ts';
 
+export const endpointAccessTypes = ['Public', 'PublicAndPrivate', 'Private'] as const;
 export const defaultAdvertiseAddress = { IPv4: '172.20.0.1', IPv6: 'fd00::1' };
 export const defaultHostPrefix = { IPv4: 24, IPv6: 64 };
 
@@ -54,8 +55,18 @@ export const networking = withRules(
         ).max(64),
       ),
       port: immutable(port('The port on the advertised address. In effect 6443.')),
-      allowedCIDRBlocks: list('The only ranges that may connect. Empty allows all.', cidr, 500),
+      allowedCIDRBlocks: list(
+        'The only ranges that may connect to a LoadBalancer or a Route. Empty allows all.',
+        cidr,
+        500,
+      ),
     }).optional(),
+    endpointAccess: immutable(
+      optionalChoice(
+        'Whether the control plane is reached from anywhere, through an internal load balancer, or both. In effect spec.platform.aws.endpointAccess, or Public.',
+        endpointAccessTypes,
+      ),
+    ),
     allocateNodeCIDRs: immutable(
       optionalChoice('Whether the controller manager gives each node a pod range, for networkType Other.', [
         'Enabled',

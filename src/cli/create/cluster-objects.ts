@@ -5,7 +5,7 @@ import { validateHostedCluster } from '../../api/validation.ts';
 import { type ConfigMap, manifest, type Namespace, namespaces, type Secret } from '../../kube/resources.ts';
 import { markedMetadata } from '../marks.ts';
 import { contentProblems } from './cluster-files.ts';
-import { clusterFlagsByPath, type ClusterRequest, clusterSpec } from './cluster-spec.ts';
+import { type ClusterRequest, clusterSpec, flagsByPathFor } from './cluster-spec.ts';
 import { pairs } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
 import { poolObject } from './pool-object.ts';
@@ -44,7 +44,7 @@ function clusterObject(request: ClusterRequest): HostedCluster {
       labels: pairs('--labels', flags.labels),
       annotations: annotationsOf(flags),
     },
-    spec: parseSpec(hostedClusterSpec, clusterSpec(request), clusterFlagsByPath),
+    spec: parseSpec(hostedClusterSpec, clusterSpec(request), flagsByPathFor(flags)),
   });
   refuseProblems(
     [
@@ -52,7 +52,7 @@ function clusterObject(request: ClusterRequest): HostedCluster {
       ...releaseProblems(flags.releaseImage),
       ...contentProblems(cluster, files),
     ],
-    clusterFlagsByPath,
+    flagsByPathFor(flags),
   );
   return cluster;
 }

@@ -1,5 +1,6 @@
 // The flags of `create cluster` that become settings of the HostedCluster.
 import { type Command, Option } from 'commander';
+import { endpointAccessTypes } from '../../api/spec/networking.ts';
 import {
   availabilityPolicies,
   defaultClusterNetwork,
@@ -11,7 +12,8 @@ import { defaultRelease } from '../../release/releases.ts';
 import { choice, collect, collectList } from '../flags.ts';
 
 export function addClusterSettings(command: Command): void {
-  for (const add of [addImages, addNetwork, addControlPlane, addTrust, addOthers]) add(command);
+  for (const add of [addImages, addPublishing, addNetwork, addControlPlane, addTrust, addOthers])
+    add(command);
 }
 
 function addImages(command: Command): void {
@@ -26,14 +28,37 @@ function addImages(command: Command): void {
     );
 }
 
-function addNetwork(command: Command): void {
-  const dual = new Option('--default-dual', 'use the default ranges of both IPv4 and IPv6');
+function addPublishing(command: Command): void {
+  const balancers = new Option(
+    '--expose-through-load-balancer',
+    'give each service a load balancer, in place of a node port',
+  );
   command
-    .optionsGroup('Network:')
+    .optionsGroup('Publishing:')
     .option(
       '--external-api-server-address <host>',
       "where clients and nodes reach the node ports (default: a management node's address)",
     )
+    .addOption(balancers.conflicts('externalDnsDomain'))
+    .option(
+      '--external-dns-domain <domain>',
+      'publish through one router on port 443, as api-NAME.DOMAIN and the like',
+    )
+    .addOption(
+      choice(
+        '--endpoint-access <access>',
+        'whether nodes, or all clients, use an internal load balancer',
+        endpointAccessTypes,
+        'Public',
+      ),
+    )
+    .option('--kas-dns-name <name>', 'another name for the API server, with a kubeconfig of its own');
+}
+
+function addNetwork(command: Command): void {
+  const dual = new Option('--default-dual', 'use the default ranges of both IPv4 and IPv6');
+  command
+    .optionsGroup('Network:')
     .option('--base-domain <domain>', 'DNS domain that the cluster is under')
     .option('--base-domain-prefix <prefix>', 'what comes before it, or "none" (default: the name)')
     .addOption(choice('--network-type <type>', 'pod network', networkTypes, 'Builtin'))

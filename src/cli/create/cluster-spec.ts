@@ -1,11 +1,11 @@
 // From the flags of `create cluster` to the fields of a HostedCluster, and back.
-import { requiredServices } from '../../api/spec/services.ts';
 import { defaultClusterNetwork, defaultServiceNetwork } from '../../api/values.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import type { ClusterFiles } from './cluster-files.ts';
 import { pairs, toleration } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
 import type { FlagsByPath } from './refusal.ts';
+import { servicesFor } from './services.ts';
 
 export const clusterFlagsByPath: FlagsByPath = {
   'metadata.labels': '--labels',
@@ -16,6 +16,7 @@ export const clusterFlagsByPath: FlagsByPath = {
   'spec.dns.baseDomainPrefix': '--base-domain-prefix',
   'spec.dns': '--base-domain',
   'spec.services': '--external-api-server-address',
+  'spec.kubeAPIServerDNSName': '--kas-dns-name',
   'spec.controllerAvailabilityPolicy': '--control-plane-availability-policy',
   'spec.infrastructureAvailabilityPolicy': '--infra-availability-policy',
   'spec.nodeSelector': '--node-selector',
@@ -35,6 +36,12 @@ export const clusterFlagsByPath: FlagsByPath = {
   'spec.addons': '--addon',
   'spec.pausedUntil': '--pausedUntil',
 };
+
+export function flagsByPathFor({ externalDnsDomain }: ClusterFlags): FlagsByPath {
+  return externalDnsDomain
+    ? { ...clusterFlagsByPath, 'spec.services': '--external-dns-domain' }
+    : clusterFlagsByPath;
+}
 
 export interface ClusterRequest {
   platform: string;
@@ -67,10 +74,8 @@ export function clusterSpec({ platform, flags, files, address }: ClusterRequest)
     labels: pairs('--pods-labels', flags.podsLabels),
     networking: networking(flags),
     etcd: { managementType: 'Managed', managed: { storage: { type: 'PersistentVolume', persistentVolume } } },
-    services: requiredServices.map((service) => ({
-      service,
-      servicePublishingStrategy: { type: 'NodePort', nodePort: { address } },
-    })),
+    services: servicesFor(flags, address),
+    kubeAPIServerDNSName: flags.kasDnsName || undefined,
     additionalTrustBundle: files.trustBundle && referenceTo(files.trustBundle),
     sshKey: files.sshKey && referenceTo(files.sshKey),
     issuerURL: flags.oidcIssuerUrl || undefined,
@@ -101,6 +106,7 @@ function networking(flags: ClusterFlags): object {
     clusterNetwork: ranges(defaultDual ? dualStack.pods : flags.clusterCidr),
     serviceNetwork: ranges(defaultDual ? dualStack.services : flags.serviceCidr),
     machineNetwork: ranges(flags.machineCidr),
+    endpointAccess: flags.endpointAccess === 'Public' ? undefined : flags.endpointAccess,
     allocateNodeCIDRs: allocateNodeCidrs ? 'Enabled' : undefined,
   };
 }

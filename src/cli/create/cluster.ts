@@ -5,8 +5,9 @@ import { keyOf } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { configMaps, type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
+import { hasSharedRouter } from '../install/shared-router.ts';
 import { type Management, requireInstalled, tolerating, withManagement } from '../management-cluster.ts';
-import { print } from '../terminal.ts';
+import { print, warn } from '../terminal.ts';
 import { readClusterFiles } from './cluster-files.ts';
 import { type ClusterObjects, clusterObjects } from './cluster-objects.ts';
 import { clusterFlagsByPath } from './cluster-spec.ts';
@@ -17,6 +18,7 @@ import { managementNodeAddress } from './node-address.ts';
 import { poolFlags } from './pool-object.ts';
 import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { renderCluster } from './render.ts';
+import { usesNodePorts } from './services.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfNoMachineNetwork, warnOfUnapplied } from './warnings.ts';
 
@@ -32,12 +34,16 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
   warnOfNoMachineNetwork(draft.cluster);
   warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
   if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
-  if (flags.render) return renderCluster(objectsFor(given ?? (await addressToRender(flags))), flags);
+  const isComplete = given !== undefined || !usesNodePorts(flags);
+  if (flags.render)
+    return renderCluster(isComplete ? draft : objectsFor(await addressToRender(flags)), flags);
 
   return withManagement(flags, async (management) => {
     await requireInstalled(management);
-    const objects = objectsFor(given ?? (await managementNodeAddress(management)));
+    const objects = isComplete ? draft : objectsFor(await managementNodeAddress(management));
     await warnOfMissingOperator(management);
+    if (!flags.externalDnsDomain && (await hasSharedRouter(management)))
+      warn('without --external-dns-domain, the cluster will not be behind the shared router');
     await create(management, objects);
 
     const cluster = objects.cluster.metadata;

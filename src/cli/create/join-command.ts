@@ -3,8 +3,10 @@ import { dnsAddress, hostPort } from '../../api/addresses.ts';
 import { timestampOf } from '../../api/formats.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { controlPlaneNamespace } from '../../api/names.ts';
+import { publicationOf } from '../../control-plane/control-plane.ts';
 import { signers, trustBundle } from '../../control-plane/keys.ts';
 import { networkOf } from '../../control-plane/network.ts';
+import { endpointsOf } from '../../control-plane/publishing.ts';
 import { hasMachines } from '../../controllers/node-pool/members.ts';
 import { nodeSettings } from '../../controllers/node-pool/settings.ts';
 import {
@@ -100,7 +102,7 @@ async function inputOf({ client, signal }: Management, cluster: HostedCluster): 
     throw new Error(
       `${keyOf(metadata)} came from kubeadm, and has its own config. Use: kubeadm token create --print-join-command`,
     );
-  const endpoint = status?.controlPlaneEndpoint;
+  const endpoint = endpointsOf(publicationOf(cluster))?.forNodes;
   const version = status?.version?.history?.find(({ state }) => state === 'Completed')?.version;
   const available = availabilityStep(cluster);
   if (!available.done || !endpoint || !version)

@@ -22,6 +22,10 @@ export interface ClusterFlags extends CreateFlags {
   baseDomain?: string;
   baseDomainPrefix?: string;
   externalApiServerAddress?: string;
+  externalDnsDomain?: string;
+  exposeThroughLoadBalancer?: boolean;
+  endpointAccess?: string;
+  kasDnsName?: string;
   networkType: string;
   clusterCidr?: string[];
   serviceCidr?: string[];

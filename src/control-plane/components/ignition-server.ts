@@ -6,12 +6,12 @@ import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
 import { managementAccess } from '../management-access.ts';
 import { certificateMount } from '../mounts.ts';
-import { publishedServices } from '../publishing.ts';
+import { ignitionPodPort, publishedServices } from '../publishing.ts';
 import { ownTlsFlags } from '../setting-flags.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 
 const name = 'ignition-server';
-const port = 9090;
+const port = ignitionPodPort;
 const tls = certificateMount(certificates.ignitionServer);
 
 export const ignitionServer: Component = {

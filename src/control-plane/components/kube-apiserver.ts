@@ -4,6 +4,7 @@ import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import type { Component } from '../component.ts';
+import { namedCertificateFlags } from '../named-certificates.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
 import { etcdGate, hasGate } from './etcd-gate.ts';
@@ -21,8 +22,11 @@ export const kubeApiserver: Component = {
     const replicated = replicasOf('kube-apiserver', spec, state) > 1;
     const sidecars = [tunnelServer(controlPlane), ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : [])];
     const port = network.podPort;
-    const parts = [networking, storage, identity, settings].map((part) => part(controlPlane));
+    const parts = [networking, storage, identity, namedCertificateFlags, settings].map((part) =>
+      part(controlPlane),
+    );
     return {
+      dialsOut: spec.etcd.managementType === 'Unmanaged' || Boolean(spec.auditWebhook?.name),
       objects: [egress.config, ...parts.flatMap(({ objects = [] }) => objects)],
       containers: [
         {

@@ -1,8 +1,10 @@
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
+import { endpointURL } from '../../control-plane/publishing.ts';
 import type { ClusterConfigInput } from '../../guest/cluster-config.ts';
 import { refOf } from '../../kube/controller.ts';
 
 export function clusterConfigInput({ cluster, spec, endpoints, network }: ControlPlane): ClusterConfigInput {
   const { podRanges, serviceCIDRs } = network;
-  return { name: refOf(cluster).name, spec, apiServer: endpoints.APIServer, podRanges, serviceCIDRs };
+  const urls = { external: endpointURL(endpoints.APIServer), internal: endpointURL(endpoints.forNodes) };
+  return { name: refOf(cluster).name, spec, urls, podRanges, serviceCIDRs };
 }

@@ -3,7 +3,8 @@ import { proxySettings } from '../../api/proxy.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
-import { publishedServices } from '../../control-plane/publishing.ts';
+import { tunnelServerName } from '../../control-plane/publishing.ts';
+import { nodeRouteID } from '../../control-plane/router-backends.ts';
 import { additionalCAs } from '../../control-plane/setting-references.ts';
 import { isOnSomeNode, networkAgent } from '../../guest/builtin-network.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
@@ -17,7 +18,7 @@ import type { Guest } from './guests.ts';
 /** What we keep in a hosted cluster, labelled so that its caches select it. Without `guest`, only what stays there. */
 export function desiredObjects(
   caches: Caches,
-  { namespace, spec, nodeRelease, ownImage, endpoints, network, inputs }: ControlPlane,
+  { namespace, spec, state, nodeRelease, ownImage, endpoints, network, inputs }: ControlPlane,
   guest?: Guest,
 ): KubeObject[] {
   const liveAgent = guest?.objects
@@ -26,7 +27,8 @@ export function desiredObjects(
   const objects = guestObjects({
     release: nodeRelease,
     ownImage,
-    apiServer: endpoints.APIServer,
+    apiServer: endpoints.forNodes,
+    routeID: nodeRouteID({ spec, state }),
     advertised: network.advertised,
     podCIDRs: network.podRanges.map(({ cidr }) => cidr),
     serviceCIDR: network.serviceCIDR,
@@ -40,7 +42,7 @@ export function desiredObjects(
     autoscaler: spec.autoscaler,
     tunnel: {
       ...endpoints.Konnectivity,
-      serverName: publishedServices.Konnectivity.name,
+      serverName: tunnelServerName({ spec, state }, endpoints),
       ...readCertificate(secretsIn(caches, namespace), certificates.tunnelAgent),
     },
   });

@@ -1,8 +1,11 @@
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { hostnameOf } from '../../api/publishing.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
+import { endpointURL, isRestricted, publishedServices } from '../../control-plane/publishing.ts';
 import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
+import type { Connection } from '../../kube/connection.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { microTime } from '../../kube/lease-lock.ts';
@@ -10,11 +13,13 @@ import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { leases, manifest, serviceAccounts, type Lease } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
+import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { briefly, guestConditions } from './conditions.ts';
+import { checkNames } from './external-dns.ts';
 import { guestRequestLimits, type Guest } from './guests.ts';
 
 // No watch tells whether a network path works, so these two are probed.
@@ -57,11 +62,10 @@ async function reconcile(context: Context, object: HostedControlPlane, namespace
   const guest = context.guests.withNodes(namespace);
   const waiting = findCondition(object, guestConditions.configured)?.message ?? 'Waiting for the API server';
   const conditions = isSetUp(object)
-    ? await Promise.all([probeEndpoint(context, namespace), probeTunnel(context, object, guest)])
+    ? (await Promise.all([probePublished(context, object), probeTunnel(context, object, guest)])).flat()
     : [guestConditions.reachable, guestConditions.tunnel].map((type) =>
         unknown(type, 'WaitingForAvailable', waiting),
       );
-
   const nodeCount = guest?.nodes.list().length ?? object.status?.nodeCount;
   const written = await writeStatus(
     context,
@@ -81,16 +85,47 @@ function nextProbeMs(object: HostedControlPlane, type: string): number {
   return Math.min(Math.max(failingForMs / 8, firstRetryMs), healthyIntervalMs);
 }
 
+async function probePublished(context: Context, object: HostedControlPlane): Promise<Verdict[]> {
+  const names = await checkNames(object);
+  if (!names) return [await probeEndpoint(context, object)];
+  // A probe through the Service would not notice this.
+  const lacksName = names.missing.includes(hostnameOf(object.spec, 'APIServer') ?? '');
+  return [
+    lacksName ? { ...names.verdict, type: guestConditions.reachable } : await probeEndpoint(context, object),
+    names.verdict,
+  ];
+}
+
+/** Where the published address is closed to the operator, the same credentials are tried on the Service. */
+function connectionOf(
+  caches: Caches,
+  { metadata, spec }: HostedControlPlane,
+  kubeconfig: string,
+): Connection {
+  const published = parseInlineKubeconfig(kubeconfig);
+  const { name, port } = publishedServices.APIServer;
+  const host =
+    isRestricted(spec) && caches.services.get({ namespace: metadata.namespace, name })?.spec?.clusterIP;
+  return host ? { ...published, server: endpointURL({ host, port }), tlsServerName: name } : published;
+}
+
 /** Does what a user would: takes the published kubeconfig, and opens a new connection with it. */
-async function probeEndpoint({ caches, dialler, signal }: Context, namespace: string): Promise<Verdict> {
+async function probeEndpoint(
+  { caches, dialler, signal }: Context,
+  object: HostedControlPlane,
+): Promise<Verdict> {
+  const { namespace } = object.metadata;
   const type = guestConditions.reachable;
   const kubeconfig = secretValue(
     caches.secrets.get({ namespace, name: kubeconfigs.admin.secret }),
     kubeconfigKey,
   );
   if (!kubeconfig) return no(type, 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
-  const connection = parseInlineKubeconfig(kubeconfig);
-  const client = new Client(connection, { ...guestRequestLimits, dialler });
+  const connection = connectionOf(caches, object, kubeconfig);
+  const client = new Client(connection, {
+    ...guestRequestLimits,
+    ...(!connection.tlsServerName && { dialler }),
+  });
   try {
     // Until the controller manager has made this account, a user's first pod would be refused.
     const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' }, { signal });
@@ -109,7 +144,7 @@ async function probeEndpoint({ caches, dialler, signal }: Context, namespace: st
       : no(
           type,
           'EndpointUnreachable',
-          `${failure} The address in spec.services must lead to a management node, from the operator too.`,
+          `${failure} The address in spec.services must lead to the management cluster, from the operator too.`,
         );
   } finally {
     client.close();

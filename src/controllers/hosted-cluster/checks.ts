@@ -1,12 +1,11 @@
 import { no, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import { adminKubeconfigName } from '../../api/names.ts';
 import { pullSecretProblem } from '../../api/pull-secret.ts';
 import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { validateHostedCluster } from '../../api/validation.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { isOwnedBy } from '../../control-plane/ownership.ts';
-import { nodePortOf, serviceNames } from '../../control-plane/publishing.ts';
+import { keyOf } from '../../kube/controller.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
@@ -21,13 +20,14 @@ export interface Surroundings {
   cluster: HostedCluster;
   pullSecret: Secret | undefined;
   kubeconfig: Secret | undefined;
+  customKubeconfig: Secret | undefined;
   namespace: Namespace | undefined;
   inputs: ReadInputs;
   release: Verdict;
   /** The spec's release, once that has been read. */
   wanted: Release | undefined;
-  /** How it would share keys of an external etcd with another cluster. */
-  etcdConflicts: Problem[];
+  /** How it would share a host name, or keys of an external etcd, with another cluster. */
+  conflicts: Problem[];
   /** What the management cluster lacks to start its pods. */
   unstartable: Problem[];
 }
@@ -56,17 +56,11 @@ function unsupported({ spec }: HostedCluster): Problem[] {
       Boolean(spec.etcd.managed?.storage.restoreSnapshotURL?.length) &&
         'this version cannot start from a snapshot.',
     ),
-    ...serviceNames.flatMap((name) =>
-      problemsAt(
-        'spec.services',
-        !nodePortOf(spec, name) && `this version publishes ${name} only by NodePort.`,
-      ),
-    ),
   ];
 }
 
 function configuration(surroundings: Surroundings): Verdict {
-  const { cluster, pullSecret, kubeconfig, namespace, inputs, etcdConflicts } = surroundings;
+  const { cluster, pullSecret, kubeconfig, customKubeconfig, namespace, inputs, conflicts } = surroundings;
   const type = 'ValidConfiguration';
   const { metadata, spec } = cluster;
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
@@ -75,11 +69,20 @@ function configuration(surroundings: Surroundings): Verdict {
     ...validateHostedCluster(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
     ...inputs.problems,
-    ...etcdConflicts,
+    ...conflicts,
     ...(wanted ? featureGateProblems(spec, wanted.version) : []),
     ...surroundings.unstartable,
   ];
-  if (problems.length > 0) return validity(type, 'InvalidConfiguration', problems);
+  if (problems.length > 0) {
+    const verdict = validity(type, 'InvalidConfiguration', problems);
+    const isFinal = problems.some(({ path }) => path.startsWith('spec.services['));
+    return isFinal
+      ? {
+          ...verdict,
+          message: `${verdict.message} (An entry of spec.services cannot be edited: create the cluster again.)`,
+        }
+      : verdict;
+  }
 
   const owner = clusterOwner(cluster);
   const taken = (what: string): Verdict =>
@@ -89,8 +92,10 @@ function configuration(surroundings: Surroundings): Verdict {
       `${what} exists and is not marked as this cluster's. Remove it, or give the cluster another name.`,
     );
   if (namespace && !isOwnedBy(owner, namespace)) return taken(`Namespace ${namespace.metadata.name}`);
-  if (kubeconfig && !isOwnedBy(owner, kubeconfig))
-    return taken(`Secret ${metadata.namespace}/${adminKubeconfigName(metadata.name)}`);
+  const foreign = [kubeconfig, spec.kubeAPIServerDNSName ? customKubeconfig : undefined].find(
+    (each) => each && !isOwnedBy(owner, each),
+  );
+  if (foreign) return taken(`Secret ${keyOf(foreign.metadata)}`);
 
   const missing = `${secretName} does not exist. Create it with: kubectl create secret generic -n ${metadata.namespace} ${spec.pullSecret.name} --from-file=${pullSecretKey}=FILE`;
   return validity(type, 'SecretNotFound', [

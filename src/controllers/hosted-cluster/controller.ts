@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { findCondition } from '../../api/conditions.ts';
 import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
-import { adminKubeconfigName, controlPlaneNamespace, finalizer, randomName } from '../../api/names.ts';
+import {
+  adminKubeconfigName,
+  controlPlaneNamespace,
+  customKubeconfigName,
+  finalizer,
+  randomName,
+} from '../../api/names.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { inputsOf } from '../../control-plane/inputs.ts';
+import { untilValidityChanges } from '../../control-plane/named-certificates.ts';
 import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
@@ -13,14 +20,15 @@ import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
-import type { UserNamespace } from '../user-objects.ts';
+import { textsOf, type UserNamespace } from '../user-objects.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
 import { etcdConflicts } from './etcd-sharing.ts';
 import { handDown } from './hand-down.ts';
+import { hostNameProblems } from './host-names.ts';
 import { readInputs, referencesOf } from './inputs.ts';
-import { publishKubeconfig } from './kubeconfig.ts';
+import { publishCustomKubeconfig, publishKubeconfig } from './kubeconfig.ts';
 import { clusterReport } from './status.ts';
 import { missingNode, missingPriorityClasses } from './unstartable.ts';
 
@@ -53,7 +61,10 @@ export function hostedClusterController(context: Context): Controller {
   userObjects.on('change', ({ metadata: { namespace, name } }) => {
     for (const cluster of caches.clusters.list(namespace)) {
       const { metadata, spec } = cluster;
-      const used = [spec.pullSecret, { name: adminKubeconfigName(metadata.name) }, ...referencesOf(cluster)];
+      const published = [adminKubeconfigName, customKubeconfigName].map((nameOf) => ({
+        name: nameOf(metadata.name),
+      }));
+      const used = [spec.pullSecret, ...published, ...referencesOf(cluster)];
       if (used.some((each) => each.name === name)) controller.enqueue(keyOf(metadata));
     }
   });
@@ -85,8 +96,10 @@ async function reconcile(
   const checks = checkCluster(surroundings);
 
   let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
+  let hasCustomKubeconfig = cluster.status?.customKubeconfig !== undefined;
   const converge = async (): Promise<void> => {
     hasKubeconfig = await publishKubeconfig(context, surroundings);
+    hasCustomKubeconfig = await publishCustomKubeconfig(context, surroundings);
     await handDown(
       context,
       surroundings,
@@ -101,6 +114,7 @@ async function reconcile(
     namespace: surroundings.namespace,
     release: surroundings.wanted,
     hasKubeconfig,
+    hasCustomKubeconfig,
     error,
     controlPlane: controlPlaneFor(caches, cluster),
     revision: context.revision,
@@ -113,8 +127,17 @@ async function reconcile(
   if (error) throw error;
   const conflict =
     checks.some(({ reason }) => reason === 'Conflict') ||
-    surroundings.etcdConflicts.length + surroundings.unstartable.length > 0;
-  return { requeueAfterMs: untilPauseEnds(cluster.spec, conflict ? namespaceCheckMs : expiryCheckMs) };
+    surroundings.conflicts.length + surroundings.unstartable.length > 0;
+  const untilExpiry = untilValidityChanges(cluster.spec, (name) => {
+    const secret = userObjects.secrets.get({ namespace: cluster.metadata.namespace, name });
+    return secret ? textsOf(secret) : {};
+  });
+  return {
+    requeueAfterMs: untilPauseEnds(
+      cluster.spec,
+      Math.min(conflict ? namespaceCheckMs : expiryCheckMs, untilExpiry),
+    ),
+  };
 }
 
 /** Adds our finalizer and fills in the two IDs, which is the only change that we ever make to a spec. */
@@ -133,10 +156,11 @@ async function adopt({ caches, client, signal }: Context, cached: HostedCluster)
 }
 
 async function surroundingsOf(
-  { caches, client, releases, signal }: Context,
+  context: Context,
   cluster: HostedCluster,
   userObjects: UserNamespace,
 ): Promise<Surroundings> {
+  const { caches, client, releases, signal } = context;
   const { namespace, name } = cluster.metadata;
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
   const live = controlPlaneFor(caches, cluster);
@@ -150,9 +174,10 @@ async function surroundingsOf(
     inputs,
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
     wanted: releases.wanted(cluster),
-    etcdConflicts: etcdConflicts(caches, cluster),
+    conflicts: [...etcdConflicts(caches, cluster), ...hostNameProblems(context, cluster)],
     unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
+    customKubeconfig: userObjects.secrets.get({ namespace, name: customKubeconfigName(name) }),
     namespace:
       caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
   };

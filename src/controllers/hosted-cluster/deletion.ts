@@ -1,6 +1,12 @@
 import { findCondition, no } from '../../api/conditions.ts';
 import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
-import { adminKubeconfigName, controlPlaneNamespace, finalizer, labels } from '../../api/names.ts';
+import {
+  adminKubeconfigName,
+  controlPlaneNamespace,
+  customKubeconfigName,
+  finalizer,
+  labels,
+} from '../../api/names.ts';
 import { nodePools, type NodePool } from '../../api/node-pool.ts';
 import { isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -90,10 +96,14 @@ async function removeLeftovers({ client, signal }: Context, cluster: HostedClust
   const { namespace, name } = cluster.metadata;
   const selection = { namespace, labelSelector: `${labels.deleteWithCluster}=true`, signal };
   const disposable = await client.list(secrets, selection);
-  const kubeconfig = await client.get(secrets, { namespace, name: adminKubeconfigName(name) }, { signal });
+  const kubeconfigs = await Promise.all(
+    [adminKubeconfigName, customKubeconfigName].map((nameOf) =>
+      client.get(secrets, { namespace, name: nameOf(name) }, { signal }),
+    ),
+  );
   const ours = [
     ...disposable.filter((secret) => wasMadeFor(cluster, secret)),
-    ...(kubeconfig && isOwnedBy(clusterOwner(cluster), kubeconfig) ? [kubeconfig] : []),
+    ...kubeconfigs.flatMap((each) => (each && isOwnedBy(clusterOwner(cluster), each) ? each : [])),
   ];
   for (const { metadata } of ours) await client.delete(secrets, metadata, { uid: metadata.uid, signal });
   for (const object of await client.list(configMaps, selection)) {

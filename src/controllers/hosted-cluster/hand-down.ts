@@ -10,6 +10,7 @@ import { annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
+import { withoutEmptied } from '../../kube/emptied-objects.ts';
 import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { checkedSpec } from '../checked-spec.ts';
@@ -125,7 +126,8 @@ function applyControlPlane(
 ): Promise<HostedControlPlane> {
   const { metadata, status } = cluster;
   const inheritance: Inheritance = { state: status?.state, version: status?.controlPlaneVersion };
-  const inherits = status?.state && !controlPlaneFor(caches, cluster)?.status?.state;
+  const live = controlPlaneFor(caches, cluster);
+  const inherits = status?.state && !live?.status?.state;
   const object = manifest(hostedControlPlanes, {
     metadata: {
       name: metadata.name,
@@ -134,7 +136,7 @@ function applyControlPlane(
         ...(inherits && { [annotations.inheritedState]: JSON.stringify(inheritance) }),
       },
     },
-    spec,
+    spec: withoutEmptied(spec, live?.spec),
   });
   return applier.apply(ownedBy(ownerIn(cluster), object), signal);
 }

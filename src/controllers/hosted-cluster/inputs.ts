@@ -5,6 +5,7 @@ import type { Problem } from '../../api/syntax.ts';
 import { addonReferences } from '../../control-plane/addon-references.ts';
 import { identityReferences } from '../../control-plane/identity-references.ts';
 import type { Inputs, Reference, Values } from '../../control-plane/inputs.ts';
+import { namedCertificateReferences } from '../../control-plane/named-certificates.ts';
 import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
@@ -18,10 +19,14 @@ export interface ReadInputs {
   problems: Problem[];
 }
 
-export function referencesOf({ spec }: HostedCluster): Reference[] {
-  return [...identityReferences(spec), ...settingReferences(spec), ...addonReferences(spec)].filter(
-    ({ name }) => name,
-  );
+export function referencesOf(cluster: HostedCluster): Reference[] {
+  const { spec } = cluster;
+  return [
+    ...identityReferences(spec),
+    ...settingReferences(spec),
+    ...addonReferences(spec),
+    ...namedCertificateReferences(cluster),
+  ].filter(({ name }) => name);
 }
 
 /** `inUse` is what the control plane runs from now, so that an edit that would strand data can be refused. */

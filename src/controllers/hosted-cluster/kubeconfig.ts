@@ -1,31 +1,56 @@
-import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
-import { kubeconfigs } from '../../control-plane/credentials.ts';
+// Copies the administrator's kubeconfigs to beside the HostedCluster.
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { adminKubeconfigName, controlPlaneNamespace, customKubeconfigName } from '../../api/names.ts';
+import { customKubeconfig, kubeconfigs } from '../../control-plane/credentials.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
+import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { clusterOwner } from '../lookup.ts';
+import { isRolloutPending } from '../hosted-control-plane/state.ts';
+import { clusterOwner, controlPlaneFor } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
 
-/** Copies the administrator's kubeconfig to beside the HostedCluster. Returns whether it is there. */
-export async function publishKubeconfig(
-  context: Context,
-  { cluster, kubeconfig }: Surroundings,
-): Promise<boolean> {
-  const { applier, caches, client, signal } = context;
-  const owner = { ...clusterOwner(cluster), namespace: cluster.metadata.namespace };
-  if (kubeconfig && !isOwnedBy(owner, kubeconfig)) return false;
-  const source = caches.secrets.get({
-    namespace: controlPlaneNamespace(cluster.metadata),
-    name: kubeconfigs.admin.secret,
+/** Returns whether it is there. */
+export function publishKubeconfig(context: Context, { cluster, kubeconfig }: Surroundings): Promise<boolean> {
+  return copy(context, cluster, {
+    from: kubeconfigs.admin.secret,
+    to: adminKubeconfigName(cluster.metadata.name),
+    live: kubeconfig,
   });
-  if (!source || !isOwnedBy(owner, source)) return kubeconfig !== undefined;
+}
 
-  const copy = ownedBy(
-    owner,
-    manifest(secrets, { metadata: { name: adminKubeconfigName(cluster.metadata.name) }, data: source.data }),
-  );
-  if (!kubeconfig && !caches.secrets.get(copy.metadata))
-    caches.secrets.observe(await client.create(secrets, copy, { signal }));
-  await applier.apply(copy, signal);
+/** The same for `spec.kubeAPIServerDNSName`. It changes only once the API server has the certificate for that name. */
+export async function publishCustomKubeconfig(
+  context: Context,
+  { cluster, customKubeconfig: live }: Surroundings,
+): Promise<boolean> {
+  const { caches, client, signal } = context;
+  const controlPlane = controlPlaneFor(caches, cluster);
+  const ours = live && isOwnedBy(clusterOwner(cluster), live) ? live : undefined;
+  if (controlPlane?.status?.state && !controlPlane.status.customKubeconfig) {
+    if (ours) await client.delete(secrets, ours.metadata, { uid: ours.metadata.uid, signal });
+    return false;
+  }
+  if (!controlPlane || isRolloutPending(controlPlane)) return ours !== undefined;
+  return copy(context, cluster, {
+    from: customKubeconfig,
+    to: customKubeconfigName(cluster.metadata.name),
+    live,
+  });
+}
+
+async function copy(
+  { applier, caches, client, signal }: Context,
+  cluster: HostedCluster,
+  { from, to, live }: { from: string; to: string; live: Secret | undefined },
+): Promise<boolean> {
+  const owner = { ...clusterOwner(cluster), namespace: cluster.metadata.namespace };
+  if (live && !isOwnedBy(owner, live)) return false;
+  const source = caches.secrets.get({ namespace: controlPlaneNamespace(cluster.metadata), name: from });
+  if (!source || !isOwnedBy(owner, source)) return live !== undefined;
+
+  const secret = ownedBy(owner, manifest(secrets, { metadata: { name: to }, data: source.data }));
+  if (!live && !caches.secrets.get(secret.metadata))
+    caches.secrets.observe(await client.create(secrets, secret, { signal }));
+  await applier.apply(secret, signal);
   return true;
 }

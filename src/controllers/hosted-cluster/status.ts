@@ -2,7 +2,7 @@ import { readAnnotations } from '../../api/annotation-settings.ts';
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
+import { adminKubeconfigName, controlPlaneNamespace, customKubeconfigName } from '../../api/names.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -24,6 +24,7 @@ export interface Facts {
   /** The spec's, once it has been read. */
   release: Release | undefined;
   hasKubeconfig: boolean;
+  hasCustomKubeconfig: boolean;
   /** This operator's. */
   revision: string;
   error: Error | undefined;
@@ -53,6 +54,10 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
     version,
     controlPlaneVersion: version,
     kubeconfig: facts.hasKubeconfig ? { name: adminKubeconfigName(cluster.metadata.name) } : undefined,
+    customKubeconfig: facts.hasCustomKubeconfig
+      ? { name: customKubeconfigName(cluster.metadata.name) }
+      : undefined,
+    oauthCallbackURLTemplate: below?.oauthCallbackURLTemplate,
     controlPlaneEndpoint: below?.controlPlaneEndpoint,
     ignitionEndpoint: below?.ignitionEndpoint,
     components: below?.components,

@@ -5,6 +5,7 @@ import { admissionOf } from '../../api/fleet.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, group } from '../../api/names.ts';
+import { requiredServices } from '../../api/spec/services.ts';
 import { publishedServices } from '../../control-plane/publishing.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { parseJson } from '../../kube/json.ts';
@@ -67,7 +68,9 @@ export function needsRepair(
   return (
     !status?.initialized ||
     (status.components ?? []).some(({ name }) => !isWhole(caches, namespace, name)) ||
-    Object.values(publishedServices).some(({ name }) => !caches.services.get({ namespace, name })) ||
+    requiredServices.some(
+      (each) => !caches.services.get({ namespace, name: publishedServices[each].name }),
+    ) ||
     caches.secrets.list(namespace).some(isRunningOut)
   );
 }

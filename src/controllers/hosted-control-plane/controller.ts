@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
+import { publicationOf } from '../../control-plane/control-plane.ts';
+import { endpointsOf } from '../../control-plane/publishing.ts';
+import { sharedRouter } from '../../control-plane/shared-router.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { appliedCaches } from '../caches.ts';
 import type { Context } from '../context.ts';
@@ -10,7 +13,8 @@ import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { ensureKeys, findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
-import { applyControlPlane, publish } from './rollout.ts';
+import { publish } from './publishing.ts';
+import { applyControlPlane } from './rollout.ts';
 import { followSpec, storedRecord } from './state.ts';
 import { controlPlaneReport, type Facts } from './status.ts';
 import { ensureVolumes, findVolumeLosses } from './volumes.ts';
@@ -36,6 +40,17 @@ export function hostedControlPlaneController(context: Context): Controller {
   for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
     cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
   }
+  const enqueueAll = (applies: (object: HostedControlPlane) => boolean): void => {
+    for (const { metadata } of caches.controlPlanes.list().filter(applies))
+      controller.enqueue(metadata.namespace ?? '');
+  };
+  for (const cache of [caches.services, caches.deployments]) {
+    cache.onChange(({ metadata }) => {
+      if (metadata.namespace === sharedRouter.namespace)
+        enqueueAll(({ status }) => status?.state?.router === 'Shared');
+    });
+  }
+  caches.apiEndpoints.onChange(() => enqueueAll(() => true));
   onNodesChange(caches, (namespace) => controller.enqueue(namespace));
   return controller;
 }
@@ -68,13 +83,16 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
   let applied = false;
   const converge = async (): Promise<void> => {
     state = followSpec(state, object, context.ownImage);
-    state = followZones(context.caches, object, state);
+    // First, because a load balancer takes longest.
+    const published = await publish(context, object, state);
+    state = followZones(context.caches, object, published.state);
     state = { ...state, keys: await ensureKeys(context, object, state) };
-    state = { ...state, nodePorts: await publish(context, object, state) };
     state = await ensureVolumes(context, object, state);
     // Nothing is used before it is on record.
     if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied, error: undefined });
-    applied = await applyControlPlane(context, object);
+    // Certificates need the addresses.
+    if (endpointsOf(publicationOf(object, state))) applied = await applyControlPlane(context, object);
+    if (published.failure) throw published.failure;
   };
 
   const error = held || losses.length > 0 ? undefined : await failureOf(converge());

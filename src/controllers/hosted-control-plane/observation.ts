@@ -4,11 +4,11 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
 import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
-import { publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import type { Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
 import type { Pod } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
+import { publishingObstacles } from './publishing.ts';
 import { zoneVerdicts } from './zones.ts';
 
 export interface ComponentHealth {
@@ -23,7 +23,8 @@ export interface ComponentHealth {
 
 export interface Observation {
   components: ComponentHealth[];
-  missingServices: string[];
+  /** What keeps clients from reaching it. */
+  unpublished: string[];
   /** Further conditions. One that is False makes the cluster Degraded. */
   verdicts: Verdict[];
   /** Conditions that never make it Degraded. */
@@ -33,7 +34,7 @@ export interface Observation {
 export function observe(caches: Caches, object: HostedControlPlane, state: ControlPlaneState): Observation {
   const { namespace } = object.metadata;
   const health: ComponentHealth[] = [];
-  for (const component of componentsOf(object.spec)) {
+  for (const component of componentsOf(object.spec, state)) {
     const { name } = component;
     const needs = awaitedBy(component, object.status?.initialized);
     const workload =
@@ -51,15 +52,12 @@ export function observe(caches: Caches, object: HostedControlPlane, state: Contr
       message: blocker ? `waiting for ${blocker.name}` : workloadTrouble(workload, pods),
     });
   }
-  const missingServices = serviceNames
-    .map((each) => publishedServices[each].name)
-    .filter((name) => !caches.services.get({ namespace, name }));
   const zones = zoneVerdicts(caches, object, state);
   // A lack of zones is a fault only once it costs a replica that has run. A cordon alone does not.
   const isFault = state.awaitsZones === false && health.some(({ rolledOut }) => !rolledOut);
   return {
     components: health,
-    missingServices,
+    unpublished: publishingObstacles(caches, object, state),
     verdicts: isFault ? zones : [],
     advisories: isFault ? [] : zones,
   };

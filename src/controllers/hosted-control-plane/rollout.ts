@@ -1,43 +1,20 @@
 import { findCondition } from '../../api/conditions.ts';
-import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
 import type { Component } from '../../control-plane/component.ts';
 import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
-import { ownerOf } from '../../control-plane/control-plane.ts';
 import { credentialSecrets } from '../../control-plane/credentials.ts';
+import { isolationPolicies } from '../../control-plane/network-policies.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { publishedService, publishedServices, serviceNames } from '../../control-plane/publishing.ts';
 import { renderComponent } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
-import type { KubeObject, Service } from '../../kube/resources.ts';
+import { isKind, networkPolicies, type KubeObject } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
+import { keepTable } from './publishing.ts';
 import { externalEtcdCondition } from './status.ts';
-
-function servicesOf(object: HostedControlPlane, { nodePorts }: ControlPlaneState): Service[] {
-  return serviceNames.map((name) =>
-    ownedBy(
-      ownerOf(object),
-      publishedService(object.spec, name, nodePorts),
-      publishedServices[name].component,
-    ),
-  );
-}
-
-/** Applies the published Services, and returns the node port that each has. */
-export async function publish(
-  { applier, signal }: Context,
-  object: HostedControlPlane,
-  state: ControlPlaneState,
-): Promise<Record<string, number>> {
-  const live = await Promise.all(servicesOf(object, state).map((service) => applier.apply(service, signal)));
-  return Object.fromEntries(
-    serviceNames.map((name, index) => [name, live[index]?.spec?.ports?.[0]?.nodePort ?? 0]),
-  );
-}
 
 /** Applies credentials and components, and prunes what is no longer rendered. Returns whether none had to wait. */
 export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<boolean> {
@@ -49,13 +26,28 @@ export async function applyControlPlane(context: Context, object: HostedControlP
 
   const credentials = await credentialSecrets(controlPlane, findSecret);
   await Promise.all(credentials.map((secret) => applier.apply(secret, signal)));
-  const desired: KubeObject[] = [...servicesOf(object, controlPlane.state), ...credentials];
 
+  const components = componentsOf(controlPlane.spec, controlPlane.state);
+  const rendered = components.map((component) => ({
+    component,
+    ...renderComponent(component, controlPlane, findSecret),
+  }));
+  // All before any pod, and those that allow before the one that denies.
+  const policies = [
+    ...rendered.flatMap(({ objects }) => objects.filter((each) => isKind(networkPolicies, each))),
+    ...isolationPolicies(controlPlane).map((each) => ownedBy(controlPlane, each, 'isolation')),
+  ];
+  for (const each of policies) await applier.apply(each, signal);
+
+  const desired: KubeObject[] = [
+    ...(await keepTable(context, object, controlPlane.state)),
+    ...policies,
+    ...credentials,
+  ];
   const rolledOut = new Set<Component>(hasExternalEtcd(object) ? [etcd] : []);
   const initialized = object.status?.initialized;
   let waiting = false;
-  for (const component of componentsOf(controlPlane.spec)) {
-    const { objects, workload } = renderComponent(component, controlPlane, findSecret);
+  for (const { component, objects, workload } of rendered) {
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
     for (const each of objects) await applier.apply(each, signal);
@@ -74,7 +66,7 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   const owns = (live: KubeObject): boolean =>
     isOwnedBy(controlPlane, live) && live.metadata.labels?.[labels.component] !== undefined;
   // Until then, an earlier pod may still mount what is no longer rendered.
-  if (!initialized || componentsOf(controlPlane.spec).every((each) => rolledOut.has(each)))
+  if (!initialized || components.every((each) => rolledOut.has(each)))
     await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
   return !waiting;
 }

@@ -13,7 +13,7 @@ function report({ reachable = 'True', initialized = true, ...facts } = {}) {
     object: { metadata: { generation: 2 }, spec: sampleCluster().spec, status: { initialized, conditions } },
     state: { release: 'kubernetes:1.34.3' },
     components: [healthy],
-    missingServices: [],
+    unpublished: [],
     verdicts: [],
     advisories: [],
     release: findRelease('kubernetes:1.34.3'),

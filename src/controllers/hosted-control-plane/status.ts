@@ -4,10 +4,13 @@ import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pauseVerdict } from '../../api/pause.ts';
-import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
-import { endpointsOf } from '../../control-plane/publishing.ts';
+import { customNameOf } from '../../api/publishing.ts';
+import { publicationOf } from '../../control-plane/control-plane.ts';
+import { customKubeconfig, kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
+import { endpointsOf, type Endpoint } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Release } from '../../release/releases.ts';
+import { checkedSpec } from '../checked-spec.ts';
 import { etcdConditions } from '../etcd/conditions.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
@@ -59,7 +62,9 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
     ? nextVersionStatus(facts.version, { release, complete, generation })
     : facts.version;
   const completed = versionStatus?.history?.find((entry) => entry.state === 'Completed');
-  const endpoints = endpointsOf(object.spec, state.nodePorts);
+  const endpoints = endpointsOf(publicationOf(object, state));
+  // The first release stored the name, and made nothing for it.
+  const hasCustomName = endpoints && customNameOf(checkedSpec(object.spec));
 
   return {
     ready,
@@ -72,7 +77,11 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
     releaseImage: completed?.image,
     lastReleaseImageTransitionTime: completed?.completionTime,
     controlPlaneEndpoint: endpoints?.APIServer,
-    ignitionEndpoint: endpoints && hostPort(endpoints.Ignition.host, endpoints.Ignition.port),
+    ignitionEndpoint: endpoints && authorityOf(endpoints.Ignition),
+    oauthCallbackURLTemplate:
+      endpoints?.OAuthServer &&
+      `https://${authorityOf(endpoints.OAuthServer)}/oauth2callback/[identity-provider-name]`,
+    customKubeconfig: hasCustomName ? { name: customKubeconfig, key: kubeconfigKey } : undefined,
     kubeConfig: endpoints && { name: kubeconfigs.admin.secret, key: kubeconfigKey },
     components: components.map(({ name, rolledOut, message }) => ({
       name,
@@ -93,6 +102,10 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       reconciliation(facts.error),
     ],
   };
+}
+
+function authorityOf({ host, port }: Endpoint): string {
+  return hostPort(host, port).replace(/:443$/, '');
 }
 
 /** A control plane that is held lacks whatever components are new in this operator. */
@@ -148,6 +161,8 @@ function progressing(facts: Facts, pending: ComponentHealth[], firstStart: Verdi
       : no('Progressing', 'AsExpected');
   }
   if (!applied && external?.status === 'False') return no('Progressing', 'Blocked', external.message);
+  if (!applied && facts.unpublished.length > 0)
+    return yes('Progressing', 'WaitingOnInfrastructureReady', infrastructure(facts).message);
   if (pending.length > 0) return yes('Progressing', 'RollingOut', describe(pending));
   if (!applied) return yes('Progressing', 'RollingOut', error ? messageOf(error) : 'Applying the spec');
   return firstStart
@@ -170,12 +185,8 @@ function dataIntact({ losses }: Facts): Verdict {
   return no('DataIntact', 'DataLost', `${losses.join(' ')} ${fix}`);
 }
 
-function infrastructure({ missingServices, error }: Facts): Verdict {
-  if (missingServices.length === 0) return yes('InfrastructureReady');
+function infrastructure({ unpublished, error }: Facts): Verdict {
+  if (unpublished.length === 0) return yes('InfrastructureReady');
   const cause = error === undefined ? '' : `: ${messageOf(error)}`;
-  return no(
-    'InfrastructureReady',
-    'ServiceNotPublished',
-    `Service ${missingServices.join(', ')} is not published${cause}`,
-  );
+  return no('InfrastructureReady', 'ServiceNotPublished', unpublished.join('. ') + cause);
 }

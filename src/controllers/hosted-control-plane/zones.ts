@@ -23,7 +23,7 @@ function shortage(
   nodes: Node[],
   { metadata: { namespace = '' }, spec }: HostedControlPlane,
 ): string | undefined {
-  for (const { name: component } of componentsOf(spec)) {
+  for (const { name: component } of componentsOf(spec, {})) {
     const settings = settingsFor(component, spec);
     // An earlier operator stored this unchecked, and status must still be written.
     const affinity = affinitySchema.safeParse(settings.affinity).data;

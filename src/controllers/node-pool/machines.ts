@@ -1,10 +1,18 @@
 // Brings a pool's Machines to the wanted number and revision.
 import { findCondition } from '../../api/conditions.ts';
 import { machines, type Machine } from '../../api/machine.ts';
-import { drainFinalizer, finalizer, labels, maxNameLength, randomName } from '../../api/names.ts';
+import {
+  annotations,
+  drainFinalizer,
+  finalizer,
+  labels,
+  maxNameLength,
+  randomName,
+} from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { rolloutBounds, type Bounds } from '../../api/pool-management.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
+import { endpointURL } from '../../control-plane/publishing.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { manifest } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
@@ -45,9 +53,22 @@ function withoutSurge<T extends Candidate>({ pool, wanted }: Job, all: T[]): T[]
   return all.filter((each) => !surge.includes(each));
 }
 
+/** A kubelet keeps the address that it joined at, and once that is dead nothing can reach it with the new one. */
+function isStranded({ controlPlane, pool, mayRoll }: Job, { machine, ready, leaving }: Member): boolean {
+  const { autoRepair, replace } = pool.spec.management;
+  // Only in a pool whose machines may be replaced unasked, and once the new address is known to work.
+  if (!mayRoll || (!autoRepair && (updatesInPlace(pool) || replace.strategy === 'OnDelete'))) return false;
+  const joinedAt = machine?.metadata.annotations?.[annotations.apiServer];
+  return (
+    !ready && !leaving && joinedAt !== undefined && joinedAt !== endpointURL(controlPlane.endpoints.forNodes)
+  );
+}
+
 export async function tendMachines(context: Context, job: Job): Promise<void> {
   const { applier, events, signal } = context;
-  const { pool, revision, members, toRepair } = job;
+  const { pool, revision, members } = job;
+  const stranded = members.filter((member) => isStranded(job, member));
+  const toRepair = [...new Set([...job.toRepair, ...stranded])];
   const candidates = members.flatMap((member) => {
     const { machine } = member;
     if (!machine) return [];
@@ -73,14 +94,13 @@ export async function tendMachines(context: Context, job: Job): Promise<void> {
     if (!joined && !leaving && machine.spec.revision === revision.id && secret === bootSecretName(name))
       await applier.apply(revision.userDataSecret(secret, name), signal);
   }
-  for (const { name, machine } of toRepair) {
+  for (const member of toRepair) {
+    const { name, machine } = member;
+    const cause = stranded.includes(member)
+      ? 'the API server has moved to another address'
+      : findCondition(machine, 'Ready')?.message;
     if (machine) await deleteMachine(context, machine);
-    events.record(
-      pool,
-      'Warning',
-      'MachineRepaired',
-      `Replacing Machine ${name}: ${findCondition(machine, 'Ready')?.message}`,
-    );
+    events.record(pool, 'Warning', 'MachineRepaired', `Replacing Machine ${name}: ${cause}`);
   }
   for (const { name, machine, outdated } of plan.remove) {
     await deleteMachine(context, machine);
@@ -99,7 +119,12 @@ async function createMachine(context: Context, { pool, controlPlane, revision }:
   const { clusterName, arch, platform } = pool.spec;
   const name = randomName(pool.metadata.name, maxNameLength);
   const machine = manifest(machines, {
-    metadata: { name, labels: { [labels.platform]: platform.type }, finalizers: [finalizer, drainFinalizer] },
+    metadata: {
+      name,
+      labels: { [labels.platform]: platform.type },
+      annotations: { [annotations.apiServer]: endpointURL(controlPlane.endpoints.forNodes) },
+      finalizers: [finalizer, drainFinalizer],
+    },
     spec: {
       clusterName,
       nodePoolName: pool.metadata.name,

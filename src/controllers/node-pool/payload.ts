@@ -20,7 +20,7 @@ export function payloadOf(
   const find = secretsIn(caches, namespace);
   return ignitionPayload(
     workerConfig(input, revision, {
-      apiServerURL: endpointURL(endpoints.APIServer),
+      apiServerURL: endpointURL(endpoints.forNodes),
       apiServerCA: trustBundle(find, signers.root),
       kubeletClientCA: trustBundle(find, signers.kubeletClient),
       pullSecret: requireValue(find, pullSecretName, pullSecretKey),

@@ -8,7 +8,10 @@ import type { NodeSettings } from '../../node-config/settings.ts';
 import { featureGates } from '../../release/feature-gates.ts';
 
 interface Source {
-  spec: Pick<ControlPlane['spec'], 'configuration' | 'imageContentSources' | 'networking'>;
+  spec: Pick<
+    ControlPlane['spec'],
+    'configuration' | 'imageContentSources' | 'networking' | 'platform' | 'services'
+  >;
   inputs: ControlPlane['inputs'];
 }
 

@@ -268,6 +268,9 @@ spec:
           volumeMounts:
             - name: cni
               mountPath: /etc/cni/net.d
+            - name: results
+              mountPath: /var/lib/cni/results
+              readOnly: true
           resources:
             requests:
               cpu: 10m
@@ -286,6 +289,10 @@ spec:
         - name: cni
           hostPath:
             path: /etc/cni/net.d
+            type: DirectoryOrCreate
+        - name: results
+          hostPath:
+            path: /var/lib/cni/results
             type: DirectoryOrCreate
 ---
 apiVersion: v1

@@ -28,7 +28,9 @@ export async function provideDNSRecords({
   signal,
 }: Pick<Daemon, 'home' | 'client' | 'log' | 'signal'>): Promise<void> {
   const known = new Informer(client, services, { log, signal });
-  const reconcile = async (): Promise<undefined> => void writeRecords(home, known.list());
+  const reconcile = async (): Promise<undefined> => {
+    writeRecords(home, known.list());
+  };
   const controller = new Controller({ name: 'dns-records', log, reconcile });
   known.onChange(() => controller.enqueue('records'));
   await controller.run(signal);

@@ -76,7 +76,8 @@ function configuration({ zone }: ManagementNode, release: Release): Record<strin
       volumePluginDir: '/var/lib/kubelet/volume-plugins',
     }),
     '/etc/containerd/config.toml': 'version = 2\nimports = ["/etc/containerd/conf.d/*.toml"]\n',
-    '/etc/sysctl.d/90-kubernetes.conf': 'net.ipv4.ip_forward = 1\nnet.bridge.bridge-nf-call-iptables = 1\n',
+    '/etc/sysctl.d/90-kubernetes.conf':
+      'net.ipv4.ip_forward = 1\nnet.bridge.bridge-nf-call-iptables = 1\nnet.bridge.bridge-nf-call-ip6tables = 1\n',
     '/etc/systemd/system-preset/10-sandbox.preset': 'enable kubelet.service\n',
     '/etc/systemd/system/kubelet.service': `[Unit]
 Wants=containerd.service

@@ -8,6 +8,7 @@ import { serveHealth } from '../../kube/health.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import { proxyHeader } from '../../router/proxy-header.ts';
 import { endpointFlag, numberFlag, proxyVariable } from '../tunnel/flags.ts';
 
 const connectMs = 10_000;
@@ -15,7 +16,12 @@ const maxConnections = 4000;
 
 runProgram('api-proxy', async ({ log, signal }) => {
   const { values: flags } = parseArgs({
-    options: { listen: { type: 'string' }, server: { type: 'string' }, 'health-port': { type: 'string' } },
+    options: {
+      listen: { type: 'string' },
+      server: { type: 'string' },
+      'health-port': { type: 'string' },
+      'route-id': { type: 'string' },
+    },
   });
   const apiServer = endpointFlag(flags, 'server');
   const proxy = proxyVariable();
@@ -25,6 +31,7 @@ runProgram('api-proxy', async ({ log, signal }) => {
   const forward = async (client: Socket): Promise<void> => {
     client.on('error', () => undefined);
     const upstream = await withDeadline(deadline, (bounded) => openThroughProxy(proxy, apiServer, bounded));
+    if (flags['route-id']) upstream.write(proxyHeader(flags['route-id']));
     // The client reports a connection that breaks.
     await pipeline(client, upstream, client).catch(() => undefined);
   };

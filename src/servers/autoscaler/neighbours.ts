@@ -1,8 +1,7 @@
 // The scheduler's hard rules that depend on other pods: affinity, anti-affinity and spreading.
 import type { PodAffinityTerm, TopologySpreadConstraint } from 'kubernetes-types/core/v1.d.ts';
-import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import type { Node } from '../../kube/resources.ts';
-import { isSelectedBy, meets } from '../../kube/scheduling.ts';
+import { isSelectedBy, selects } from '../../kube/scheduling.ts';
 import type { Workload } from './workload.ts';
 
 export interface Occupied {
@@ -11,14 +10,6 @@ export interface Occupied {
 }
 
 type Rule = (node: Node) => boolean;
-
-export function selects(selector: LabelSelector | undefined, labels: Record<string, string> = {}): boolean {
-  return (
-    selector !== undefined &&
-    Object.entries(selector.matchLabels ?? {}).every(([key, value]) => labels[key] === value) &&
-    (selector.matchExpressions ?? []).every((each) => meets(labels[each.key], each))
-  );
-}
 
 function termsOf({ rules }: Workload, kind: 'podAffinity' | 'podAntiAffinity'): PodAffinityTerm[] {
   return rules.affinity?.[kind]?.requiredDuringSchedulingIgnoredDuringExecution ?? [];

@@ -1,4 +1,4 @@
-import { selects } from './neighbours.ts';
+import { selects } from '../../kube/scheduling.ts';
 import { amountsOf, utilization } from './resources.ts';
 import { guestsOf, type Host } from './simulation.ts';
 import type { Workload } from './workload.ts';

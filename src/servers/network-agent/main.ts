@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { cniResultFolder } from '../../guest/builtin-network.ts';
 import { Client } from '../../kube/client.ts';
 import { Controller } from '../../kube/controller.ts';
 import { Informer } from '../../kube/informer.ts';
@@ -81,6 +82,7 @@ runProgram('network-agent', async ({ log, signal }) => {
       return self && topologyOf([self], nodeName, clusterCIDRs)?.self.podCIDRs;
     },
     loadRules,
+    resultFolder: cniResultFolder,
   });
   await cache.waitForSync(signal);
   cache.onChange((node, previous, deleted) => {

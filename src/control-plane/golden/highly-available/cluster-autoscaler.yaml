@@ -57,6 +57,30 @@ subjects:
     name: cluster-autoscaler
     namespace: clusters-example
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: cluster-autoscaler-to-management
+  namespace: clusters-example
+  labels:
+    app.kubernetes.io/managed-by: hypershift-ts
+    hypershift.openshift.io/cluster-id: 00000000-0000-4000-8000-000000000000
+    hypershift.openshift.io/control-plane-component: cluster-autoscaler
+  annotations:
+    hypershift.openshift.io/cluster: clusters/example
+spec:
+  podSelector:
+    matchLabels:
+      hypershift.openshift.io/control-plane-component: cluster-autoscaler
+  policyTypes:
+    - Egress
+  egress:
+    - ports:
+        - protocol: TCP
+          port: 443
+        - protocol: TCP
+          port: 6443
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -52,7 +52,7 @@ export function membersOf(pods: Pod[], nodeName: string, family: Family): Member
 
 function isOnPodNetwork({ spec, status }: Pod): boolean {
   const finished = status?.phase === 'Succeeded' || status?.phase === 'Failed';
-  return !spec?.hostNetwork && !finished && Boolean(status?.podIPs?.length);
+  return !spec?.hostNetwork && !finished;
 }
 
 /**

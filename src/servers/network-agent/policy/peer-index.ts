@@ -1,7 +1,7 @@
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import type { NetworkPolicyPeer } from 'kubernetes-types/networking/v1.d.ts';
 import type { Namespace } from '../../../kube/resources.ts';
-import { selects } from '../../autoscaler/neighbours.ts';
+import { selects } from '../../../kube/scheduling.ts';
 import { groupBy, remember } from './maps.ts';
 import type { Member } from './members.ts';
 

@@ -3,7 +3,7 @@ import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/netw
 import type { Family } from '../../../api/addresses.ts';
 import { keyOf } from '../../../kube/controller.ts';
 import type { Namespace, NetworkPolicy, Pod } from '../../../kube/resources.ts';
-import { selects } from '../../autoscaler/neighbours.ts';
+import { selects } from '../../../kube/scheduling.ts';
 import { groupBy } from './maps.ts';
 import { membersOf, type Member } from './members.ts';
 import { PeerIndex } from './peer-index.ts';

@@ -109,11 +109,11 @@ function scriptedCluster() {
     options: { client, log: pino({ level: 'silent' }), signal: stop.signal },
     lists,
     watches,
-    async list(plural, items) {
+    list: async (plural, items) => {
       await vi.waitFor(() => lists.get(plural)(items), { interval: 5, timeout: 10_000 });
       await vi.waitUntil(() => watches.has(plural), { interval: 5, timeout: 10_000 });
     },
-    send(plural, type, object) {
+    send: (plural, type, object) => {
       const resourceVersion = String(++version);
       const metadata = { ...object.metadata, resourceVersion };
       watches.get(plural)({ type, resourceVersion, object: { ...object, metadata } });
@@ -132,10 +132,9 @@ test('pods are watched only while there is a policy, and only changes that matte
   expect(watch.read()).toBe('not in sync');
   await Promise.all([list('pods', [web]), list('namespaces', [])]);
   onChange.mockClear();
-  send('pods', 'ADDED', pod('new', undefined));
   send('pods', 'MODIFIED', pod('web', '10.0.0.2', { status: { phase: 'Running', conditions: [] } }));
   expect(onChange).not.toHaveBeenCalled();
-  send('pods', 'MODIFIED', pod('new', '10.0.0.3'));
+  send('pods', 'ADDED', pod('new', '10.0.0.3'));
   send('pods', 'MODIFIED', pod('web', '10.0.0.2', { status: { phase: 'Failed' } }));
   send('pods', 'DELETED', pod('new', '10.0.0.3'));
   expect(onChange).toHaveBeenCalledTimes(3);
@@ -150,7 +149,7 @@ function startController({ options }, repairIntervalMs) {
   const podCIDRs = vi.fn(() => node.podCIDRs);
   const loadRules = async (text) => void loads.push(text);
   const settings = { nodeName: 'here', families: ['IPv4'], repairIntervalMs, podCIDRs, loadRules };
-  const controller = policyController({ ...options, ...settings });
+  const controller = policyController({ ...options, ...settings, resultFolder: '/nonexistent' });
   void controller.run(options.signal);
   const runOnce = async () => {
     podCIDRs.mockClear();

@@ -1,0 +1,41 @@
+// How the flags of `create cluster` publish a control plane.
+import { serviceNames } from '../../api/publishing.ts';
+import { requiredServices } from '../../api/spec/services.ts';
+import type { ClusterFlags } from './options.ts';
+
+/** Upstream's. */
+const hostPrefixes = {
+  APIServer: 'api',
+  Konnectivity: 'konnectivity',
+  Ignition: 'ignition',
+  OAuthServer: 'oauth',
+};
+
+function isPrivate({ endpointAccess = 'Public' }: ClusterFlags): boolean {
+  return endpointAccess !== 'Public';
+}
+
+export function usesNodePorts(flags: ClusterFlags): boolean {
+  return !flags.externalDnsDomain && !flags.exposeThroughLoadBalancer && !isPrivate(flags);
+}
+
+export function servicesFor(flags: ClusterFlags, address: string): object[] {
+  const { name, externalDnsDomain: domain } = flags;
+  if (flags.externalApiServerAddress && !usesNodePorts(flags))
+    throw new Error(
+      '--external-api-server-address is for node ports, and the other flags publish by load balancer',
+    );
+  return (domain ? serviceNames : requiredServices).map((service) => {
+    const entry = (servicePublishingStrategy: object): object => ({ service, servicePublishingStrategy });
+    if (isPrivate(flags) && (service === 'Konnectivity' || service === 'Ignition'))
+      return entry({ type: 'Route' });
+    if (domain)
+      return entry({
+        type: 'Route',
+        route: { hostname: `${hostPrefixes[service]}-${name}.${domain.replace(/\.$/, '')}` },
+      });
+    return entry(
+      usesNodePorts(flags) ? { type: 'NodePort', nodePort: { address } } : { type: 'LoadBalancer' },
+    );
+  });
+}

@@ -1,0 +1,78 @@
+import { fieldEnv } from '../../kube/container.ts';
+import { configMaps, manifest, secrets, type ConfigMap, type Secret } from '../../kube/resources.ts';
+import { encodeData, secretValue } from '../../kube/secret-data.ts';
+import { createSigner, type KeyPair } from '../../pki/certificates.ts';
+import { isCurrent } from '../../pki/inspection.ts';
+import { haproxyConfig, routerPorts, type ConnectionLimits } from '../../router/haproxy-config.ts';
+import { tableFile, type Table } from '../../router/table.ts';
+import type { Component, ContainerSpec } from '../component.ts';
+import type { FindSecret } from '../keys.ts';
+import { certificateMount, configMount, scratchMount } from '../mounts.ts';
+
+const name = 'router';
+const config = configMount('router-config');
+const admin = certificateMount({ secret: 'router-admin' });
+const sockets = scratchMount('router');
+const table = { ...configMount('router-table'), onlyAtStart: true };
+
+export const routerTable = { name: table.name, key: 'table.map', path: `${table.path}/table.map` };
+
+export const router: Component = {
+  name,
+  runs: (_, state) => state.router === 'Own',
+  render: ({ release }) => {
+    const { container, configMap } = routerParts(release.images.haproxy, {
+      total: 40_000,
+      perService: 30_000,
+    });
+    return { objects: [configMap], containers: [container] };
+  },
+};
+
+/** The same for a cluster's own router and for the shared one. */
+export function routerParts(
+  image: string,
+  limits: ConnectionLimits,
+): { container: ContainerSpec; configMap: ConfigMap } {
+  const files = { table: routerTable.path, cert: admin.cert, sockets: sockets.path };
+  return {
+    configMap: manifest(configMaps, {
+      metadata: { name: config.name },
+      data: { 'haproxy.cfg': haproxyConfig(files, limits) },
+    }),
+    container: {
+      name,
+      image,
+      // With a master process, because as the first of its container a lone HAProxy ignores SIGTERM.
+      command: ['/usr/local/sbin/haproxy', '-W', '-db', '-f', `${config.path}/haproxy.cfg`],
+      env: [fieldEnv('POD_IP', 'status.podIP')],
+      ports: { public: routerPorts.public, private: routerPorts.private },
+      mounts: [config, table, admin, sockets],
+      health: { port: routerPorts.health, live: '/haproxy_ready', ready: '/haproxy_ready' },
+      requests: { cpu: '20m', memory: '32Mi' },
+      stopDelaySeconds: 5,
+    },
+  };
+}
+
+export function tableConfigMap(entries: Table): ConfigMap {
+  return manifest(configMaps, {
+    metadata: { name: table.name },
+    data: { [routerTable.key]: tableFile(entries) },
+  });
+}
+
+export function routerIdentity(find: FindSecret): KeyPair {
+  const secret = find(admin.name);
+  return { cert: secretValue(secret, 'tls.crt') ?? '', key: secretValue(secret, 'tls.key') ?? '' };
+}
+
+/** By this a router and the operator know each other. Nothing else trusts it, so it can be made again at any time. */
+export async function routerAdminSecret(find: FindSecret): Promise<Secret> {
+  const held = routerIdentity(find);
+  const { cert, key } = isCurrent(held, held.cert) ? held : await createSigner(admin.name);
+  return manifest(secrets, {
+    metadata: { name: admin.name },
+    data: encodeData({ 'tls.crt': cert, 'tls.key': key }),
+  });
+}

@@ -1,0 +1,53 @@
+// A host name that two clusters had would lead one's nodes to the other, through DNS or the shared router.
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { pathOfName, sharedRouterProblems } from '../../api/publishing-validation.ts';
+import { claimedNames, isPrivate, privateNameOf, type PublishingSpec } from '../../api/publishing.ts';
+import type { Problem } from '../../api/syntax.ts';
+import { checkedSpec } from '../checked-spec.ts';
+import type { Context } from '../context.ts';
+import { controlPlaneFor } from '../lookup.ts';
+
+/** A cluster keeps the names that it runs with. Of two that ask for a new one together, the older gets it. */
+export function hostNameProblems({ caches, sharedRouter }: Context, cluster: HostedCluster): Problem[] {
+  const { metadata, spec, status } = cluster;
+  const running = (each: HostedCluster): string[] => {
+    const live = controlPlaneFor(caches, each);
+    if (live) return namesOf(each, checkedSpec(live.spec));
+    // Its HostedControlPlane was deleted, and is made again.
+    return each.status?.state ? namesOf(each, { ...each.spec, kubeAPIServerDNSName: undefined }) : [];
+  };
+  const held = running(cluster);
+  const taken = namesOf(cluster)
+    .filter((name) => !held.includes(name))
+    .flatMap((name) => {
+      const rival = caches.clusters
+        .list()
+        .find(
+          (other) =>
+            other.metadata.uid !== metadata.uid &&
+            (running(other).includes(name) || (age(other) < age(cluster) && namesOf(other).includes(name))),
+        );
+      if (!rival) return [];
+      const whose =
+        rival.metadata.namespace === metadata.namespace
+          ? `HostedCluster ${rival.metadata.name}`
+          : 'a HostedCluster in another namespace';
+      return {
+        path: claimedNames(spec).includes(name) ? pathOfName(spec, name) : 'metadata.name',
+        message: `${name} belongs to ${whose}. Use another name.`,
+      };
+    });
+  const router = status?.state?.router;
+  const isShared = router
+    ? router === 'Shared'
+    : sharedRouter && !isPrivate(spec) && !controlPlaneFor(caches, cluster);
+  return [...taken, ...(isShared ? sharedRouterProblems(spec) : [])];
+}
+
+function namesOf({ metadata, spec: asked }: HostedCluster, spec: PublishingSpec = asked): string[] {
+  return [...claimedNames(spec), ...(isPrivate(spec) ? [privateNameOf(metadata.name, 'APIServer')] : [])];
+}
+
+function age({ metadata }: HostedCluster): string {
+  return `${metadata.creationTimestamp} ${metadata.uid}`;
+}

@@ -1,0 +1,62 @@
+import { labels, sharedRouterNamespace } from '../../api/names.ts';
+import { router, routerIdentity, routerTable } from '../../control-plane/components/router.ts';
+import { Controller } from '../../kube/controller.ts';
+import type { Pod } from '../../kube/resources.ts';
+import { sendTable } from '../../router/admin.ts';
+import { routerPorts } from '../../router/haproxy-config.ts';
+import { parseTableFile, type Table } from '../../router/table.ts';
+import type { Context } from '../context.ts';
+import { secretsIn } from '../lookup.ts';
+import { keepSharedRouter, onSharedRouterChange } from './shared.ts';
+
+/** Keeps the shared router, and tells every running router of changes to its table. Its key is the router's namespace. */
+export function routerController(context: Context): Controller {
+  const { caches, log } = context;
+  const controller = new Controller({
+    name: 'router',
+    log,
+    // A router that does not answer holds a worker for seconds.
+    workers: 64,
+    restMs: 200,
+    reconcile: async (namespace, signal) => {
+      const text = caches.configMaps.get({ namespace, name: routerTable.name })?.data?.[routerTable.key];
+      const table =
+        namespace === sharedRouterNamespace
+          ? await keepSharedRouter({ ...context, signal })
+          : parseTableFile(text ?? '');
+      if (table.length > 0) await tellPods({ ...context, signal }, namespace, table);
+      return undefined;
+    },
+  });
+  // A container that restarts reads the mounted table, which the kubelet may not have brought up to date.
+  caches.pods.onChange((pod) => isRouter(pod) && controller.enqueue(pod.metadata.namespace ?? ''));
+  caches.configMaps.onChange(
+    ({ metadata }) => metadata.name === routerTable.name && controller.enqueue(metadata.namespace ?? ''),
+  );
+  onSharedRouterChange(caches, () => controller.enqueue(sharedRouterNamespace));
+  controller.enqueue(sharedRouterNamespace);
+  return controller;
+}
+
+function isRouter({ metadata }: Pod): boolean {
+  return metadata.labels?.[labels.component] === router.name;
+}
+
+async function tellPods({ caches, signal }: Context, namespace: string, table: Table): Promise<void> {
+  const identity = routerIdentity(secretsIn(caches, namespace));
+  const hosts = caches.pods
+    .list(namespace)
+    .filter(
+      (pod) =>
+        isRouter(pod) &&
+        pod.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
+    )
+    .flatMap(({ status }) => status?.podIP ?? []);
+  const results = await Promise.allSettled(
+    hosts.map((host) =>
+      sendTable({ host, port: routerPorts.admin, identity, path: routerTable.path }, table, signal),
+    ),
+  );
+  const failure = results.find((result) => result.status === 'rejected');
+  if (failure) throw failure.reason;
+}
