@@ -54,6 +54,8 @@ function hostnamePath(spec: PublishingSpec, name: ServiceName): string {
 
 function typeProblem(spec: PublishingSpec, name: ServiceName): string | undefined {
   const type = strategyOf(spec, name)?.type;
+  // The CRD sees to it that each required service has an entry.
+  if (!type) return undefined;
   if (!servicesOf(spec).includes(name)) {
     return name === 'OAuthServer'
       ? undefined

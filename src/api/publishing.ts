@@ -52,6 +52,11 @@ export function routedServices(spec: PublishingSpec): ServiceName[] {
   return serviceNames.filter((name) => exposureOf(spec, name) === 'Route');
 }
 
+/** Whether nodes go through a router. */
+export function needsRouter(spec: PublishingSpec): boolean {
+  return isPrivate(spec) || routedServices(spec).some((name) => name !== 'OAuthServer');
+}
+
 /** The name that the spec gives to a load balancer or a route, where it is used. */
 export function hostnameOf(spec: PublishingSpec, name: ServiceName): string | undefined {
   if (isPrivate(spec) && nodeServices.includes(name)) return undefined;

@@ -57,6 +57,14 @@ export function sharedBackends({ spec }: Publication, find: FindService): Backen
   });
 }
 
+/** The names under which an adopted cluster's old nodes know it. Nothing keeps those unique, so they must come last. */
+export function formerBackends(publication: Publication, names: string[], find: FindService): Backend[] {
+  const hosts = names.map((name) => name.toLowerCase());
+  return sharedBackends(publication, find).flatMap((each) =>
+    each.id && hosts.length > 0 ? { ...each, names: { public: hosts } } : [],
+  );
+}
+
 /** What the proxy on each node must tell the router, if anything. */
 export function nodeRouteID({ spec, state }: Omit<Publication, 'name'>): string | undefined {
   const host = hostnameOf(spec, 'APIServer');

@@ -4,4 +4,6 @@ export interface Platform {
   hasMachines: boolean;
   /** Whether nodes share a kernel, whose global settings they must then leave alone. */
   sharedKernel: boolean;
+  /** How the CLI publishes a cluster that has no domain. A cloud's nodes have no address that lasts. */
+  publishing: 'NodePort' | 'LoadBalancer';
 }

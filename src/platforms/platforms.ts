@@ -1,8 +1,8 @@
 import type { Platform } from './platform.ts';
 
 const platforms = new Map<string, Platform>([
-  ['None', { hasMachines: false, sharedKernel: false }],
-  ['Local', { hasMachines: true, sharedKernel: true }],
+  ['None', { hasMachines: false, sharedKernel: false, publishing: 'NodePort' }],
+  ['Local', { hasMachines: true, sharedKernel: true, publishing: 'NodePort' }],
 ]);
 
 export const supportedPlatforms: string[] = [...platforms.keys()];

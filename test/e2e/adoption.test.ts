@@ -1,6 +1,6 @@
 // A cluster that kubeadm made and joined a worker to is adopted by the steps in docs/external-etcd.md.
 import { writeFileSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, test } from 'vitest';
 import { manifest, secrets } from '../../src/kube/resources.ts';
 import { encodeData } from '../../src/kube/secret-data.ts';
 import { createServiceAccountKey, createSigner, issueCertificate } from '../../src/pki/certificates.ts';
@@ -204,23 +204,26 @@ test('a new client Secret, client CA and signing key reach the running API serve
   }, slowMs);
 });
 
-test("a pool's machine joins beside the old worker, and kubeadm's tokens are still signed", async () => {
-  await sandbox.kubectl(['scale', 'nodepool', '-n=clusters', 'adopted', '--replicas=1']);
-  const join = await eventually(() => old.joinCommand());
-  const [id] = join[join.indexOf('--token') + 1].split('.');
-  await eventually(
-    async () =>
-      expect(await get('cm/cluster-info', '{.data}', '-n=kube-public')).toContain(`jws-kubeconfig-${id}`),
-    slowMs,
-  );
-  await sandbox.kubectl([
-    'wait',
-    '-n=clusters',
-    'nodepool/adopted',
-    '--for=jsonpath={.status.replicas}=1',
-    '--timeout=120s',
-  ]);
-});
+test.runIf(inject('isFullSuite'))(
+  "a pool's machine joins beside the old worker, and kubeadm's tokens are still signed (in the full suite)",
+  async () => {
+    await sandbox.kubectl(['scale', 'nodepool', '-n=clusters', 'adopted', '--replicas=1']);
+    const join = await eventually(() => old.joinCommand());
+    const [id] = join[join.indexOf('--token') + 1].split('.');
+    await eventually(
+      async () =>
+        expect(await get('cm/cluster-info', '{.data}', '-n=kube-public')).toContain(`jws-kubeconfig-${id}`),
+      slowMs,
+    );
+    await sandbox.kubectl([
+      'wait',
+      '-n=clusters',
+      'nodepool/adopted',
+      '--for=jsonpath={.status.replicas}=1',
+      '--timeout=120s',
+    ]);
+  },
+);
 
 test('throughout, the worker stayed Ready and its CNI, DNS and kube-proxy were left alone', async () => {
   await cluster.condition('Progressing', 'False');

@@ -3,7 +3,7 @@ import { createServer as createHttpServer, get } from 'node:http';
 import { createServer, get as getHttps } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { connect } from 'node:tls';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, test } from 'vitest';
 import { cidrContains } from '../../src/api/addresses.ts';
 import { nodePools } from '../../src/api/node-pool.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
@@ -177,26 +177,29 @@ test('a machine joins through the proxy, and pulls from a registry that the trus
   await expectKubelet({ tls12: false, gate: true });
 });
 
-test('changes reach the control plane, and then roll the machines', async () => {
-  const [old] = await cluster.machines();
-  await sandbox.apply([webhookSecret('/second')]);
-  const configuration = {
-    apiServer: { tlsSecurityProfile: null, audit: { profile: 'WriteRequestBodies' } },
-    featureGate: null,
-    proxy: null,
-  };
-  await cleanUps.pop()();
-  await cluster.patch({ spec: { configuration } });
+test.runIf(inject('isFullSuite'))(
+  'changes reach the control plane, and then roll the machines (in the full suite)',
+  async () => {
+    const [old] = await cluster.machines();
+    await sandbox.apply([webhookSecret('/second')]);
+    const configuration = {
+      apiServer: { tlsSecurityProfile: null, audit: { profile: 'WriteRequestBodies' } },
+      featureGate: null,
+      proxy: null,
+    };
+    await cleanUps.pop()();
+    await cluster.patch({ spec: { configuration } });
 
-  await untilCondition(pool, 'UpdatingConfig', 'True', { timeoutMs: slowMs });
-  await eventually(() => expectControlPlane({ tls12: true, gate: false }), slowMs);
-  await eventually(() => cluster.kubectl(['create', 'configmap', 'again', '--from-literal=key=value']));
-  expect(await receiver.eventFor('again')).toMatchObject({
-    requestObject: { data: { key: 'value' } },
-    delivery: { path: '/second' },
-  });
+    await untilCondition(pool, 'UpdatingConfig', 'True', { timeoutMs: slowMs });
+    await eventually(() => expectControlPlane({ tls12: true, gate: false }), slowMs);
+    await eventually(() => cluster.kubectl(['create', 'configmap', 'again', '--from-literal=key=value']));
+    expect(await receiver.eventFor('again')).toMatchObject({
+      requestObject: { data: { key: 'value' } },
+      delivery: { path: '/second' },
+    });
 
-  await untilCondition(pool, 'UpdatingConfig', 'False', { timeoutMs: slowMs });
-  await eventually(() => expectKubelet({ tls12: true, gate: false }), slowMs);
-  expect((await cluster.machines()).map(({ metadata }) => metadata.uid)).not.toContain(old.metadata.uid);
-});
+    await untilCondition(pool, 'UpdatingConfig', 'False', { timeoutMs: slowMs });
+    await eventually(() => expectKubelet({ tls12: true, gate: false }), slowMs);
+    expect((await cluster.machines()).map(({ metadata }) => metadata.uid)).not.toContain(old.metadata.uid);
+  },
+);

@@ -152,7 +152,8 @@ test('a pool rolls from 1.33 to 1.34 under a disruption budget, and the Service 
   const web = deployment(
     'web',
     2,
-    { nodeSelector: rolling.selector, terminationGracePeriodSeconds: 3 },
+    // httpd serves until it is killed, which must be after a busy node's kube-proxy has dropped it.
+    { nodeSelector: rolling.selector, terminationGracePeriodSeconds: 8 },
     { readinessProbe: { httpGet: { port: 8080 }, periodSeconds: 1 } },
   );
   await cluster.start(web, webService('web'), budget, webPod('client', { nodeSelector: steady.selector }));
@@ -170,7 +171,8 @@ test('a pool rolls from 1.33 to 1.34 under a disruption budget, and the Service 
   await cluster.kubectl(['exec', 'client', '--', 'touch', '/tmp/stop']);
 
   const lines = (await answers).trim().split('\n');
-  expect([...new Set(lines)]).toEqual(['web']);
+  const others = lines.filter((line) => line !== 'web');
+  expect(others, others.join('\n')).toEqual([]);
   expect(lines.length).toBeGreaterThan(20);
   expect(machines.map(({ status }) => status.version)).toEqual(['1.34.3', '1.34.3']);
   expect((await cluster.nodeNames()).filter((name) => old.includes(name))).toEqual([]);

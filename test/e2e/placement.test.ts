@@ -9,7 +9,8 @@ import { scenario } from '../support/scenario.ts';
 
 const cluster = new Hosted('placed');
 const { sandbox } = cluster;
-const names = [...componentTraits.keys()].toSorted();
+const optional = new Set(['cluster-autoscaler', 'router']);
+const names = [...componentTraits.keys()].filter((name) => !optional.has(name)).toSorted();
 const toleration = { key: 'example.com/reserved', operator: 'Exists' };
 const MiB = 2 ** 20;
 

@@ -150,8 +150,8 @@ describe('network policies', () => {
     const [api, etcd, scheduler, ignition, router] = await Promise.all(
       ['kube-apiserver', 'etcd', 'kube-scheduler', 'ignition-server', 'router'].map((name) => pod(own, name)),
     );
-    const [otherAPI, otherScheduler] = await Promise.all(
-      ['kube-apiserver', 'kube-scheduler'].map((name) => pod(fleet, name)),
+    const [otherAPI, otherScheduler, otherIgnition] = await Promise.all(
+      ['kube-apiserver', 'kube-scheduler', 'ignition-server'].map((name) => pod(fleet, name)),
     );
     const shared = await pod({ namespace: 'hypershift-sharedingress' }, 'router');
     const [operator, dns] = [
@@ -166,6 +166,8 @@ describe('network policies', () => {
       ["etcd's peer port", etcd, 2380, etcd, [api, operator]],
       ['the API server', api, 6443, scheduler, [otherScheduler, shared, dns]],
       ["another cluster's API server", otherAPI, 6443, shared, [scheduler, ignition]],
+      ["another cluster's tunnel", otherAPI, 8091, shared, [dns]],
+      ["another cluster's Ignition", otherIgnition, 9090, shared, [dns]],
       ["another cluster's scheduler", otherScheduler, 10259, operator, [scheduler, shared]],
       ["the management cluster's API", management, 443, ignition, [api, scheduler, etcd, router, shared]],
       ["the same, for a user's pod", management, 443, asks, [silent]],
@@ -179,6 +181,12 @@ describe('network policies', () => {
       await eventually(async () => expect(await allowed.reaches(address, port), what).toBe(true));
     };
     await Promise.all(rules.map(check));
+
+    const monitoring = 'network.openshift.io/policy-group';
+    await sandbox.kubectl(['label', 'namespace', 'kube-system', `${monitoring}=monitoring`]);
+    await check(["etcd's metrics, for monitoring", etcd, 2381, dns, []]);
+    expect(await dns.reaches(etcd.address, 2379)).toBe(false);
+    await sandbox.kubectl(['label', 'namespace', 'kube-system', `${monitoring}-`]);
   });
 
   test('are enforced in a hosted cluster too, and leave a pod its network from its first moment', async () => {

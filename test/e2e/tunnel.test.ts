@@ -67,6 +67,10 @@ const runBesideApiServer = (script) =>
 
 scenario([cluster], async () => {
   await cluster.create(1);
+  // As on a management cluster that enforces no network policy, where only the tunnel keeps tenants out.
+  const spec = { podSelector: {}, policyTypes: ['Egress'], egress: [{}] };
+  const metadata = { namespace: cluster.namespace, name: 'anywhere' };
+  await sandbox.apply([{ apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata, spec }]);
   await cluster.start(
     webPod('web'),
     await nodePod(cluster, 'extension', await extensionServer('extension.default.svc')),

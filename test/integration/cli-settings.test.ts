@@ -28,6 +28,7 @@ const { cert } = await createSigner('corporate');
 const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
 const key = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 const addon = 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: cni\n';
+const sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA admin\n';
 const files = [
   `--additional-trust-bundle=${saved('ca.pem', cert)}`,
   '--oidc-issuer-url=https://issuer.example.com',
@@ -41,6 +42,8 @@ test('every flag reaches a spec that the operator finds valid, and destroy remov
     ...create,
     ...files,
     '--name=all',
+    '--kas-dns-name=k8s.example.com',
+    `--ssh-key=${saved('id.pub', sshKey)}`,
     `--image-content-sources=${mirrors}`,
     '--control-plane-operator-image=example.com/ours:2',
     '--base-domain=example.com',
@@ -81,6 +84,8 @@ test('every flag reaches a spec that the operator finds valid, and destroy remov
       { key: 'tier', value: 'Gold' },
     ],
     labels: { team: 'a' },
+    kubeAPIServerDNSName: 'k8s.example.com',
+    sshKey: { name: 'all-ssh-key' },
     issuerURL: 'https://issuer.example.com',
     configuration: { featureGate: { featureSet: 'CustomNoUpgrade' } },
     pausedUntil: '2001-01-01T00:00:00Z',
@@ -101,7 +106,7 @@ test('every flag reaches a spec that the operator finds valid, and destroy remov
 });
 
 test('the signing key is rendered only when asked, into a file that only its owner reads', async () => {
-  const file = join(folder, 'rendered.yaml');
+  const file = saved('rendered.yaml', 'from an earlier run');
   const [plain, sensitive] = await Promise.all([
     runCli([...create, ...files, '--name=drawn', '--render']),
     runCli([...create, ...files, '--name=drawn', `--render-into=${file}`, '--render-sensitive']),
@@ -132,6 +137,8 @@ test.concurrent.for([
   ['--node-selector=role', 'not of the form key=value'],
   ['--pausedUntil=tomorrow', 'RFC 3339'],
   ['--feature-set=Everything', 'TechPreviewNoUpgrade'],
+  ['--kas-dns-name=192.0.2.7', 'must be a DNS name'],
+  [`--ssh-key=${saved('id', key)}`, 'the file '],
   ['--base-domain-prefix=a', 'needs --base-domain'],
   [
     `--image-content-sources=${saved('typo.yaml', '- source: a.example\n  mirror: [b.example]\n')}`,

@@ -1,6 +1,7 @@
 // From the flags of `create cluster` to the fields of a HostedCluster, and back.
 import { defaultClusterNetwork, defaultServiceNetwork } from '../../api/values.ts';
 import type { KubeObject } from '../../kube/resources.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
 import type { ClusterFiles } from './cluster-files.ts';
 import { pairs, toleration } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
@@ -74,7 +75,7 @@ export function clusterSpec({ platform, flags, files, address }: ClusterRequest)
     labels: pairs('--pods-labels', flags.podsLabels),
     networking: networking(flags),
     etcd: { managementType: 'Managed', managed: { storage: { type: 'PersistentVolume', persistentVolume } } },
-    services: servicesFor(flags, address),
+    services: servicesFor(flags, findPlatform(platform), address),
     kubeAPIServerDNSName: flags.kasDnsName || undefined,
     additionalTrustBundle: files.trustBundle && referenceTo(files.trustBundle),
     sshKey: files.sshKey && referenceTo(files.sshKey),

@@ -4,6 +4,7 @@ import { unappliedClusterSettings, unappliedPoolSettings } from '../../api/unapp
 import { keyOf } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { configMaps, type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
 import { clusterFlags } from '../flags.ts';
 import { hasSharedRouter } from '../install/shared-router.ts';
 import { type Management, requireInstalled, tolerating, withManagement } from '../management-cluster.ts';
@@ -34,7 +35,7 @@ export async function createCluster(platform: string, flags: ClusterFlags): Prom
   warnOfNoMachineNetwork(draft.cluster);
   warnOfUnapplied(unappliedClusterSettings(draft.cluster), clusterFlagsByPath);
   if (draft.pool) warnOfUnapplied(unappliedPoolSettings(draft.pool), poolFlags);
-  const isComplete = given !== undefined || !usesNodePorts(flags);
+  const isComplete = given !== undefined || !usesNodePorts(flags, findPlatform(platform));
   if (flags.render)
     return renderCluster(isComplete ? draft : objectsFor(await addressToRender(flags)), flags);
 

@@ -1,7 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import { keyOf } from '../../kube/controller.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
 import { blameFlag } from '../blame-flag.ts';
+import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
 import type { ClusterObjects } from './cluster-objects.ts';
 import type { ClusterFlags } from './options.ts';
@@ -19,8 +19,5 @@ export async function renderCluster(objects: ClusterObjects, flags: ClusterFlags
   });
   const text = toYamlDocuments([namespace, ...shown, ...configMaps, cluster, ...(pool ? [pool] : [])]);
   if (renderInto === undefined) process.stdout.write(text);
-  else
-    await blameFlag('--render-into', () =>
-      writeFile(renderInto, text, { mode: renderSensitive ? 0o600 : 0o666 }),
-    );
+  else await blameFlag('--render-into', () => writeOutput(renderInto, text, renderSensitive));
 }

@@ -1,6 +1,7 @@
 // How the flags of `create cluster` publish a control plane.
 import { serviceNames } from '../../api/publishing.ts';
 import { requiredServices } from '../../api/spec/services.ts';
+import type { Platform } from '../../platforms/platform.ts';
 import type { ClusterFlags } from './options.ts';
 
 /** Upstream's. */
@@ -15,13 +16,18 @@ function isPrivate({ endpointAccess = 'Public' }: ClusterFlags): boolean {
   return endpointAccess !== 'Public';
 }
 
-export function usesNodePorts(flags: ClusterFlags): boolean {
-  return !flags.externalDnsDomain && !flags.exposeThroughLoadBalancer && !isPrivate(flags);
+export function usesNodePorts(flags: ClusterFlags, platform: Platform | undefined): boolean {
+  return (
+    platform?.publishing !== 'LoadBalancer' &&
+    !flags.externalDnsDomain &&
+    !flags.exposeThroughLoadBalancer &&
+    !isPrivate(flags)
+  );
 }
 
-export function servicesFor(flags: ClusterFlags, address: string): object[] {
+export function servicesFor(flags: ClusterFlags, platform: Platform | undefined, address: string): object[] {
   const { name, externalDnsDomain: domain } = flags;
-  if (flags.externalApiServerAddress && !usesNodePorts(flags))
+  if (flags.externalApiServerAddress && !usesNodePorts(flags, platform))
     throw new Error(
       '--external-api-server-address is for node ports, and the other flags publish by load balancer',
     );
@@ -35,7 +41,7 @@ export function servicesFor(flags: ClusterFlags, address: string): object[] {
         route: { hostname: `${hostPrefixes[service]}-${name}.${domain.replace(/\.$/, '')}` },
       });
     return entry(
-      usesNodePorts(flags) ? { type: 'NodePort', nodePort: { address } } : { type: 'LoadBalancer' },
+      usesNodePorts(flags, platform) ? { type: 'NodePort', nodePort: { address } } : { type: 'LoadBalancer' },
     );
   });
 }

@@ -19,6 +19,7 @@ import {
 } from '../../kube/resources.ts';
 import type { Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
+import { projectOf } from './dns-credentials.ts';
 import type { DNSRequest } from './dns-settings.ts';
 import { isOurs } from './installed.ts';
 
@@ -34,14 +35,17 @@ export async function completeDNSRequest(
   const { secretName } = request;
   const ownerID = request.ownerID ?? (await clusterID(management));
   await warnOfNewOwner(management, namespace, ownerID);
+  const credentials = secretName
+    ? await storedCredentials(management, namespace, secretName)
+    : request.credentials;
   return {
     ...request,
     ownerID,
+    googleProject:
+      request.googleProject ?? (request.provider === 'google' ? projectOf(credentials) : undefined),
     watchesRoutes:
       request.watchesRoutes || (await servedVersions(client, 'route.openshift.io', signal)).length > 0,
-    credentials: secretName
-      ? await storedCredentials(management, namespace, secretName)
-      : request.credentials,
+    credentials,
   };
 }
 
@@ -60,6 +64,8 @@ export async function pruneExternalDNS(
     for (const { metadata } of await client.list(resource, { ...selection, signal })) {
       if (kept.has(`${resource.kind}/${metadata.name}`)) continue;
       await client.delete(resource, metadata, { uid: metadata.uid, signal });
+      if (resource === deployments)
+        warn('external-dns was removed, since --external-dns-provider was not given');
     }
   }
 }

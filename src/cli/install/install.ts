@@ -5,7 +5,7 @@ import { operatorObjects, operatorSelector, releaseInfoName } from '../../instal
 import { keyOf } from '../../kube/controller.ts';
 import { configMaps, crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
-import { print } from '../terminal.ts';
+import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import { dnsRequest } from './dns-settings.ts';
 import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
@@ -13,6 +13,7 @@ import type { InstallFlags } from './options.ts';
 import { isOurs, mayBeUsers, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
+import { hasSharedRouter } from './shared-router.ts';
 
 export async function install(flags: InstallFlags): Promise<void> {
   const { namespace, timeout, waitUntilAvailable } = flags;
@@ -28,6 +29,8 @@ export async function install(flags: InstallFlags): Promise<void> {
     const objects = [...operatorObjects({ ...settings, assignsUserIDs }), ...dnsObjects];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
+    if (!flags.sharedRouter && (await hasSharedRouter(management)))
+      warn('without --shared-router, new clusters no longer go behind the shared router');
     // An uninstall may still be under way, and would take along whatever was applied now.
     const leaving = existing.filter(({ metadata }) => metadata.deletionTimestamp);
     await waitUntilGone(management, leaving, timeout);

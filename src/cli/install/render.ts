@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { customResourceDefinitions } from '../../api/crds.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, type OperatorSettings } from '../../install/operator.ts';
@@ -6,6 +5,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { type KubeObject, secrets } from '../../kube/resources.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
+import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
 import type { InstallFlags } from './options.ts';
@@ -28,8 +28,7 @@ export async function render(flags: InstallFlags): Promise<void> {
     process.stdout.write(text);
     return;
   }
-  const mode = flags.renderSensitive ? 0o600 : 0o666;
-  await writeFile(flags.outputFile, text, { mode }).catch((error: unknown) => {
+  await writeOutput(flags.outputFile, text, flags.renderSensitive).catch((error: unknown) => {
     throw new Error(`--output-file: ${messageOf(error)}`, { cause: error });
   });
 }

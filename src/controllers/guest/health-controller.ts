@@ -144,7 +144,7 @@ async function probeEndpoint(
       : no(
           type,
           'EndpointUnreachable',
-          `${failure} The address in spec.services must lead to the management cluster, from the operator too.`,
+          `${failure} It must lead to the management cluster, from the operator too.`,
         );
   } finally {
     client.close();

@@ -7,6 +7,7 @@ import {
   customKubeconfigName,
   finalizer,
   randomName,
+  sharedRouterNamespace,
 } from '../../api/names.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
@@ -26,7 +27,7 @@ import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
 import { etcdConflicts } from './etcd-sharing.ts';
 import { handDown } from './hand-down.ts';
-import { hostNameProblems } from './host-names.ts';
+import { accessChangeProblems, hostNameProblems } from './host-names.ts';
 import { readInputs, referencesOf } from './inputs.ts';
 import { publishCustomKubeconfig, publishKubeconfig } from './kubeconfig.ts';
 import { clusterReport } from './status.ts';
@@ -76,11 +77,19 @@ export function hostedClusterController(context: Context): Controller {
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
-  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.configMaps])
+  for (const cache of [
+    caches.namespaces,
+    caches.controlPlanes,
+    caches.secrets,
+    caches.configMaps,
+    caches.services,
+  ])
     cache.onChange(enqueueOwner);
-  caches.priorityClasses.onChange(() => {
+  const enqueueAll = (): void => {
     for (const { metadata } of caches.clusters.list()) controller.enqueue(keyOf(metadata));
-  });
+  };
+  caches.priorityClasses.onChange(enqueueAll);
+  caches.services.onChange(({ metadata }) => metadata.namespace === sharedRouterNamespace && enqueueAll());
   context.releases.on('settled', (key) => controller.enqueue(key));
   return controller;
 }
@@ -174,7 +183,11 @@ async function surroundingsOf(
     inputs,
     release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
     wanted: releases.wanted(cluster),
-    conflicts: [...etcdConflicts(caches, cluster), ...hostNameProblems(context, cluster)],
+    conflicts: [
+      ...etcdConflicts(caches, cluster),
+      ...hostNameProblems(context, cluster),
+      ...accessChangeProblems(context, cluster),
+    ],
     unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     customKubeconfig: userObjects.secrets.get({ namespace, name: customKubeconfigName(name) }),

@@ -2,7 +2,7 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { pathOfName, sharedRouterProblems } from '../../api/publishing-validation.ts';
 import { claimedNames, isPrivate, privateNameOf, type PublishingSpec } from '../../api/publishing.ts';
-import type { Problem } from '../../api/syntax.ts';
+import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneFor } from '../lookup.ts';
@@ -42,6 +42,16 @@ export function hostNameProblems({ caches, sharedRouter }: Context, cluster: Hos
     ? router === 'Shared'
     : sharedRouter && !isPrivate(spec) && !controlPlaneFor(caches, cluster);
   return [...taken, ...(isShared ? sharedRouterProblems(spec) : [])];
+}
+
+/** Upstream's AWS field can be edited, but nodes would lose the name that they joined at. */
+export function accessChangeProblems({ caches }: Context, cluster: HostedCluster): Problem[] {
+  const live = controlPlaneFor(caches, cluster);
+  const isChanged = cluster.status?.state && live && isPrivate(live.spec) !== isPrivate(cluster.spec);
+  return problemsAt(
+    'spec.platform.aws.endpointAccess',
+    isChanged && 'cannot change to or from Public, because that would cut the nodes off. Change it back.',
+  );
 }
 
 function namesOf({ metadata, spec: asked }: HostedCluster, spec: PublishingSpec = asked): string[] {

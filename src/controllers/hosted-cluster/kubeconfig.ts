@@ -5,7 +5,7 @@ import { customKubeconfig, kubeconfigs } from '../../control-plane/credentials.t
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { isRolloutPending } from '../hosted-control-plane/state.ts';
+import { runsItsSpec } from '../hosted-control-plane/state.ts';
 import { clusterOwner, controlPlaneFor } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
 
@@ -30,7 +30,7 @@ export async function publishCustomKubeconfig(
     if (ours) await client.delete(secrets, ours.metadata, { uid: ours.metadata.uid, signal });
     return false;
   }
-  if (!controlPlane || isRolloutPending(controlPlane)) return ours !== undefined;
+  if (!controlPlane || !runsItsSpec(controlPlane)) return ours !== undefined;
   return copy(context, cluster, {
     from: customKubeconfig,
     to: customKubeconfigName(cluster.metadata.name),

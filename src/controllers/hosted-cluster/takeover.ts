@@ -5,14 +5,13 @@ import { admissionOf } from '../../api/fleet.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, group } from '../../api/names.ts';
-import { requiredServices } from '../../api/spec/services.ts';
-import { publishedServices } from '../../control-plane/publishing.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { parseJson } from '../../kube/json.ts';
 import type { Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { isDisplaced } from '../hosted-control-plane/publishing.ts';
 import type { ReadInputs } from './inputs.ts';
 
 const request = z.object({ generation: z.number(), spec: z.string(), annotations: z.string() });
@@ -61,16 +60,15 @@ export function isAdmitted({ revision }: Context, live: HostedControlPlane): boo
 }
 
 /** Whether it cannot wait for its turn: it has never run, has lost a part, or has a certificate that is running out. */
-export function needsRepair(
-  caches: Caches,
-  { metadata: { namespace }, status }: HostedControlPlane,
-): boolean {
+export function needsRepair(caches: Caches, live: HostedControlPlane): boolean {
+  const {
+    metadata: { namespace },
+    status,
+  } = live;
   return (
     !status?.initialized ||
     (status.components ?? []).some(({ name }) => !isWhole(caches, namespace, name)) ||
-    requiredServices.some(
-      (each) => !caches.services.get({ namespace, name: publishedServices[each].name }),
-    ) ||
+    isDisplaced(caches, live) ||
     caches.secrets.list(namespace).some(isRunningOut)
   );
 }

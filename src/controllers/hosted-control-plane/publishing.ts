@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { exposureOf, isPrivate, routedServices, servicesOf } from '../../api/publishing.ts';
+import { exposureOf, needsRouter, servicesOf } from '../../api/publishing.ts';
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
 import { tableConfigMap } from '../../control-plane/components/router.ts';
 import { ownerOf, publicationOf } from '../../control-plane/control-plane.ts';
@@ -108,31 +108,56 @@ function isAdmitted({ conditions = [] }: { conditions?: { type: string; status: 
   return conditions.some(({ type, status }) => type === 'Admitted' && status === 'True');
 }
 
+/** Each object that the cluster depends on, and what exists of it. That leaves out a router that carries only OAuth. */
+function vitalObjects(
+  caches: Caches,
+  object: HostedControlPlane,
+  state: ControlPlaneState,
+): [wanted: Service | Route, live: Service | Route | undefined][] {
+  const spec = {
+    ...object.spec,
+    services: object.spec.services.filter(({ service }) => service !== 'OAuthServer'),
+  };
+  return objectsOf(
+    caches,
+    { ...object, spec },
+    { ...state, router: needsRouter(spec) ? state.router : undefined },
+  ).map((wanted) => [
+    wanted,
+    (isKind(routes, wanted) ? caches.routes : caches.services)?.get(wanted.metadata),
+  ]);
+}
+
 /** A sentence for each thing that keeps clients from the control plane. */
 export function publishingObstacles(
   caches: Caches,
   object: HostedControlPlane,
   state: ControlPlaneState,
 ): string[] {
-  // Nothing waits for OAuth, nor for a router that carries nothing else.
-  const spec = {
-    ...object.spec,
-    services: object.spec.services.filter(({ service }) => service !== 'OAuthServer'),
-  };
-  const router = isPrivate(spec) || routedServices(spec).length > 0 ? state.router : undefined;
-  const own = objectsOf(caches, { ...object, spec }, { ...state, router }).flatMap((wanted) => {
-    const { kind, metadata } = wanted;
-    const live = (isKind(routes, wanted) ? caches.routes : caches.services)?.get(metadata);
-    if (!live) return `${kind} ${metadata.name} is not published`;
-    if (addressesOf(live).length > 0 || (isKind(services, wanted) && wanted.spec?.type !== 'LoadBalancer'))
-      return [];
-    return awaited(live);
+  const own = vitalObjects(caches, object, state).flatMap(([wanted, live]) => {
+    if (!live) return `${wanted.kind} ${wanted.metadata.name} is not published`;
+    const needsAddress = !isKind(services, wanted) || wanted.spec?.type === 'LoadBalancer';
+    return needsAddress && addressesOf(live).length === 0 ? awaited(live) : [];
   });
-  if (router !== 'Shared') return own;
+  if (state.router !== 'Shared' || !needsRouter(object.spec)) return own;
   const shared = caches.services.get(sharedRouter);
   if (shared && addressesOf(shared).length === 0) return [...own, awaited(shared)];
   const isUp = shared && caches.deployments.get(sharedRouter)?.status?.readyReplicas;
   return isUp ? own : [...own, `The shared router in namespace ${sharedRouter.namespace} has no ready pod`];
+}
+
+/** Whether something that publishes it is gone, or has another address than the one on record. */
+export function isDisplaced(caches: Caches, object: HostedControlPlane): boolean {
+  const state = object.status?.state ?? {};
+  const existing = vitalObjects(caches, object, state).map(([, live]) => live);
+  const hasMoved = (live: Service | Route | undefined): boolean => {
+    const reported = addressesOf(live);
+    return reported.length > 0 && !reported.includes(state.addresses?.[live?.metadata.name ?? ''] ?? '');
+  };
+  return (
+    existing.some((live) => !live || hasMoved(live)) ||
+    (state.router === 'Shared' && hasMoved(caches.services.get(sharedRouter)))
+  );
 }
 
 function awaited({ kind, metadata: { namespace, name } }: KubeObject): string {

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { isAuxiliary } from '../../api/components.ts';
 import { findCondition } from '../../api/conditions.ts';
 import { controlPlaneState, type ControlPlaneState } from '../../api/control-plane-state.ts';
 import { versionStatus } from '../../api/control-plane-status.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations } from '../../api/names.ts';
+import { needsRouter } from '../../api/publishing.ts';
 
 export type VersionStatus = z.output<typeof versionStatus>;
 
@@ -39,4 +41,17 @@ export function wasLeftPending({ status }: HostedControlPlane): boolean {
 
 export function isRolloutPending(object: HostedControlPlane): boolean {
   return !isObserved(object) || wasLeftPending(object);
+}
+
+/** Whether the cluster is usable without a component. */
+export function isDispensable({ spec }: HostedControlPlane, component: string): boolean {
+  return isAuxiliary(component) || (component === 'router' && !needsRouter(spec));
+}
+
+/** Whether all that the cluster depends on is rolled out. An autoscaler that cannot start holds nothing back. */
+export function runsItsSpec(object: HostedControlPlane): boolean {
+  const pending = object.status?.components?.filter(({ ready }) => !ready) ?? [];
+  const lacksNothingVital =
+    isObserved(object) && pending.length > 0 && pending.every(({ name }) => isDispensable(object, name));
+  return !isRolloutPending(object) || lacksNothingVital;
 }

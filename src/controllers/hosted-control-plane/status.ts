@@ -1,5 +1,4 @@
 import { hostPort } from '../../api/addresses.ts';
-import { isAuxiliary } from '../../api/components.ts';
 import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -16,7 +15,7 @@ import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
 import type { ComponentHealth, Observation } from './observation.ts';
-import { isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
+import { isDispensable, isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
 import { nextVersionStatus } from './version-history.ts';
 
 export interface Facts extends Observation {
@@ -135,7 +134,9 @@ function describe(components: ComponentHealth[]): string {
 
 function availability(facts: Facts): Verdict {
   const published = infrastructure(facts);
-  const down = facts.components.filter(({ name, available }) => !available && !isAuxiliary(name));
+  const down = facts.components.filter(
+    ({ name, available }) => !available && !isDispensable(facts.object, name),
+  );
   const reachable = findCondition(facts.object, guestConditions.reachable);
   if (published.status === 'True' && down.length === 0 && reachable?.status === 'True') {
     return yes('Available', 'AsExpected', 'The hosted control plane is available');

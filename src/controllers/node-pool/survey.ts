@@ -1,5 +1,4 @@
 // All that is known of a pool before anything is done to it.
-import { isAuxiliary } from '../../api/components.ts';
 import { findCondition, isTrue, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -13,7 +12,7 @@ import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { PoolConfig } from '../../node-config/pool/read.ts';
 import type { Context } from '../context.ts';
-import { isObserved, isRolloutPending } from '../hosted-control-plane/state.ts';
+import { runsItsSpec } from '../hosted-control-plane/state.ts';
 import { clusterOfPool, controlPlaneFor, machinesOf } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { validity } from '../verdicts.ts';
@@ -130,13 +129,7 @@ function holdOn({ checks, management, paused, inherited, object }: Omit<Survey, 
   if (failed) return `${failed.type} is ${failed.status}`;
   if (inherited)
     return 'the pool came from an earlier operator, and rolls with its next change or a new restart-date annotation';
-  return object && isSettled(object) ? undefined : 'the control plane is not rolled out and available';
-}
-
-/** An autoscaler that cannot start is no reason to keep nodes back. */
-function isSettled(object: HostedControlPlane): boolean {
-  const pending = object.status?.components?.filter(({ ready }) => !ready) ?? [];
-  const lacksNothingVital =
-    isObserved(object) && pending.length > 0 && pending.every(({ name }) => isAuxiliary(name));
-  return isTrue(object, 'Available') && (!isRolloutPending(object) || lacksNothingVital);
+  return object && isTrue(object, 'Available') && runsItsSpec(object)
+    ? undefined
+    : 'the control plane is not rolled out and available';
 }

@@ -1,12 +1,12 @@
-import { isDeepStrictEqual } from 'node:util';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels, sharedRouterNamespace } from '../../api/names.ts';
 import { routerAdminSecret } from '../../control-plane/components/router.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
-import { sharedBackends } from '../../control-plane/router-backends.ts';
+import { formerBackends, sharedBackends } from '../../control-plane/router-backends.ts';
 import { sharedRouterObjects } from '../../control-plane/shared-router.ts';
 import { operatorLabels } from '../../install/operator.ts';
-import { manifest, namespaces } from '../../kube/resources.ts';
+import { manifest, namespaces, type Service } from '../../kube/resources.ts';
 import { locationsOf } from '../../release/image-rewriting.ts';
 import { defaultRelease, resolveRelease } from '../../release/releases.ts';
 import { tableOf, type Table } from '../../router/table.ts';
@@ -15,7 +15,7 @@ import type { Context } from '../context.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { managementOf } from '../rendering-input.ts';
 
-function isBehind(object: HostedControlPlane | undefined): boolean {
+function isBehind(object: HostedControlPlane | HostedCluster | undefined): boolean {
   return object?.status?.state?.router === 'Shared';
 }
 
@@ -33,7 +33,8 @@ export async function keepSharedRouter(context: Context): Promise<Table> {
   if (cached?.metadata.labels?.[labels.clusterID])
     throw new Error(`the namespace ${sharedRouterNamespace} is a hosted cluster's`);
   if (cached?.metadata.deletionTimestamp) return [];
-  if (!context.sharedRouter && members.length === 0) {
+  // A HostedCluster's record outlasts a HostedControlPlane that was deleted by mistake.
+  if (!context.sharedRouter && members.length === 0 && !caches.clusters.list().some(isBehind)) {
     if (cached) await client.delete(namespaces, cached.metadata, { uid: cached.metadata.uid, signal });
     return [];
   }
@@ -46,13 +47,16 @@ export async function keepSharedRouter(context: Context): Promise<Table> {
   });
   // Only a create fails if the name is someone else's.
   if (!cached) caches.namespaces.observe(await client.create(namespaces, namespace, { signal }));
-  const table = tableOf(
-    members.flatMap((object) =>
-      sharedBackends(publicationOf(object), (name) =>
-        caches.services.get({ namespace: object.metadata.namespace, name }),
-      ),
+  const servicesOf =
+    ({ metadata: { namespace } }: HostedControlPlane) =>
+    (name: string): Service | undefined =>
+      caches.services.get({ namespace, name });
+  const table = tableOf([
+    ...members.flatMap((object) => sharedBackends(publicationOf(object), servicesOf(object))),
+    ...members.flatMap((object) =>
+      formerBackends(publicationOf(object), object.spec.adoption?.apiServerNames ?? [], servicesOf(object)),
     ),
-  );
+  ]);
   const objects = sharedRouterObjects({
     image: locationsOf(resolveRelease(defaultRelease).images.haproxy, { registryOverrides })[0],
     management: managementOf(context),
@@ -78,9 +82,10 @@ export function onSharedRouterChange(caches: Caches, handle: () => void): void {
         caches.controlPlanes.list(metadata.namespace ?? metadata.name).some(isBehind) && handle(),
     );
   }
+  caches.clusters.onChange((cluster, _, deleted) => deleted && isBehind(cluster) && handle());
   caches.controlPlanes.onChange((object, previous, deleted) => {
     const relevant = (each: HostedControlPlane | undefined): unknown =>
       isBehind(each) && each?.metadata.generation;
-    if (deleted ? isBehind(object) : !isDeepStrictEqual(relevant(object), relevant(previous))) handle();
+    if (deleted ? isBehind(object) : relevant(object) !== relevant(previous)) handle();
   });
 }

@@ -82,7 +82,15 @@ test('an etcd that is out of space makes the cluster unavailable, although its p
     });
     const input = `require('node:https').request(${options}, (reply) => reply.pipe(process.stdout)).end('{"action":"${action}","alarm":"NOSPACE","memberID":"1"}')`;
     return sandbox.kubectl(
-      ['exec', '-i', `--namespace=${cluster.namespace}`, 'deployment/ignition-server', '--', 'node'],
+      [
+        'exec',
+        '-i',
+        `--namespace=${cluster.namespace}`,
+        'deployment/kube-apiserver',
+        '-c=konnectivity-server',
+        '--',
+        'node',
+      ],
       { input },
     );
   };

@@ -12,8 +12,8 @@ metadata:
 data:
   haproxy.cfg: |
     global
-      maxconn 20000
-      no strict-limits
+      # HAProxy takes as many connections as this allows, or as the container's own limit does.
+      fd-hard-limit 80100
       nbthread 2
       log stdout format raw daemon
       ssl-load-extra-files key
@@ -44,9 +44,8 @@ data:
       bind "${POD_IP}:8443" name public
       bind "${POD_IP}:8444" name private
       log global
-      log-format "%ci:%cp to %[var(sess.to)] ended %ts"
+      log-format "refused %ci:%cp, which asked for %[var(sess.to)]"
       option dontlognull
-      option dontlog-normal
       acl proxied var(sess.id) -m found
       acl routed var(sess.to) -m found
       tcp-request inspect-delay 10s
@@ -62,6 +61,10 @@ data:
       # Here src is still the connection's own, whatever a PROXY header claims.
       tcp-request content set-var-fmt(sess.from) from/%[var(sess.to)]/%[src,hex,length]/%[src,hex]
       tcp-request content reject unless { var(sess.from),map_beg(/etc/config/router-table/table.map) -m found }
+      stick-table type string len 64 size 100k expire 1m store conn_cur
+      tcp-request content track-sc0 var(sess.to)
+      tcp-request content reject if { sc0_conn_cur gt 30000 }
+      tcp-request content set-log-level silent
       use_backend unwrap if proxied
       default_backend cluster
 
@@ -126,7 +129,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 9e45024ab1a76d4e
+        component.hypershift.openshift.io/config-hash: 6ff044fa2be9707d
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane

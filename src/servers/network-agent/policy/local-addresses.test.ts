@@ -18,7 +18,11 @@ test("a pod is known by its runtime's record before its status has an address, b
   });
   await utimes(join(folder, 'hypershift-2-eth0'), 1, 1);
   const { addresses, complete } = await readLocalAddresses(folder);
-  const pods = withLocalAddresses([pod('new'), pod('old'), pod('other', [{ ip: '10.0.0.7' }])], addresses);
+  const pods = withLocalAddresses(
+    [pod('new'), pod('old', [{ ip: '10.0.0.5' }]), pod('other', [{ ip: '10.0.0.7' }])],
+    addresses,
+  );
   expect(membersOf(pods, 'n', 'IPv4').map(({ address }) => address)).toEqual(['10.0.0.5', '10.0.0.7']);
+  expect(pods[1].status.podIPs).toEqual([]);
   expect(complete).toBe(false);
 });

@@ -46,8 +46,13 @@ export async function readLocalAddresses(
 }
 
 export function withLocalAddresses(pods: Pod[], addresses: LocalAddresses): Pod[] {
+  const holders = new Map([...addresses].flatMap(([uid, ips]) => ips.map((ip) => [ip, uid] as const)));
   return pods.map((pod) => {
-    const ips = pod.status && addresses.get(pod.metadata.uid ?? '');
-    return ips ? { ...pod, status: { podIPs: ips.map((ip) => ({ ip })) } } : pod;
+    const { uid = '' } = pod.metadata;
+    if (!pod.status || (!addresses.has(uid) && !pod.status.podIPs?.some(({ ip = '' }) => holders.has(ip))))
+      return pod;
+    // After a reboot, a status may still name an address that has gone to another pod.
+    const ips = addresses.get(uid)?.filter((ip) => holders.get(ip) === uid) ?? [];
+    return { ...pod, status: { podIPs: ips.map((ip) => ({ ip })) } };
   });
 }

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { publishedBy } from '../../../test/support/api-objects.ts';
+import { servicesFor } from './services.ts';
+
+const balancers = ['LoadBalancer', 'LoadBalancer', 'LoadBalancer'];
+
+test.each([
+  [{}, 'NodePort', ['NodePort', 'NodePort', 'NodePort']],
+  [{}, 'LoadBalancer', balancers],
+  [{ exposeThroughLoadBalancer: true }, 'NodePort', balancers],
+  [
+    { externalDnsDomain: 'd.test.' },
+    'LoadBalancer',
+    ['api', 'konnectivity', 'ignition', 'oauth'].map((each) => `Route ${each}-a.d.test`),
+  ],
+  [{ endpointAccess: 'PublicAndPrivate' }, 'NodePort', ['LoadBalancer', 'Route', 'Route']],
+])('%j on a platform that prefers %s', (flags, publishing, ways) => {
+  expect(servicesFor({ name: 'a', ...flags }, { publishing }, '192.0.2.1')).toEqual(publishedBy(...ways));
+});
