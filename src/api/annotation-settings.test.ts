@@ -46,6 +46,7 @@ test("upstream's annotations become the typed fields", () => {
     defaults: { securityContext: { runAsUser: 2000 } },
     components: {
       etcd: { priorityClassName: 'gold' },
+      router: { priorityClassName: 'silver' },
       'kube-apiserver': {
         priorityClassName: 'silver',
         resources: { requests: { memory: '3Gi', cpu: '2000m' } },

@@ -118,18 +118,17 @@ test('zero and a label without a value do ask for something', () => {
   expect(unappliedPoolSettings(pool)).toEqual(['spec.platform.agent.agentLabelSelector.matchLabels']);
 });
 
-test('a second range that is too large, another service and another strategy are reported by position', () => {
+test('a second range that is too large and a service that nothing runs are reported by position', () => {
   const cluster = sampleCluster({
     networking: { serviceNetwork: [{ cidr: '172.31.0.0/16' }, { cidr: 'fd02::/64' }] },
     services: [
       { service: 'APIServer', servicePublishingStrategy: { type: 'LoadBalancer' } },
       ...minimalClusterSpec.services.slice(1),
-      nodePortService('OAuthServer'),
+      nodePortService('OIDC'),
     ],
   });
   expect(unappliedClusterSettings(cluster)).toEqual([
     'spec.networking.serviceNetwork[1]',
-    'spec.services[0]',
     'spec.services[3]',
   ]);
 });
