@@ -24,6 +24,8 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{src,scripts,test/runner,test/support}/**/*.test.ts'],
+          // Most of the suite's time would go into importing the same modules again. None has state.
+          isolate: false,
           testTimeout: minute / 2,
           hookTimeout: minute / 2,
         },
@@ -31,7 +33,7 @@ export default defineConfig({
       {
         test: {
           name: 'integration',
-          include: ['test/integration/**/*.test.ts'],
+          include: ['test/integration/*.test.ts'],
           testTimeout: minute,
           hookTimeout: 2 * minute,
         },
@@ -40,7 +42,7 @@ export default defineConfig({
       {
         test: {
           name: 'e2e-full',
-          include: ['test/e2e/*.test.ts', 'test/e2e/full/*.test.ts'],
+          include: ['test/e2e/*.test.ts', 'test/{e2e,integration}/full/*.test.ts'],
           provide: { isFullSuite: true },
           ...sandbox,
         },

@@ -365,7 +365,10 @@ test('external-dns publishes Routes where they are served, and restarts with the
 test('an install without its flags removes external-dns, and one with --shared-router can be recognized', async () => {
   const signal = AbortSignal.timeout(30_000);
   expect(await hasSharedRouter({ client, signal })).toBe(false);
-  expect(await hypershift('install', '--shared-router')).toMatchObject({ code: 0, stderr: '' });
+  expect(await hypershift('install', '--shared-router')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('external-dns was removed'),
+  });
   expect(await dnsObjects()).toEqual([]);
   expect(await hasSharedRouter({ client, signal })).toBe(true);
 
@@ -386,7 +389,10 @@ test("a Secret of the user's is neither overwritten nor removed", async () => {
   expect(await hypershift('install', ...dnsFlags('aws'), credentials)).toMatchObject(
     refusal('Secret hypershift/external-dns-credentials exists and is not ours'),
   );
-  expect(await hypershift('install', ...dnsFlags('aws'))).toMatchObject({ code: 0, stderr: '' });
+  expect(await hypershift('install', ...dnsFlags('aws'))).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('without --shared-router'),
+  });
   expect((await dnsPod()).spec.volumes).toBeUndefined();
   expect((await client.get(secrets, dnsSecret)).data).toEqual(data);
 });

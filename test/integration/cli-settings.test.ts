@@ -138,7 +138,7 @@ test.concurrent.for([
   ['--pausedUntil=tomorrow', 'RFC 3339'],
   ['--feature-set=Everything', 'TechPreviewNoUpgrade'],
   ['--kas-dns-name=192.0.2.7', 'must be a DNS name'],
-  [`--ssh-key=${saved('id', key)}`, 'the file '],
+  [`--ssh-key=${saved('id', key)}`, 'holds a private key'],
   ['--base-domain-prefix=a', 'needs --base-domain'],
   [
     `--image-content-sources=${saved('typo.yaml', '- source: a.example\n  mirror: [b.example]\n')}`,

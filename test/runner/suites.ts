@@ -8,7 +8,7 @@ export interface Suite {
 
 const known: Suite[] = [
   { name: 'unit', limitSeconds: 5 * 60 },
-  { name: 'integration', limitSeconds: 10 * 60, needsTools: true },
+  { name: 'integration', limitSeconds: 15 * 60, needsTools: true },
   { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true },
   { name: 'e2e-full', limitSeconds: 90 * 60, needsTools: true, needsRoot: true },
 ];

@@ -14,7 +14,9 @@ export async function startDaemon(
   args: string[],
   ready: () => Promise<unknown>,
 ): Promise<Daemon> {
-  const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  // Kubernetes' servers spend much of their start collecting garbage.
+  const env = { GOGC: '400', ...process.env };
+  const child = spawn(program, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   let log = '';
   let running = true;
   child.stderr.on('data', (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));

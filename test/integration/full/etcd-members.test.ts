@@ -1,24 +1,24 @@
 // The operator, the StatefulSet controller and real etcd processes.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { etcdHttpPort } from '../../src/control-plane/etcd-members.ts';
-import { handOver } from '../../src/etcd/hand-over.ts';
-import { Client } from '../../src/kube/client.ts';
+import { etcdHttpPort } from '../../../src/control-plane/etcd-members.ts';
+import { handOver } from '../../../src/etcd/hand-over.ts';
+import { Client } from '../../../src/kube/client.ts';
 import {
   configMaps,
   deployments,
   persistentVolumeClaims,
   pods,
   statefulSets,
-} from '../../src/kube/resources.ts';
-import { abortController } from '../../src/kube/waiting.ts';
-import { startGate } from '../../src/servers/etcd-gate/gate.ts';
-import { BareManagement } from '../support/bare-management.ts';
-import { capturedLog } from '../support/captured-log.ts';
-import { freePort } from '../support/daemon.ts';
-import { EtcdNodes } from '../support/etcd-nodes.ts';
-import { eventually } from '../support/eventually.ts';
-import { ManagedEtcd, patienceMs } from '../support/managed-etcd.ts';
+} from '../../../src/kube/resources.ts';
+import { abortController } from '../../../src/kube/waiting.ts';
+import { startGate } from '../../../src/servers/etcd-gate/gate.ts';
+import { BareManagement } from '../../support/bare-management.ts';
+import { capturedLog } from '../../support/captured-log.ts';
+import { freePort } from '../../support/daemon.ts';
+import { EtcdNodes } from '../../support/etcd-nodes.ts';
+import { eventually } from '../../support/eventually.ts';
+import { ManagedEtcd, patienceMs } from '../../support/managed-etcd.ts';
 
 const management = new BareManagement();
 const nodes = new EtcdNodes(management);

@@ -6,12 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { defaultOwnImage } from '../../src/release/own-image.ts';
-import { defaultRelease, releases, resolveRelease } from '../../src/release/releases.ts';
-import { publishImages } from '../../src/sandbox/images/publish.ts';
-import { cacheFolder } from '../../src/sandbox/tools/folders.ts';
-import { eventually } from '../support/eventually.ts';
-import { sandboxTools, startRegistry, type Registry } from '../support/registry.ts';
+import { defaultOwnImage } from '../../../src/release/own-image.ts';
+import { defaultRelease, releases, resolveRelease } from '../../../src/release/releases.ts';
+import { publishImages } from '../../../src/sandbox/images/publish.ts';
+import { cacheFolder } from '../../../src/sandbox/tools/folders.ts';
+import { eventually } from '../../support/eventually.ts';
+import { sandboxTools, startRegistry, type Registry } from '../../support/registry.ts';
 
 const { tools, missing } = await sandboxTools();
 const { images } = resolveRelease(defaultRelease);

@@ -1,16 +1,16 @@
 // Clusters on one real etcd that has users, each with the real API server that the operator deployed for it.
 import { generateKeyPairSync, randomBytes, verify } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { hostedClusters } from '../../src/api/hosted-cluster.ts';
-import { Dialler } from '../../src/kube/dialler.ts';
-import { configMaps, deployments, manifest, secrets } from '../../src/kube/resources.ts';
-import { secretValue } from '../../src/kube/secret-data.ts';
-import { createServiceAccountKey, createSigner, issueCertificate } from '../../src/pki/certificates.ts';
-import { BareManagement } from '../support/bare-management.ts';
-import { runDeployedApiServer } from '../support/deployed-api-server.ts';
-import { eventually } from '../support/eventually.ts';
-import { startExternalEtcd, unmanagedEtcd, type ExternalEtcd } from '../support/external-etcd.ts';
-import { foreignCA, rsa } from '../support/foreign-ca.ts';
+import { hostedClusters } from '../../../src/api/hosted-cluster.ts';
+import { Dialler } from '../../../src/kube/dialler.ts';
+import { configMaps, deployments, manifest, secrets } from '../../../src/kube/resources.ts';
+import { secretValue } from '../../../src/kube/secret-data.ts';
+import { createServiceAccountKey, createSigner, issueCertificate } from '../../../src/pki/certificates.ts';
+import { BareManagement } from '../../support/bare-management.ts';
+import { runDeployedApiServer } from '../../support/deployed-api-server.ts';
+import { eventually } from '../../support/eventually.ts';
+import { startExternalEtcd, unmanagedEtcd, type ExternalEtcd } from '../../support/external-etcd.ts';
+import { foreignCA, rsa } from '../../support/foreign-ca.ts';
 
 const management = new BareManagement();
 const signer = await createSigner('etcd-ca');

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { findCondition } from '../../src/api/conditions.ts';
-import { hostedClusters } from '../../src/api/hosted-cluster.ts';
-import { nodePools } from '../../src/api/node-pool.ts';
-import { certificates } from '../../src/control-plane/certificates.ts';
-import { readCertificate } from '../../src/control-plane/credentials.ts';
-import { activeSigner } from '../../src/control-plane/keys.ts';
-import { namespaces, secrets } from '../../src/kube/resources.ts';
-import { isCurrent } from '../../src/pki/inspection.ts';
-import { samplePool } from '../support/api-objects.ts';
-import { BareManagement } from '../support/bare-management.ts';
-import { eventually } from '../support/eventually.ts';
-import { doomedClient, startOperator } from '../support/operator.ts';
+import { findCondition } from '../../../src/api/conditions.ts';
+import { hostedClusters } from '../../../src/api/hosted-cluster.ts';
+import { nodePools } from '../../../src/api/node-pool.ts';
+import { certificates } from '../../../src/control-plane/certificates.ts';
+import { readCertificate } from '../../../src/control-plane/credentials.ts';
+import { activeSigner } from '../../../src/control-plane/keys.ts';
+import { namespaces, secrets } from '../../../src/kube/resources.ts';
+import { isCurrent } from '../../../src/pki/inspection.ts';
+import { samplePool } from '../../support/api-objects.ts';
+import { BareManagement } from '../../support/bare-management.ts';
+import { eventually } from '../../support/eventually.ts';
+import { doomedClient, startOperator } from '../../support/operator.ts';
 
 const management = new BareManagement();
 const ref = { namespace: 'clusters', name: 'crash' };
