@@ -1,6 +1,7 @@
 // One API server that gains an IPv6 range for Services, as that of a cluster whose second range was once ignored does.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { publishedService } from '../../src/control-plane/publishing.ts';
+import { publishedObjects } from '../../src/control-plane/published-objects.ts';
+import { publishedServices } from '../../src/control-plane/publishing.ts';
 import { Client } from '../../src/kube/client.ts';
 import { services } from '../../src/kube/resources.ts';
 import { sampleCluster } from '../support/api-objects.ts';
@@ -21,7 +22,9 @@ afterAll(async () => {
 });
 
 async function publish(name, spec = {}) {
-  const service = publishedService(sampleCluster().spec, name);
+  const service = publishedObjects({ spec: sampleCluster().spec, state: {} })
+    .map(({ object }) => object)
+    .find(({ metadata }) => metadata.name === publishedServices[name].name);
   const metadata = { ...service.metadata, namespace: 'default' };
   return (await client.apply(services, { ...service, metadata, spec: { ...service.spec, ...spec } })).spec;
 }
