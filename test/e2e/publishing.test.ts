@@ -89,24 +89,27 @@ test("a watch and an exec stay open while a cluster's own router learns a name",
   await check();
 });
 
-test('they stay open while a cluster joins the shared router and leaves it', async () => {
-  const check = await holdStreams(fleet);
-  try {
-    await neighbour.begin(-1, domain);
-    await eventually(
-      async () =>
-        expect((await servedAt('ignition-neighbour.example.test')).subject).toBe('CN=ignition-server'),
-      slowMs,
-    );
-    expect(await sandbox.addressOf('api-neighbour.example.test')).toBe(
-      await sandbox.addressOf('api-fleet.example.test'),
-    );
+test.runIf(inject('isFullSuite'))(
+  'they stay open while a cluster joins the shared router and leaves it (in the full suite)',
+  async () => {
+    const check = await holdStreams(fleet);
+    try {
+      await neighbour.begin(-1, domain);
+      await eventually(
+        async () =>
+          expect((await servedAt('ignition-neighbour.example.test')).subject).toBe('CN=ignition-server'),
+        slowMs,
+      );
+      expect(await sandbox.addressOf('api-neighbour.example.test')).toBe(
+        await sandbox.addressOf('api-fleet.example.test'),
+      );
+      await check();
+    } finally {
+      await neighbour.destroy();
+    }
     await check();
-  } finally {
-    await neighbour.destroy();
-  }
-  await check();
-});
+  },
+);
 
 test.for([own, fleet])(
   'allowedCIDRBlocks keeps others from the API of $name, which stays Available',

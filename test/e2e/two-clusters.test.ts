@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { request } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'node:tls';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
 import { nodePod } from '../support/node-pod.ts';
@@ -255,42 +255,46 @@ describe("one cluster's credentials", () => {
   });
 });
 
-test('settled clusters cause no writes for 30 seconds, Leases aside, even when the operator restarts', async () => {
-  // The API servers' own counters also show writes that change nothing.
-  async function writes() {
-    const pages = await Promise.all([
-      sandbox.kubectl(['get', '--raw=/metrics']),
-      ...both.map((each) => each.kubectl(['get', '--raw=/metrics'])),
-    ]);
-    const lines = pages
-      .flatMap((page) => page.split('\n'))
-      .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)/.test(line));
-    // Besides Leases, kubelets report their status and ask for tokens and access reviews by themselves.
-    return lines.filter(
-      (line) =>
-        !/resource="(leases|\w+reviews)"|subresource="token"|resource="nodes".*subresource="status"/.test(
-          line,
-        ),
-    );
-  }
-  async function quietFor30Seconds(select, disturb = async () => undefined) {
-    const before = (await writes()).filter(select);
-    await disturb();
-    await sleep(30_000);
-    expect((await writes()).filter(select)).toEqual(before);
-  }
+test.runIf(inject('isFullSuite'))(
+  'settled clusters cause no writes for 30 seconds, Leases aside, even when the operator restarts (in the full suite)',
+  async () => {
+    // The API servers' own counters also show writes that change nothing.
+    async function writes() {
+      const pages = await Promise.all([
+        sandbox.kubectl(['get', '--raw=/metrics']),
+        ...both.map((each) => each.kubectl(['get', '--raw=/metrics'])),
+      ]);
+      const lines = pages
+        .flatMap((page) => page.split('\n'))
+        .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)/.test(line));
+      // Besides Leases, kubelets report their status and ask for tokens and access reviews by themselves.
+      return lines.filter(
+        (line) =>
+          !/resource="(leases|\w+reviews)"|subresource="token"|resource="nodes".*subresource="status"/.test(
+            line,
+          ),
+      );
+    }
+    async function quietFor30Seconds(select, disturb = async () => undefined) {
+      const before = (await writes()).filter(select);
+      await disturb();
+      await sleep(30_000);
+      expect((await writes()).filter(select)).toEqual(before);
+    }
 
-  // What the earlier tests did may still be settling.
-  await eventually(() => quietFor30Seconds(() => true), slowMs / 2);
+    // What the earlier tests did may still be settling.
+    await eventually(() => quietFor30Seconds(() => true), slowMs / 2);
 
-  const operator = ['--namespace=hypershift', '--selector=app.kubernetes.io/name=hypershift-operator'];
-  const notTheRestartItself = (line) =>
-    !/resource="(pods|events|(replicasets|deployments)".*subresource="status)"/.test(line);
-  await quietFor30Seconds(notTheRestartItself, async () => {
-    await sandbox.kubectl(['delete', 'pods', ...operator]);
-    await eventually(
-      async () => expect(await sandbox.kubectl(['logs', ...operator])).toContain('starting the controllers'),
-      slowMs,
-    );
-  });
-});
+    const operator = ['--namespace=hypershift', '--selector=app.kubernetes.io/name=hypershift-operator'];
+    const notTheRestartItself = (line) =>
+      !/resource="(pods|events|(replicasets|deployments)".*subresource="status)"/.test(line);
+    await quietFor30Seconds(notTheRestartItself, async () => {
+      await sandbox.kubectl(['delete', 'pods', ...operator]);
+      await eventually(
+        async () =>
+          expect(await sandbox.kubectl(['logs', ...operator])).toContain('starting the controllers'),
+        slowMs,
+      );
+    });
+  },
+);
