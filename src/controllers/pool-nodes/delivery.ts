@@ -21,8 +21,10 @@ export async function deliver(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const ref = updaterRef(node.metadata.name);
+  // During a takeover the pod may be made with the earlier image, which can lack the updater.
+  const delivery = `${id} by ${image}`;
   const live = await client.get(pods, ref, { signal });
-  if (live?.metadata.annotations?.[annotations.delivery] === id && live.status?.phase !== 'Failed') {
+  if (live?.metadata.annotations?.[annotations.delivery] === delivery && live.status?.phase !== 'Failed') {
     if (live.status?.phase === 'Succeeded') return undefined;
     return `its updater has not finished; see kubectl logs -n ${ref.namespace} ${ref.name}`;
   }
@@ -32,7 +34,7 @@ export async function deliver(
   }
   const obstacle = await prepare?.();
   if (obstacle) return obstacle;
-  const { secret, pod } = nodeUpdater(node, { delivery: id, script: script(), image });
+  const { secret, pod } = nodeUpdater(node, { delivery, script: script(), image });
   await client.apply(secrets, secret, { signal });
   await client.create(pods, pod, { signal });
   return 'its updater is starting';
