@@ -1,6 +1,7 @@
 import type { Client } from './client.ts';
 import { contentHash } from './content-hash.ts';
 import { keyOf } from './controller.ts';
+import { withoutEmptied } from './emptied-objects.ts';
 import type { Informer } from './informer.ts';
 import { isRecord } from './json.ts';
 import type { KubeObject } from './resources.ts';
@@ -14,6 +15,11 @@ export type Cache = Pick<
 
 function idOf({ apiVersion, kind, metadata }: KubeObject): string {
   return `${apiVersion} ${kind} ${keyOf(metadata)}`;
+}
+
+/** In a built-in kind an empty object can mean something, as a NetworkPolicy's selector does. */
+function isCustom({ apiVersion }: Cache['resource']): boolean {
+  return /\..*(?<!\.k8s\.io)\//.test(apiVersion);
 }
 
 /** Whether `live` has all that `desired` sets. The server adds defaults and drops empty collections. */
@@ -80,7 +86,8 @@ export class Applier {
     let live = informer.get(object.metadata);
     if (live?.metadata.annotations?.[this.#hashAnnotation] !== hash || this.#hasDrifted(live, desired)) {
       const options = { fieldManager: this.#fieldManager, signal };
-      live = informer.observe(await this.#client.apply(informer.resource, desired, options));
+      const body = isCustom(informer.resource) ? withoutEmptied(desired, live) : desired;
+      live = informer.observe(await this.#client.apply(informer.resource, body, options));
       this.#settled.set(idOf(desired), fingerprint(live, desired));
     }
     return live;

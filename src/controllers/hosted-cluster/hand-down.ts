@@ -10,7 +10,6 @@ import { annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
-import { withoutEmptied } from '../../kube/emptied-objects.ts';
 import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { checkedSpec } from '../checked-spec.ts';
@@ -136,7 +135,7 @@ function applyControlPlane(
         ...(inherits && { [annotations.inheritedState]: JSON.stringify(inheritance) }),
       },
     },
-    spec: withoutEmptied(spec, live?.spec),
+    spec,
   });
   return applier.apply(ownedBy(ownerIn(cluster), object), signal);
 }
