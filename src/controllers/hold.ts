@@ -9,3 +9,8 @@ import type { Context } from './context.ts';
 export function isHeld({ revision }: Context, { spec }: HostedControlPlane): boolean {
   return pausedForMs(spec) > 0 || spec.operatorRevision !== revision;
 }
+
+/** Whether it is this operator's to change, and is already pinned to this operator's image. */
+export function isTakenOver(context: Context, object: HostedControlPlane): boolean {
+  return !isHeld(context, object) && object.status?.state?.image === context.ownImage;
+}

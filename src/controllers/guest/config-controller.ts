@@ -1,10 +1,8 @@
-import { hostPort } from '../../api/addresses.ts';
 import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
-import { publishedServices } from '../../control-plane/publishing.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
@@ -12,11 +10,12 @@ import { messageOf } from '../../kube/errors.ts';
 import { daemonSets, isKind, secrets, type KubeObject } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
-import { isHeld } from '../hold.ts';
+import { isTakenOver } from '../hold.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
+import { apiService } from './api-service.ts';
 import { briefly, guestConditions, nodesWaitReason } from './conditions.ts';
 import { desiredObjects } from './desired-objects.ts';
 import type { Guest } from './guests.ts';
@@ -90,7 +89,7 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
 /** A pause holds everything. A cluster that only waits for a rollout must still let new nodes join. */
 function scopeOf(context: Context, object: HostedControlPlane): (object: KubeObject) => boolean {
   if (pausedForMs(object.spec) > 0) return () => false;
-  if (!isHeld(context, object) && object.status?.state?.image === context.ownImage) return () => true;
+  if (isTakenOver(context, object)) return () => true;
   return (each) => isKind(secrets, each) && each.metadata.name.startsWith(bootstrapTokenPrefix);
 }
 
@@ -115,15 +114,10 @@ function report(context: Context, object: HostedControlPlane, verdict: Verdict):
 }
 
 function serviceConnection(caches: Caches, namespace: string): Connection | undefined {
-  const { name, port } = publishedServices.APIServer;
-  const address = caches.services.get({ namespace, name })?.spec?.clusterIP;
+  const service = apiService(caches, namespace);
   const findSecret = secretsIn(caches, namespace);
-  if (!address || !findSecret(certificates.operator.secret)) return undefined;
-  return {
-    server: `https://${hostPort(address, port)}`,
-    tlsServerName: name,
-    ...readCertificate(findSecret, certificates.operator),
-  };
+  if (!service || !findSecret(certificates.operator.secret)) return undefined;
+  return { ...service, ...readCertificate(findSecret, certificates.operator) };
 }
 
 // One refused object, say by the tenant's own webhook, must not keep the rest from being repaired.

@@ -2,10 +2,9 @@ import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditi
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { hostnameOf } from '../../api/publishing.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
-import { endpointURL, isRestricted, publishedServices } from '../../control-plane/publishing.ts';
+import { isRestricted } from '../../control-plane/publishing.ts';
 import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
-import type { Connection } from '../../kube/connection.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { microTime } from '../../kube/lease-lock.ts';
@@ -13,11 +12,11 @@ import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { leases, manifest, serviceAccounts, type Lease } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
-import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
+import { apiService } from './api-service.ts';
 import { briefly, guestConditions } from './conditions.ts';
 import { checkNames } from './external-dns.ts';
 import { guestRequestLimits, type Guest } from './guests.ts';
@@ -96,19 +95,6 @@ async function probePublished(context: Context, object: HostedControlPlane): Pro
   ];
 }
 
-/** Where the published address is closed to the operator, the same credentials are tried on the Service. */
-function connectionOf(
-  caches: Caches,
-  { metadata, spec }: HostedControlPlane,
-  kubeconfig: string,
-): Connection {
-  const published = parseInlineKubeconfig(kubeconfig);
-  const { name, port } = publishedServices.APIServer;
-  const host =
-    isRestricted(spec) && caches.services.get({ namespace: metadata.namespace, name })?.spec?.clusterIP;
-  return host ? { ...published, server: endpointURL({ host, port }), tlsServerName: name } : published;
-}
-
 /** Does what a user would: takes the published kubeconfig, and opens a new connection with it. */
 async function probeEndpoint(
   { caches, dialler, signal }: Context,
@@ -121,11 +107,10 @@ async function probeEndpoint(
     kubeconfigKey,
   );
   if (!kubeconfig) return no(type, 'KubeconfigWaitingForCreate', 'Waiting for the kubeconfig');
-  const connection = connectionOf(caches, object, kubeconfig);
-  const client = new Client(connection, {
-    ...guestRequestLimits,
-    ...(!connection.tlsServerName && { dialler }),
-  });
+  // Where the published address is closed to the operator, the same credentials are tried on the Service.
+  const service = isRestricted(object.spec) ? apiService(caches, namespace) : undefined;
+  const connection = { ...parseInlineKubeconfig(kubeconfig), ...service };
+  const client = new Client(connection, { ...guestRequestLimits, ...(!service && { dialler }) });
   try {
     // Until the controller manager has made this account, a user's first pod would be refused.
     const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' }, { signal });

@@ -11,7 +11,7 @@ import type { Context } from '../context.ts';
 import { Attempts } from '../guest/attempts.ts';
 import type { Guest } from '../guest/guests.ts';
 import { firstFew } from '../guest/keeper.ts';
-import { isHeld } from '../hold.ts';
+import { isTakenOver } from '../hold.ts';
 import { clusterOfPool, controlPlaneFor, machinesOf, poolKeyOf, poolsIn } from '../lookup.ts';
 import { isFirstReleases } from '../node-pool/inheritance.ts';
 import { hasMachines, membersOf, updatesInPlace, type Member } from '../node-pool/members.ts';
@@ -81,7 +81,7 @@ async function reconcile(context: Context, pool: NodePool): Promise<Result> {
 
   const published = publishedFor(caches, namespace, pool);
   // An earlier operator's image may lack the updater.
-  const image = !isHeld(context, object) && renderingInput(context, object)?.ownImage;
+  const image = isTakenOver(context, object) && renderingInput(context, object)?.ownImage;
   const updates = published && image ? { ...published, pool, guest, image, signal } : undefined;
   const inPlace =
     updates && updatesInPlace(pool)

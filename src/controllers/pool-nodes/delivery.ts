@@ -21,7 +21,7 @@ export async function deliver(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const ref = updaterRef(node.metadata.name);
-  // During a takeover the pod may be made with the earlier image, which can lack the updater.
+  // A pod whose image cannot start would otherwise outlast the upgrade that repairs it.
   const delivery = `${id} by ${image}`;
   const live = await client.get(pods, ref, { signal });
   if (live?.metadata.annotations?.[annotations.delivery] === delivery && live.status?.phase !== 'Failed') {
