@@ -5,14 +5,15 @@ import {
   exposureOf,
   hostnameOf,
   isPrivate,
+  isVital,
   nodeServices,
   privateDomain,
+  type PublishingSpec,
   routedServices,
+  type ServiceName,
   serviceNames,
   servicesOf,
   strategyOf,
-  type PublishingSpec,
-  type ServiceName,
 } from './publishing.ts';
 import { problemsAt, type Problem } from './syntax.ts';
 
@@ -31,7 +32,7 @@ export function publishingProblems(spec: PublishingSpec): Problem[] {
 /** For a cluster that would be behind the shared router, where nothing else tells it from the others. */
 export function sharedRouterProblems(spec: PublishingSpec): Problem[] {
   return routedServices(spec)
-    .filter((name) => name !== 'OAuthServer' && !hostnameOf(spec, name))
+    .filter((name) => isVital(name) && !hostnameOf(spec, name))
     .map((name) => ({
       path: hostnamePath(spec, name),
       message: `is required, because the shared router finds ${name} by its name. Set it, or use --external-dns-domain.`,
@@ -57,9 +58,9 @@ function typeProblem(spec: PublishingSpec, name: ServiceName): string | undefine
   // The CRD sees to it that each required service has an entry.
   if (!type) return undefined;
   if (!servicesOf(spec).includes(name)) {
-    return name === 'OAuthServer'
-      ? undefined
-      : `nodes need ${name}, so it cannot be ${type}; use NodePort, LoadBalancer or Route`;
+    return isVital(name)
+      ? `nodes need ${name}, so it cannot be ${type}; use NodePort, LoadBalancer or Route`
+      : undefined;
   }
   if (!isPrivate(spec)) return undefined;
   if (nodeServices.includes(name) && type !== 'Route')
@@ -83,7 +84,7 @@ function hostnameProblem(spec: PublishingSpec, name: ServiceName): string | unde
     .find((other) => hostnameOf(spec, other) === host);
   if (twin) return `${host} is also the name of ${twin}; each needs its own`;
   // The first release ran clusters whatever their OAuth entry said, and nothing of a cluster depends on it.
-  return name === 'OAuthServer' ? undefined : nameProblem(host);
+  return isVital(name) ? nameProblem(host) : undefined;
 }
 
 function customNameProblem(spec: PublishingSpec): string | undefined {

@@ -14,6 +14,11 @@ export type Exposure = 'NodePort' | 'LoadBalancer' | 'Route';
 /** What nodes connect to, besides the API server. A private cluster shows these to nobody else. */
 export const nodeServices: ServiceName[] = ['Konnectivity', 'Ignition'];
 
+/** Whether the cluster depends on it. Nodes, workloads and kubeconfigs all work without a login page. */
+export function isVital(name: string): boolean {
+  return name !== 'OAuthServer';
+}
+
 export const privateDomain = 'hypershift.local';
 
 export function strategyOf(
@@ -54,7 +59,7 @@ export function routedServices(spec: PublishingSpec): ServiceName[] {
 
 /** Whether nodes go through a router. */
 export function needsRouter(spec: PublishingSpec): boolean {
-  return isPrivate(spec) || routedServices(spec).some((name) => name !== 'OAuthServer');
+  return isPrivate(spec) || routedServices(spec).some(isVital);
 }
 
 /** The name that the spec gives to a load balancer or a route, where it is used. */

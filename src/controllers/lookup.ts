@@ -63,3 +63,8 @@ export function poolsIn(caches: Caches, name = ''): NodePool[] {
   const key = namespace && clusterKeyOf(namespace);
   return key ? poolsOf(caches, refOf(key)) : [];
 }
+
+/** Sorts objects from the oldest, and no two alike. */
+export function seniority({ metadata }: KubeObject): string {
+  return `${metadata.creationTimestamp} ${metadata.uid}`;
+}

@@ -4,6 +4,7 @@ import { familyOf, hostPort } from '../api/addresses.ts';
 import { flags, probes, unprivileged } from '../kube/container.ts';
 import { configMaps, endpoints, endpointSlices, manifest, type KubeObject } from '../kube/resources.ts';
 import { programCommand } from '../release/own-image.ts';
+import { tcpDefaults } from '../router/haproxy-defaults.ts';
 import type { AddonInput } from './addon-input.ts';
 import { diallingDaemon, isProxied, type ProxyInput } from './cluster-proxy.ts';
 import { nonRoot, systemNamespace } from './node-daemon.ts';
@@ -25,14 +26,7 @@ function haproxyConfig({ apiServer, advertised, routeID }: ApiProxyInput): strin
   return `global
   maxconn 4000
   nbthread 1
-defaults
-  mode tcp
-  option tcpka
-  timeout connect 10s
-  timeout client 24h
-  timeout server 24h
-  timeout client-fin 30s
-  timeout server-fin 30s
+${tcpDefaults}
 ${named ? 'resolvers node\n  parse-resolv-conf\n' : ''}frontend health
   mode http
   bind ${hostPort(advertised.host, healthPort)}

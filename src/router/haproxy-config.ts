@@ -1,5 +1,6 @@
 // A router's configuration holds nothing of any cluster. Names, addresses and ranges are all in its table, which is
 // replaced while it runs. So it never reloads, drops no connection for a change, and keeps no old process around.
+import { tcpDefaults } from './haproxy-defaults.ts';
 import { headerLayouts, idLength } from './proxy-header.ts';
 
 export const routerPorts = { public: 8443, private: 8444, admin: 9443, health: 9444 };
@@ -44,14 +45,7 @@ export function haproxyConfig(
   ssl-load-extra-del-ext
   stats socket ${sockets}/admin.sock level admin
 
-defaults
-  mode tcp
-  option tcpka
-  timeout connect 10s
-  timeout client 24h
-  timeout server 24h
-  timeout client-fin 30s
-  timeout server-fin 30s
+${tcpDefaults}
 
 frontend health
   mode http

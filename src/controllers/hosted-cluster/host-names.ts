@@ -5,7 +5,7 @@ import { claimedNames, isPrivate, privateNameOf, type PublishingSpec } from '../
 import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
-import { controlPlaneFor } from '../lookup.ts';
+import { controlPlaneFor, seniority } from '../lookup.ts';
 
 /** A cluster keeps the names that it runs with. Of two that ask for a new one together, the older gets it. */
 export function hostNameProblems({ caches, sharedRouter }: Context, cluster: HostedCluster): Problem[] {
@@ -25,7 +25,8 @@ export function hostNameProblems({ caches, sharedRouter }: Context, cluster: Hos
         .find(
           (other) =>
             other.metadata.uid !== metadata.uid &&
-            (running(other).includes(name) || (age(other) < age(cluster) && namesOf(other).includes(name))),
+            (running(other).includes(name) ||
+              (seniority(other) < seniority(cluster) && namesOf(other).includes(name))),
         );
       if (!rival) return [];
       const whose =
@@ -56,8 +57,4 @@ export function accessChangeProblems({ caches }: Context, cluster: HostedCluster
 
 function namesOf({ metadata, spec: asked }: HostedCluster, spec: PublishingSpec = asked): string[] {
   return [...claimedNames(spec), ...(isPrivate(spec) ? [privateNameOf(metadata.name, 'APIServer')] : [])];
-}
-
-function age({ metadata }: HostedCluster): string {
-  return `${metadata.creationTimestamp} ${metadata.uid}`;
 }

@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { exposureOf, needsRouter, servicesOf } from '../../api/publishing.ts';
+import { exposureOf, isVital, needsRouter, servicesOf } from '../../api/publishing.ts';
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
 import { tableConfigMap } from '../../control-plane/components/router.ts';
 import { ownerOf, publicationOf } from '../../control-plane/control-plane.ts';
@@ -67,9 +67,8 @@ export async function publish(
   // While a load balancer is made again, what was last known of it stands.
   const addresses = { ...state.addresses };
   const note = (name: string, live: Service | Route | undefined): void => {
-    const reported = addressesOf(live);
-    const [first] = reported;
-    if (first && !reported.includes(addresses[name] ?? '')) addresses[name] = first;
+    const moved = newAddress(live, addresses[name]);
+    if (moved) addresses[name] = moved;
   };
   if (router === 'Shared') note(routerServices.public, caches.services.get(sharedRouter));
   let failure: Error | undefined;
@@ -104,6 +103,12 @@ function addressesOf(live: Service | Route | undefined): string[] {
     .filter((each) => isIP(each) || !dnsSubdomainProblem(each));
 }
 
+/** The address to go by, if the one on record is no longer among those reported. */
+function newAddress(live: Service | Route | undefined, recorded = ''): string | undefined {
+  const reported = addressesOf(live);
+  return reported.includes(recorded) ? undefined : reported[0];
+}
+
 function isAdmitted({ conditions = [] }: { conditions?: { type: string; status: string }[] }): boolean {
   return conditions.some(({ type, status }) => type === 'Admitted' && status === 'True');
 }
@@ -116,7 +121,7 @@ function vitalObjects(
 ): [wanted: Service | Route, live: Service | Route | undefined][] {
   const spec = {
     ...object.spec,
-    services: object.spec.services.filter(({ service }) => service !== 'OAuthServer'),
+    services: object.spec.services.filter(({ service }) => isVital(service)),
   };
   return objectsOf(
     caches,
@@ -150,10 +155,8 @@ export function publishingObstacles(
 export function isDisplaced(caches: Caches, object: HostedControlPlane): boolean {
   const state = object.status?.state ?? {};
   const existing = vitalObjects(caches, object, state).map(([, live]) => live);
-  const hasMoved = (live: Service | Route | undefined): boolean => {
-    const reported = addressesOf(live);
-    return reported.length > 0 && !reported.includes(state.addresses?.[live?.metadata.name ?? ''] ?? '');
-  };
+  const hasMoved = (live: Service | Route | undefined): boolean =>
+    newAddress(live, state.addresses?.[live?.metadata.name ?? '']) !== undefined;
   return (
     existing.some((live) => !live || hasMoved(live)) ||
     (state.router === 'Shared' && hasMoved(caches.services.get(sharedRouter)))

@@ -33,7 +33,7 @@ export async function applyControlPlane(context: Context, object: HostedControlP
     ...renderComponent(component, controlPlane, findSecret),
   }));
   // All before any pod, and those that allow before the one that denies.
-  const policies = [
+  const policies: KubeObject[] = [
     ...rendered.flatMap(({ objects }) => objects.filter((each) => isKind(networkPolicies, each))),
     ...isolationPolicies(controlPlane).map((each) => ownedBy(controlPlane, each, 'isolation')),
   ];
@@ -50,7 +50,7 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   for (const { component, objects, workload } of rendered) {
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
-    for (const each of objects) await applier.apply(each, signal);
+    for (const each of objects) if (!policies.includes(each)) await applier.apply(each, signal);
     // A workload that was deleted comes back whatever the state of those that it needs.
     const isLost =
       initialized && !caches.deployments.get({ ...workload.metadata, namespace: controlPlane.namespace });

@@ -19,11 +19,10 @@ export function routerController(context: Context): Controller {
     workers: 64,
     restMs: 200,
     reconcile: async (namespace, signal) => {
-      const text = caches.configMaps.get({ namespace, name: routerTable.name })?.data?.[routerTable.key];
       const table =
         namespace === sharedRouterNamespace
           ? await keepSharedRouter({ ...context, signal })
-          : parseTableFile(text ?? '');
+          : ownTable(context, namespace);
       if (table.length > 0) await tellPods({ ...context, signal }, namespace, table);
       return undefined;
     },
@@ -36,6 +35,11 @@ export function routerController(context: Context): Controller {
   onSharedRouterChange(caches, () => controller.enqueue(sharedRouterNamespace));
   controller.enqueue(sharedRouterNamespace);
   return controller;
+}
+
+function ownTable({ caches }: Context, namespace: string): Table {
+  const { name, key } = routerTable;
+  return parseTableFile(caches.configMaps.get({ namespace, name })?.data?.[key] ?? '');
 }
 
 function isRouter({ metadata }: Pod): boolean {

@@ -12,7 +12,7 @@ import { defaultRelease, resolveRelease } from '../../release/releases.ts';
 import { tableOf, type Table } from '../../router/table.ts';
 import { appliedCaches, type Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
-import { controlPlaneIn, secretsIn } from '../lookup.ts';
+import { controlPlaneIn, secretsIn, seniority } from '../lookup.ts';
 import { managementOf } from '../rendering-input.ts';
 
 function isBehind(object: HostedControlPlane | HostedCluster | undefined): boolean {
@@ -28,7 +28,7 @@ export async function keepSharedRouter(context: Context): Promise<Table> {
       (object) => isBehind(object) && controlPlaneIn(caches, object.metadata.namespace ?? '') === object,
     )
     // Should two have one name after all, the older keeps it.
-    .toSorted((a, b) => age(a).localeCompare(age(b)));
+    .toSorted((a, b) => seniority(a).localeCompare(seniority(b)));
   const cached = caches.namespaces.get({ name: sharedRouterNamespace });
   if (cached?.metadata.labels?.[labels.clusterID])
     throw new Error(`the namespace ${sharedRouterNamespace} is a hosted cluster's`);
@@ -65,10 +65,6 @@ export async function keepSharedRouter(context: Context): Promise<Table> {
   });
   for (const object of [namespace, ...objects]) await applier.apply(object, signal);
   return table;
-}
-
-function age({ metadata }: HostedControlPlane): string {
-  return `${metadata.creationTimestamp} ${metadata.namespace}`;
 }
 
 export function onSharedRouterChange(caches: Caches, handle: () => void): void {
