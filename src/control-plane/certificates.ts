@@ -5,6 +5,7 @@ import { kubeletClientUser } from '../guest/node-access.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import type { ControlPlane } from './control-plane.ts';
+import { imagePolicyRoute, tokenReviewRoute } from './direct-routes.ts';
 import { clientCA } from './identity-roles.ts';
 import { signers, type SignerName } from './keys.ts';
 
@@ -152,4 +153,28 @@ export const certificates = {
     usages: ['server'],
     hosts: ({ endpoints }) => [endpoints.Ignition.host],
   },
+  oauthServer: {
+    secret: 'oauth-server-crt',
+    signer: signers.root,
+    trusts: [signers.controlPlane],
+    commonName: 'oauth-openshift',
+    usages: ['server'],
+    hosts: ({ endpoints }) => [...[endpoints.OAuthServer?.host ?? []].flat(), tokenReviewRoute.asked.host],
+  },
+  /** What the API server shows to the OAuth server. */
+  tokenReviewer: apiClient(
+    'kas-token-review-client',
+    signers.controlPlane,
+    'system:hypershift-token-reviewer',
+  ),
+  oauthClient: apiClient('oauth-openshift-client', signers.controlPlane, 'system:hypershift-oauth'),
+  imagePolicyServer: {
+    secret: 'portieris-certs',
+    signer: signers.root,
+    trusts: [signers.root],
+    commonName: 'image-policy',
+    usages: ['server'],
+    hosts: () => [imagePolicyRoute.asked.host, imagePolicyRoute.dialled.host],
+  },
+  imagePolicyClient: apiClient('image-policy-client', signers.controlPlane, 'system:hypershift-image-policy'),
 } satisfies Record<string, Certificate>;

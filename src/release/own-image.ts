@@ -18,7 +18,10 @@ export type Program =
   | 'etcd-gate'
   | 'api-proxy'
   | 'autoscaler'
-  | 'node-updater';
+  | 'node-updater'
+  | 'oauth-server'
+  | 'image-policy'
+  | 'kms-plugin';
 
 export function programCommand(program: Program): string[] {
   return ['node', `${programFolder}/${program}.mjs`];

@@ -9,6 +9,7 @@ import { toYaml } from '../../kube/yaml.ts';
 import { readAuditReceiver, type AuditReceiver } from '../audit-receiver.ts';
 import type { Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
+import { dialFlags } from '../dial-flags.ts';
 import { secretMount } from '../mounts.ts';
 import { auditWebhook as input } from '../setting-references.ts';
 
@@ -49,10 +50,5 @@ export function auditWebhook(controlPlane: ControlPlane): Part {
 export function auditRelayFlags(controlPlane: ControlPlane): string[] {
   const endpoint = receiverOf(controlPlane)?.endpoint;
   if (!endpoint) return [];
-  const { allow, deny } = controlPlane.dialRanges;
-  return [
-    ...flags({ 'audit-receiver': hostPort(endpoint.host, endpoint.port) }),
-    ...allow.flatMap((range) => flags({ 'allow-cidr': range })),
-    ...deny.flatMap((range) => flags({ 'deny-cidr': range })),
-  ];
+  return [...flags({ 'audit-receiver': hostPort(endpoint.host, endpoint.port) }), ...dialFlags(controlPlane)];
 }

@@ -1,0 +1,20 @@
+// The API server dials every webhook through the tunnel. These two are ours, so the tunnel server dials them itself.
+// A tenant's webhook can name them too, so each must be safe to call for someone who has no credential.
+import type { Endpoint } from './publishing.ts';
+
+export interface DirectRoute {
+  /** What the API server asks for. The name is in no DNS, and is in the server's certificate. */
+  asked: Endpoint;
+  /** As seen from the API server's pod. */
+  dialled: Endpoint;
+}
+
+export const tokenReviewRoute: DirectRoute = {
+  asked: { host: 'oauth.hypershift.invalid', port: 8443 },
+  dialled: { host: 'oauth-openshift-review', port: 8443 },
+};
+
+export const imagePolicyRoute: DirectRoute = {
+  asked: { host: 'image-policy.hypershift.invalid', port: 8000 },
+  dialled: { host: '127.0.0.1', port: 8000 },
+};
