@@ -17,8 +17,11 @@ demo: root build
 test: build
 	@$(WRITING) $(TSX) test/run.ts unit integration -- $(ARGS)
 
-e2e e2e-full: build
-	@$(WRITING) $(TSX) test/run.ts $@ -- $(ARGS)
+e2e: build
+	@$(WRITING) $(TSX) test/run.ts e2e -- $(ARGS)
+
+e2e-full: build
+	@$(WRITING) $(TSX) test/run.ts integration-full e2e-full -- $(ARGS)
 
 verify: set-up
 	$(TSX) scripts/check-lock-file.ts

@@ -38,11 +38,19 @@ export default defineConfig({
           hookTimeout: 2 * minute,
         },
       },
+      {
+        test: {
+          name: 'integration-full',
+          include: ['test/integration/full/*.test.ts'],
+          testTimeout: 5 * minute,
+          hookTimeout: 5 * minute,
+        },
+      },
       { test: { name: 'e2e', include: ['test/e2e/*.test.ts'], ...sandbox } },
       {
         test: {
           name: 'e2e-full',
-          include: ['test/e2e/*.test.ts', 'test/{e2e,integration}/full/*.test.ts'],
+          include: ['test/e2e/*.test.ts', 'test/e2e/full/*.test.ts'],
           provide: { isFullSuite: true },
           ...sandbox,
         },

@@ -1,4 +1,4 @@
-// Usage: tsx test/run.ts unit|integration|e2e|e2e-full... [-- vitest arguments]
+// Usage: tsx test/run.ts unit|integration|integration-full|e2e|e2e-full... [-- vitest arguments]
 // Fetches the tools while there is a network, then hands over to runner/main.ts where there is none.
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,7 @@ import { ensureTools } from '../src/sandbox/tools/toolbox.ts';
 import { isolationCommand } from './runner/isolation.ts';
 import { stopSignal } from './runner/stop-signal.ts';
 import { canRun, parseArguments, type Suite } from './runner/suites.ts';
+import { fetchOutsidePrograms } from './support/outside-programs.ts';
 
 const signal = stopSignal();
 const tools = { cache: cacheFolder(), signal, report: console.log };
@@ -16,6 +17,7 @@ const tools = { cache: cacheFolder(), signal, report: console.log };
 /** Returns why the sandbox's tools are missing, if the suites can do without them. */
 async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   if (!suites.some(({ needsTools }) => needsTools)) return undefined;
+  if (suites.some(({ needsOutsidePrograms }) => needsOutsidePrograms)) await fetchOutsidePrograms(signal);
   await ensureTools({ ...tools, set: 'release-readers' }).catch((error: unknown) =>
     console.log(`The tests with crane and oc will be skipped: ${messageOf(error)}`),
   );

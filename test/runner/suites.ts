@@ -4,11 +4,13 @@ export interface Suite {
   limitSeconds: number;
   needsTools?: true;
   needsRoot?: true;
+  needsOutsidePrograms?: true;
 }
 
 const known: Suite[] = [
   { name: 'unit', limitSeconds: 5 * 60 },
   { name: 'integration', limitSeconds: 15 * 60, needsTools: true },
+  { name: 'integration-full', limitSeconds: 30 * 60, needsTools: true, needsOutsidePrograms: true },
   { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true },
   { name: 'e2e-full', limitSeconds: 90 * 60, needsTools: true, needsRoot: true },
 ];

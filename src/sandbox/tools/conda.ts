@@ -7,7 +7,21 @@ import type { CondaPin, Job } from './tool.ts';
 
 export async function installFromConda(pin: CondaPin, job: Job): Promise<void> {
   const prefix = join(job.scratch, 'prefix');
-  const specs = pin.packages.map((name) => `${name}==${pin.version}`);
+  await createEnvironment(
+    prefix,
+    pin.packages.map((name) => `${name}==${pin.version}`),
+    job,
+  );
+  for (const program of job.programs) {
+    await link(await realpath(join(prefix, 'bin', program)), join(job.folder, 'bin', program));
+  }
+}
+
+export async function createEnvironment(
+  prefix: string,
+  specs: string[],
+  job: Pick<Job, 'env' | 'scratch' | 'signal'>,
+): Promise<void> {
   // micromamba records every environment under HOME. The user's own settings still apply: they may name a mirror.
   const home = job.env.HOME ?? homedir();
   const env = {
@@ -24,9 +38,6 @@ export async function installFromConda(pin: CondaPin, job: Job): Promise<void> {
     ['create', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', ...specs],
     { env, signal: job.signal },
   );
-  for (const program of job.programs) {
-    await link(await realpath(join(prefix, 'bin', program)), join(job.folder, 'bin', program));
-  }
 }
 
 function ifPresent(path: string): string | undefined {
