@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { createSigner, issueCertificate } from '../../src/pki/certificates.ts';
+
+export interface Answer {
+  status: number;
+  headers?: OutgoingHttpHeaders;
+  body: string;
+}
+
+export interface CloudEndpoint {
+  url: string;
+  /** The authority that signed its certificate, as PEM. */
+  ca: string;
+  /** While this is set, every request is answered with 503. */
+  outage: boolean;
+  stop(): Promise<void>;
+}
+
+/** An HTTPS server with an authority of its own, on an IP address of this machine. */
+export async function startCloudEndpoint(
+  host: string,
+  answer: (request: IncomingMessage, body: string) => Answer | Promise<Answer>,
+): Promise<CloudEndpoint> {
+  // Each has its own name, or a client that trusts two would try only the first.
+  const signer = await createSigner(`cloud-${crypto.randomUUID()}`);
+  const serving = await issueCertificate(signer, { commonName: 'cloud', hosts: [host], usages: ['server'] });
+  const server = createServer(serving, (request, response) => {
+    text(request)
+      .then((body): Answer | Promise<Answer> =>
+        endpoint.outage ? { status: 503, body: '<h1>Down for maintenance</h1>' } : answer(request, body),
+      )
+      .then(
+        ({ status, headers, body }) => response.writeHead(status, headers).end(body),
+        () => response.destroy(),
+      );
+  });
+  await once(server.listen(0, host), 'listening');
+  const endpoint: CloudEndpoint = {
+    url: `https://${host}:${(server.address() as AddressInfo).port}`,
+    ca: signer.cert,
+    outage: false,
+    async stop() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+  return endpoint;
+}
