@@ -1,8 +1,8 @@
 // Bundles each program into a file of its own, so that a small server never loads the operator's imports.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { build, type BuildOptions, type OutputFile } from 'esbuild';
+import { build, type BuildOptions, type OutputFile, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 
 /** Maps `<prefix><folder name>` to each `main.ts` under `root`. */
@@ -38,12 +38,26 @@ function replaceFile(path: string, contents: Uint8Array | string, mode: number):
   renameSync(`${path}.${process.pid}`, path);
 }
 
+// OpenPGP.js is under the LGPL, so it stays a file of its own, with its licence, which a user can replace.
+const openpgp = resolve('dist/image/openpgp.mjs');
+const [library, licence] = ['dist/node/openpgp.mjs', 'LICENSE'].map((file) =>
+  readFileSync(join('node_modules/openpgp', file), 'utf8'),
+);
+const separateLibrary = `${library}\n/*\nSource: https://github.com/openpgpjs/openpgpjs\n\n${licence}*/\n`;
+replaceFile(openpgp, separateLibrary, 0o644);
+const openpgpApart: Plugin = {
+  name: 'openpgp-apart',
+  setup: (hooks) =>
+    hooks.onResolve({ filter: /^openpgp$/ }, () => ({ path: `./${basename(openpgp)}`, external: true })),
+};
+
 const programs = await bundle({
   entryPoints: { operator: 'src/controllers/main.ts', ...entryPoints('src/servers') },
   outdir: 'dist/image',
+  plugins: [openpgpApart],
 });
 
-const digest = createHash('sha256');
+const digest = createHash('sha256').update(separateLibrary);
 for (const file of programs) digest.update(file.contents);
 const define = {
   HYPERSHIFT_BUILD: JSON.stringify(`${manifest.version}-${digest.digest('hex').slice(0, 12)}`),
@@ -60,7 +74,7 @@ const cli = await bundle({
 replaceFile('bin/hypershift', "#!/usr/bin/env node\nimport '../dist/hypershift.mjs';\n", 0o755);
 
 // Our image takes all of dist/image, so a program that was removed from the source must go from there too.
-const written = new Set([...programs, ...sandbox, ...cli].map(({ path }) => path));
+const written = new Set([openpgp, ...[...programs, ...sandbox, ...cli].map(({ path }) => path)]);
 for (const name of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
   const path = resolve('dist', name);
   if (name.endsWith('.mjs') && !written.has(path)) rmSync(path, { force: true });
