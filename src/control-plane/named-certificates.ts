@@ -137,6 +137,15 @@ export function namedCertificateFlags(controlPlane: ControlPlane): Part {
   };
 }
 
+/** The Secret of the certificate to serve for this host. An exact name wins over a star. */
+export function namedCertificateFor(
+  controlPlane: ControlPlane,
+  host: string,
+): { secret: string } | undefined {
+  const served = servedBy(controlPlane).filter(({ names }) => names.some((name) => covers(name, host)));
+  return served.find(({ names }) => names.includes(host)) ?? served[0];
+}
+
 /** What a client of this host must trust besides the cluster's own CA, as PEM. */
 export function namedTrust(controlPlane: ControlPlane, host: string): string {
   const texts = servedBy(controlPlane)

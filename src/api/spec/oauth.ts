@@ -60,7 +60,14 @@ const identityProvider = z
       claims: options('The claims that describe a user.', {
         ...userDetails,
         groups: texts("The claims that list the user's groups."),
+        id: texts('Where to find the ID that never changes. The first that has a value wins. In effect sub.'),
       }),
+      urls: options("The provider's endpoints, in place of discovery.", {
+        authorize: text('Where browsers are sent.'),
+        token: text('Where codes and passwords are exchanged for tokens.'),
+        userInfo: text('Where further claims are read, if anywhere.'),
+      }),
+      challenge: flag('Lets command lines log in with a password, which is passed on to the provider.'),
     }),
     htpasswd: options('A file of users and password hashes.', {
       fileData: optionalReference('A Secret with the key htpasswd.'),
@@ -102,8 +109,9 @@ const identityProvider = z
 
 export const oauth = options("The cluster's OAuth server.", {
   identityProviders: list('The ways to log in.', identityProvider),
+  loginURL: text('The API server URL that the token page tells users to use. In effect the published one.'),
   tokenConfig: options('How long access tokens last.', {
-    accessTokenMaxAgeSeconds: integer('The lifetime of a token.', 0),
+    accessTokenMaxAgeSeconds: integer('The lifetime of a token. In effect a day.', 0),
     accessTokenInactivityTimeout: duration('How long a token may go unused.'),
   }),
   templates: options('Pages to show in place of the built-in ones.', {
