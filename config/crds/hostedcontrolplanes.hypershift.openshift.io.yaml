@@ -1052,7 +1052,28 @@ spec:
                                         items:
                                           type: string
                                         description: The claims that list the user's groups.
+                                      id:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Where to find the ID that never changes. The first that has a value wins. In effect sub.
                                     description: The claims that describe a user.
+                                  urls:
+                                    type: object
+                                    properties:
+                                      authorize:
+                                        type: string
+                                        description: Where browsers are sent.
+                                      token:
+                                        type: string
+                                        description: Where codes and passwords are exchanged for tokens.
+                                      userInfo:
+                                        type: string
+                                        description: Where further claims are read, if anywhere.
+                                    description: The provider's endpoints, in place of discovery.
+                                  challenge:
+                                    type: boolean
+                                    description: Lets command lines log in with a password, which is passed on to the provider.
                                 description: An OpenID Connect provider.
                               htpasswd:
                                 type: object
@@ -1308,13 +1329,16 @@ spec:
                                     description: The headers with the email address.
                                 description: A proxy that authenticates users and names them in headers.
                           description: The ways to log in.
+                        loginURL:
+                          type: string
+                          description: The API server URL that the token page tells users to use. In effect the published one.
                         tokenConfig:
                           type: object
                           properties:
                             accessTokenMaxAgeSeconds:
                               type: integer
                               minimum: 0
-                              description: The lifetime of a token.
+                              description: The lifetime of a token. In effect a day.
                             accessTokenInactivityTimeout:
                               type: string
                               maxLength: 64
@@ -1485,6 +1509,9 @@ spec:
                           required:
                             - name
                           description: The Secret that encrypts. Its entry "key" holds 32 raw bytes.
+                        generateActiveKey:
+                          type: boolean
+                          description: Has the operator make that Secret for a cluster that has no key yet, so that no manifest holds it.
                         backupKey:
                           type: object
                           properties:
@@ -1538,6 +1565,20 @@ spec:
                               required:
                                 - arn
                               description: An earlier key, which only decrypts.
+                            endpoint:
+                              type: string
+                              maxLength: 2048
+                              description: Where KMS is, if not at the region's public endpoint.
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                                  message: must be a URL that starts with https://
+                            stsEndpoint:
+                              type: string
+                              maxLength: 2048
+                              description: Where STS is, if not at the region's public endpoint.
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                                  message: must be a URL that starts with https://
                             auth:
                               type: object
                               properties:
@@ -1591,6 +1632,13 @@ spec:
                                   - url
                                   - keyVersion
                               description: The root keys.
+                            iamURL:
+                              type: string
+                              maxLength: 2048
+                              description: Where IAM is, if not at https://iam.cloud.ibm.com.
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^https:\/\/[^\s/]\S*$')
+                                  message: must be a URL that starts with https://
                             auth:
                               type: object
                               properties:
@@ -1650,7 +1698,7 @@ spec:
                       message: kms is required when type is kms, and not allowed otherwise
                 fips:
                   type: boolean
-                  description: Whether nodes use only FIPS-validated cryptography.
+                  description: Runs the control plane and the nodes in FIPS 140 mode. The condition FIPSMode says how far that goes.
                 pausedUntil:
                   type: string
                   maxLength: 64
@@ -2250,14 +2298,14 @@ spec:
                     signingDuration:
                       type: string
                       maxLength: 64
-                      description: How long the certificates that the controller manager signs last.
+                      description: How long the certificates that the controller manager signs last, kubelets' among them. At least 10m; in effect a year.
                       x-kubernetes-validations:
                         - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
                           message: must be a duration, such as 90s or 1h30m
                     certificateLifetime:
                       type: string
                       maxLength: 64
-                      description: The longest that a certificate issued by the operator lasts.
+                      description: The longest that a certificate issued by the operator lasts. At least 10m; in effect a year.
                       x-kubernetes-validations:
                         - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
                           message: must be a duration, such as 90s or 1h30m
@@ -2268,7 +2316,27 @@ spec:
                           type: string
                           maxLength: 253
                           description: The name of an object in the same namespace. Empty means none.
-                      description: A Secret with the keys tls.crt and tls.key of a CA to issue from.
+                      description: A Secret with the keys tls.crt and tls.key of a CA that issues the serving certificates.
+                    disableReconciliation:
+                      type: boolean
+                      description: You supply every certificate, as Secrets in the control-plane namespace. It cannot be turned off again.
+                    rotate:
+                      type: object
+                      properties:
+                        ca:
+                          type: string
+                          description: Replaces every CA that the operator made.
+                        serviceAccountKey:
+                          type: string
+                          description: Replaces the key that signs service account tokens.
+                      description: A new value, such as the time, starts a rotation.
+                    rotationGracePeriod:
+                      type: string
+                      maxLength: 64
+                      description: How long a rotation gives clients to follow, before it reissues and again before it drops the old. In effect 5m.
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))*)$')
+                          message: must be a duration, such as 90s or 1h30m
                   description: The cluster's certificates.
                 adoption:
                   type: object
@@ -2343,7 +2411,7 @@ spec:
                   properties:
                     enabled:
                       type: boolean
-                      description: Turns admission on, with the ImagePolicy and ClusterImagePolicy objects of Portieris.
+                      description: Turns admission on, with the ImagePolicy and ClusterImagePolicy objects of Portieris. If unset, either of the other fields turns it on.
                     repositories:
                       type: array
                       items:
@@ -2355,11 +2423,14 @@ spec:
                             description: The repositories that the rule is for. * matches anything.
                           policy:
                             type: object
-                            description: What their images must meet, as Portieris defines it.
+                            description: What their images must meet, as in an ImagePolicy.
                             x-kubernetes-preserve-unknown-fields: true
                         required:
                           - name
-                      description: Rules that the hosted cluster's administrator cannot remove.
+                      description: Rules that the hosted cluster's administrator cannot remove. If there are any, an image that matches none is denied.
+                    portierisImage:
+                      type: string
+                      description: An image of Portieris, to run in place of the built-in verifier.
                   description: Signature checks on the images that the hosted cluster runs.
                 backup:
                   type: object
@@ -2640,6 +2711,18 @@ spec:
                   type: string
                   description: When releaseImage last changed.
                   format: date-time
+                rotationCheck:
+                  type: object
+                  properties:
+                    of:
+                      type: string
+                      description: The stage that was checked, and when it was rolled out.
+                    waitingFor:
+                      type: string
+                      description: Absent once nothing is left.
+                  required:
+                    - of
+                  description: What a rotation waits for in the hosted cluster.
                 conditions:
                   type: array
                   items:
@@ -2836,6 +2919,48 @@ spec:
                           description: The security group that every worker is given.
                       description: What was made in AWS.
                   description: What was made on the platform.
+                secretEncryption:
+                  type: object
+                  properties:
+                    stage:
+                      type: string
+                      enum:
+                        - ReadOnlyDeploy
+                        - WritePromote
+                        - Migrating
+                        - Completed
+                      description: How far a change of key has come.
+                    activeKey:
+                      type: string
+                      description: The key that encrypts.
+                    targetKey:
+                      type: string
+                      description: The key that is about to.
+                    workingKeys:
+                      type: array
+                      items:
+                        type: string
+                      description: The KMS keys that every API server has lately used with success.
+                    rewrite:
+                      type: object
+                      properties:
+                        epoch:
+                          type: integer
+                          minimum: 0
+                          description: The change of key that this is for.
+                        objects:
+                          type: integer
+                          minimum: 0
+                          description: How many objects so far.
+                        complete:
+                          type: boolean
+                          description: Whether that is all of them.
+                      required:
+                        - epoch
+                        - objects
+                        - complete
+                      description: How much has been written again with the active key.
+                  description: The encryption of Secrets and ConfigMaps in etcd.
                 state:
                   type: object
                   properties:
@@ -2854,6 +2979,92 @@ spec:
                       additionalProperties:
                         type: string
                       description: A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.
+                    rotation:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          enum:
+                            - ca
+                            - serviceAccountKey
+                          description: What is being replaced.
+                        request:
+                          type: string
+                          description: The value in spec.pki.rotate that it answers.
+                        keys:
+                          type: array
+                          items:
+                            type: string
+                          description: The Secrets whose keys are replaced.
+                        successors:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: A fingerprint of each new key.
+                        stage:
+                          type: string
+                          enum:
+                            - TrustBoth
+                            - Reissue
+                            - UpdateNodes
+                            - DropOld
+                          description: How far it has come.
+                        rolledOutAt:
+                          type: string
+                          description: When every pod of the control plane had reached this stage.
+                          format: date-time
+                        proceedAt:
+                          type: string
+                          description: When the grace period ends. Set once the nodes have reached this stage too.
+                          format: date-time
+                      required:
+                        - kind
+                        - keys
+                        - stage
+                      description: The rotation that is under way.
+                    rotated:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: The last value in spec.pki.rotate that was answered, for each kind.
+                    nodeRenewal:
+                      type: string
+                      description: A new value makes every kubelet ask for new certificates and tokens.
+                    suppliedCertificates:
+                      type: boolean
+                      description: Whether the certificates are the user's, so that the operator may lack the keys to issue any.
+                    encryption:
+                      type: object
+                      properties:
+                        stage:
+                          type: string
+                          enum:
+                            - ReadOnlyDeploy
+                            - WritePromote
+                            - Migrating
+                            - Completed
+                          description: How far a change of key has come.
+                        writer:
+                          type: string
+                          description: The key that encrypts.
+                        readers:
+                          type: array
+                          items:
+                            type: string
+                          description: Earlier keys that stored data may still be under.
+                        staged:
+                          type: string
+                          description: The next key. Nothing is written with it until every API server can read it.
+                        epoch:
+                          type: integer
+                          minimum: 0
+                          description: Rises with each change of the key that encrypts.
+                      required:
+                        - stage
+                        - writer
+                        - readers
+                        - epoch
+                      description: The keys that the API server runs with.
                     volumes:
                       type: array
                       items:

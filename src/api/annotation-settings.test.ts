@@ -47,6 +47,7 @@ test("upstream's annotations become the typed fields", () => {
     components: {
       etcd: { priorityClassName: 'gold' },
       router: { priorityClassName: 'silver' },
+      'oauth-openshift': { priorityClassName: 'silver' },
       'kube-apiserver': {
         priorityClassName: 'silver',
         resources: { requests: { memory: '3Gi', cpu: '2000m' } },

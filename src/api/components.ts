@@ -16,8 +16,10 @@ interface Traits {
   program: 'kubernetes' | 'etcd' | 'own' | 'haproxy';
   /** Its containers besides the main one, which has the component's name. */
   sidecars?: string[];
-  /** The cluster is usable without it, so it has one replica and no say in `Available`. */
+  /** The cluster is usable without it, so it has no say in `Available`. */
   auxiliary?: true;
+  /** It has one replica, whatever the availability policy. */
+  single?: true;
 }
 
 export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Traits>([
@@ -25,12 +27,17 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
   ['etcd', { tier: 'etcd', program: 'etcd' }],
   [
     'kube-apiserver',
-    { tier: 'apiCritical', program: 'kubernetes', sidecars: ['konnectivity-server', 'etcd-gate'] },
+    {
+      tier: 'apiCritical',
+      program: 'kubernetes',
+      sidecars: ['konnectivity-server', 'etcd-gate', 'kms-plugin', 'image-policy', 'portieris'],
+    },
   ],
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
   ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
   ['ignition-server', { tier: 'controlPlane', program: 'own' }],
-  ['cluster-autoscaler', { tier: 'controlPlane', program: 'own', auxiliary: true }],
+  ['oauth-openshift', { tier: 'apiCritical', program: 'own', auxiliary: true }],
+  ['cluster-autoscaler', { tier: 'controlPlane', program: 'own', auxiliary: true, single: true }],
 ]);
 
 export function tierOf(component: string): Tier {

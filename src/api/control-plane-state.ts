@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { encryptionState } from './encryption.ts';
 import { choice, flag, integer, options, text, textMap, texts } from './fields.ts';
+import { rotation } from './rotation.ts';
 
 export const controlPlaneState = options(
   'What the operator has decided and made so far. With the spec, it determines what runs.',
@@ -10,6 +12,13 @@ export const controlPlaneState = options(
     keys: textMap(
       'A fingerprint of each key that was made, by Secret. A lost one is reported, never made again.',
     ),
+    rotation,
+    rotated: textMap('The last value in spec.pki.rotate that was answered, for each kind.'),
+    nodeRenewal: text('A new value makes every kubelet ask for new certificates and tokens.'),
+    suppliedCertificates: flag(
+      "Whether the certificates are the user's, so that the operator may lack the keys to issue any.",
+    ),
+    encryption: encryptionState,
     volumes: texts(
       'The volume claim of each member of etcd. They are never made again if a quorum of them is lost.',
     ),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conditions } from './conditions.ts';
 import { controlPlaneState } from './control-plane-state.ts';
+import { encryptionStatus } from './encryption.ts';
 import { choice, flag, integer, list, object, options, reference, text, texts } from './fields.ts';
 import { port, timestamp } from './formats.ts';
 
@@ -52,5 +53,6 @@ export const sharedStatus = {
       defaultWorkerSecurityGroupID: text('The security group that every worker is given.'),
     }),
   }),
+  secretEncryption: encryptionStatus,
   state: controlPlaneState,
 };

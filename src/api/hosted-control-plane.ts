@@ -3,6 +3,7 @@ import { type KubeObject, resource } from '../kube/resources.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
 import { flag, object, options, text, textMap } from './fields.ts';
 import { identifier, imageName, timestamp, uuid } from './formats.ts';
+import { rotationCheck } from './rotation.ts';
 import { sharedSpec } from './spec/cluster.ts';
 import { apiVersion } from './version.ts';
 
@@ -43,6 +44,7 @@ export const hostedControlPlaneStatus = options('The state of the control plane.
   versionStatus,
   releaseImage: text('The release that was last rolled out in full.'),
   lastReleaseImageTransitionTime: timestamp('When releaseImage last changed.'),
+  rotationCheck,
   ...sharedStatus,
 });
 

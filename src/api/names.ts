@@ -32,6 +32,10 @@ export const labels = {
   revision: `${group}/revision`,
   /** On a Node: a hash of the pull secret and the trust that it holds. */
   credentials: `${group}/credentials`,
+  /** On a Node: the renewal that its kubelet's certificates are from. */
+  renewal: `${group}/renewal`,
+  /** On the Secret that keeps a key of the cluster's stored data. */
+  encryptionKey: `${group}/encryption-key`,
   /** On a Node that is about to go down. DaemonSets that are behind a Service keep off it. */
   drained: `${group}/drained`,
   /** On the pods of such a DaemonSet, whose controller overwrites their affinity. A drain waits for them to go. */
@@ -101,6 +105,10 @@ export function controlPlaneNamespace(cluster: { namespace?: string | undefined;
 
 export function adminKubeconfigName(clusterName: string): string {
   return `${clusterName}-admin-kubeconfig`;
+}
+
+export function kubeadminPasswordName(clusterName: string): string {
+  return `${clusterName}-kubeadmin-password`;
 }
 
 export function customKubeconfigName(clusterName: string): string {

@@ -1,8 +1,9 @@
 // OpenShift's TLS profiles, in the terms of Kubernetes' programs.
+import { approvedCiphers } from '../kube/fips.ts';
 import type { HostedClusterSpec } from './hosted-cluster.ts';
 import { problemsAt, type Problem } from './syntax.ts';
 
-type Spec = Pick<HostedClusterSpec, 'configuration'>;
+type Spec = Pick<HostedClusterSpec, 'configuration' | 'fips'>;
 
 export interface TlsSettings {
   minVersion: string;
@@ -57,7 +58,18 @@ const profiles = {
   Modern: { minVersion: 'VersionTLS13' },
 };
 
-export function tlsSettings({ configuration }: Spec): TlsSettings {
+/** FIPS mode narrows any profile. */
+export function tlsSettings(spec: Spec): TlsSettings {
+  const asked = profileOf(spec);
+  if (!spec.fips || !asked.cipherSuites) return asked;
+  const approved = approvedCiphers.map((name) => goNames.get(name));
+  return {
+    ...profiles.Intermediate,
+    cipherSuites: asked.cipherSuites.filter((name) => approved.includes(name)),
+  };
+}
+
+function profileOf({ configuration }: Spec): TlsSettings {
   const { type, custom } = configuration?.apiServer?.tlsSecurityProfile ?? {};
   if (type !== 'Custom') return profiles[type || 'Intermediate'];
   const minVersion = custom?.minTLSVersion || profiles.Intermediate.minVersion;

@@ -136,13 +136,13 @@ test('a second range that is too large and a service that nothing runs are repor
 test("upstream's annotations are reported, and other people's are not", () => {
   const annotations = {
     'hypershift.openshift.io/restart-date': 'now',
-    'hypershift.openshift.io/portieris-image': 'portieris',
-    'idpoverrides.hypershift.openshift.io/IAM': '{}',
+    'hypershift.openshift.io/aws-kms-provider-image': 'portieris',
+    'other.hypershift.openshift.io/IAM': '{}',
     'hypershift.openshift.io/cluster': 'clusters/example',
     'nothypershift.openshift.io/note': 'x',
   };
   expect(unappliedClusterSettings(sampleCluster({}, { annotations }))).toEqual([
-    'metadata.annotations["hypershift.openshift.io/portieris-image"]',
-    'metadata.annotations["idpoverrides.hypershift.openshift.io/IAM"]',
+    'metadata.annotations["hypershift.openshift.io/aws-kms-provider-image"]',
+    'metadata.annotations["other.hypershift.openshift.io/IAM"]',
   ]);
 });

@@ -3,9 +3,13 @@ import { z } from 'zod';
 import type { Metadata } from '../kube/resources.ts';
 import { isSettingAnnotation, restartAnnotation } from './annotation-settings.ts';
 import { idleConfiguration } from './configuration-validation.ts';
+import { unsupportedEncryption } from './encryption-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
+import { portierisAnnotation } from './image-policy.ts';
+import { isLoginAnnotation } from './login-annotations.ts';
 import { annotations, forceUpgradeAnnotation, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
+import { pkiAnnotations } from './pki-settings.ts';
 import { unusableRanges } from './range-sizes.ts';
 import { unappliedPodSettings } from './pod-validation.ts';
 import { disableAutoscalerAnnotation, repairAnnotations } from './pool-management.ts';
@@ -57,6 +61,11 @@ export const honouredClusterSettings: Honoured = {
   'spec.etcd.managed.storage.type': 'any',
   'spec.etcd.managed.storage.persistentVolume.size': 'any',
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
+  'spec.pki': 'any',
+  'spec.fips': 'any',
+  'spec.imagePolicy': 'any',
+  // But for what unsupportedEncryption finds.
+  'spec.secretEncryption': 'any',
   'spec.nodeSelector': 'any',
   'spec.tolerations': 'any',
   'spec.sshKey.name': 'any',
@@ -75,6 +84,12 @@ export const honouredClusterSettings: Honoured = {
   'spec.networking.endpointAccess': 'any',
   'spec.platform.aws.endpointAccess': 'any',
   'spec.networking.apiServer.allowedCIDRBlocks': 'any',
+  // But for what unappliedLogin finds in these.
+  'spec.configuration.oauth.identityProviders': 'any',
+  'spec.configuration.oauth.tokenConfig': 'any',
+  'spec.configuration.oauth.loginURL': 'any',
+  'spec.configuration.authentication.type': 'any',
+  'spec.configuration.authentication.oidcProviders': 'any',
   // Defaults, and values that ask for nothing.
   'spec.olmCatalogPlacement': ['management'],
   'spec.configuration.apiServer.encryption.type': ['identity'],
@@ -112,6 +127,7 @@ export function unappliedClusterSettings(cluster: HostedCluster): string[] {
     ...unapplied(honouredClusterSettings, 'spec', cluster.spec, hostedClusterSpec),
     ...unusableRanges(cluster.spec.networking),
     ...unappliedPublishing(cluster),
+    ...[unsupportedEncryption(cluster.spec) ?? []].flat(),
     ...idleConfiguration(cluster),
     ...unappliedPodSettings(cluster),
     ...(cluster.spec.autoscaling?.expanders ?? []).flatMap((name, index) =>
@@ -157,7 +173,13 @@ function childPath(path: string, key: string): string {
 }
 
 function isClusterAnnotation(key: string): boolean {
-  return key === forceUpgradeAnnotation || key === disableAutoscalerAnnotation || isSettingAnnotation(key);
+  const others = [
+    forceUpgradeAnnotation,
+    disableAutoscalerAnnotation,
+    portierisAnnotation,
+    ...Object.values(pkiAnnotations),
+  ];
+  return others.includes(key) || isLoginAnnotation(key) || isSettingAnnotation(key);
 }
 
 function unappliedAnnotations(metadata: Metadata, isHonoured: (key: string) => boolean): string[] {

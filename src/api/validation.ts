@@ -2,12 +2,15 @@
 import type { Metadata } from '../kube/resources.ts';
 import { readAnnotations } from './annotation-settings.ts';
 import { configurationProblems } from './configuration-validation.ts';
+import { encryptionProblems } from './encryption-validation.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
+import { imagePolicyProblems } from './image-policy.ts';
 import { imageProblems } from './image-validation.ts';
 import { maxNameLength } from './names.ts';
 import { networkProblems } from './network-validation.ts';
 import type { NodePool } from './node-pool.ts';
 import { pauseProblems } from './pause.ts';
+import { pkiProblems } from './pki-settings.ts';
 import { podProblems } from './pod-validation.ts';
 import { tokenLifetimeProblems } from './pool-management.ts';
 import { publishingProblems } from './publishing-validation.ts';
@@ -40,6 +43,9 @@ export function validateHostedCluster(cluster: HostedCluster): Problem[] {
     ...configurationProblems(cluster),
     ...storageProblems(cluster),
     ...imageProblems(spec),
+    ...pkiProblems(cluster),
+    ...encryptionProblems(cluster),
+    ...imagePolicyProblems(cluster),
   ];
 }
 

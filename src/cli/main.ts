@@ -5,6 +5,7 @@ import { registerCreate } from './create/command.ts';
 import { registerDestroy } from './destroy/command.ts';
 import { registerDev } from './dev/dev.ts';
 import { registerInstall } from './install/command.ts';
+import { registerLogin } from './login/command.ts';
 import { registerRelease } from './release/command.ts';
 import { registerRollout } from './rollout/command.ts';
 import { registerRotate } from './rotate/command.ts';
@@ -30,6 +31,7 @@ registerCreate(program);
 registerDestroy(program);
 registerRollout(program);
 registerRotate(program);
+registerLogin(program);
 registerStatus(program);
 registerVersion(program);
 

@@ -1,4 +1,5 @@
 import { apiServiceAddress } from '../api/addresses.ts';
+import { activeImagePolicy } from '../api/image-policy.ts';
 import { customNameOf } from '../api/publishing.ts';
 import { autoscalerUser } from '../guest/autoscaler-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
@@ -7,16 +8,19 @@ import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { imagePolicyRoute, tokenReviewRoute } from './direct-routes.ts';
 import { clientCA } from './identity-roles.ts';
-import { signers, type SignerName } from './keys.ts';
+import { type FindSecret, keyNamesOf, type SignerName, signers, trustBundle } from './keys.ts';
+import { runsOAuth } from './login-modes.ts';
 
 /** An identity. Its Secret holds `tls.crt` and `tls.key`, and in `ca.crt` whom it trusts at the other end. */
-export interface Certificate extends Omit<CertificateRequest, 'hosts'> {
+export interface Certificate extends Omit<CertificateRequest, 'hosts' | 'lifetimeMs'> {
   secret: string;
   signer: SignerName;
   trusts: SignerName[];
   /** CAs that the spec adds to those, as PEM. */
   alsoTrusts?: (controlPlane: ControlPlane) => string;
   hosts?: (controlPlane: ControlPlane) => string[];
+  /** Without this, every cluster that has its signer has it. */
+  isNeeded?: (controlPlane: ControlPlane) => boolean;
 }
 
 const apiClients = [signers.admin, signers.controlPlane, signers.cluster];
@@ -51,6 +55,11 @@ function healthServer(secret: string, commonName: string): Certificate {
     hosts: ({ namespace }) => serviceNames(commonName, namespace),
   };
 }
+
+const forLogin = { isNeeded: ({ spec, state }: ControlPlane): boolean => runsOAuth(spec, state) };
+const forImagePolicy = {
+  isNeeded: ({ spec }: ControlPlane): boolean => activeImagePolicy(spec) !== undefined,
+};
 
 export const certificates = {
   etcdServer: {
@@ -154,6 +163,7 @@ export const certificates = {
     hosts: ({ endpoints }) => [endpoints.Ignition.host],
   },
   oauthServer: {
+    ...forLogin,
     secret: 'oauth-server-crt',
     signer: signers.root,
     trusts: [signers.controlPlane],
@@ -162,13 +172,16 @@ export const certificates = {
     hosts: ({ endpoints }) => [...[endpoints.OAuthServer?.host ?? []].flat(), tokenReviewRoute.asked.host],
   },
   /** What the API server shows to the OAuth server. */
-  tokenReviewer: apiClient(
-    'kas-token-review-client',
-    signers.controlPlane,
-    'system:hypershift-token-reviewer',
-  ),
-  oauthClient: apiClient('oauth-openshift-client', signers.controlPlane, 'system:hypershift-oauth'),
+  tokenReviewer: {
+    ...apiClient('kas-token-review-client', signers.controlPlane, 'system:hypershift-token-reviewer'),
+    ...forLogin,
+  },
+  oauthClient: {
+    ...apiClient('oauth-openshift-client', signers.controlPlane, 'system:hypershift-oauth'),
+    ...forLogin,
+  },
   imagePolicyServer: {
+    ...forImagePolicy,
     secret: 'portieris-certs',
     signer: signers.root,
     trusts: [signers.root],
@@ -176,5 +189,25 @@ export const certificates = {
     usages: ['server'],
     hosts: () => [imagePolicyRoute.asked.host, imagePolicyRoute.dialled.host],
   },
-  imagePolicyClient: apiClient('image-policy-client', signers.controlPlane, 'system:hypershift-image-policy'),
+  imagePolicyClient: {
+    ...apiClient('image-policy-client', signers.controlPlane, 'system:hypershift-image-policy'),
+    ...forImagePolicy,
+  },
 } satisfies Record<string, Certificate>;
+
+export function certificatesOf(controlPlane: ControlPlane): Certificate[] {
+  const keys = keyNamesOf(controlPlane.spec);
+  return Object.values<Certificate>(certificates).filter(
+    ({ signer, isNeeded }) => keys.includes(signer) && (isNeeded?.(controlPlane) ?? true),
+  );
+}
+
+/** Whom its holder trusts, as the entry of its Secret. */
+export function trustOf(
+  certificate: Certificate,
+  controlPlane: ControlPlane,
+  find: FindSecret,
+): { 'ca.crt'?: string } {
+  const trusted = trustBundle(find, ...certificate.trusts) + (certificate.alsoTrusts?.(controlPlane) ?? '');
+  return trusted ? { 'ca.crt': trusted } : {};
+}

@@ -4,6 +4,7 @@ import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Health } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
 import type { ControlPlane } from './control-plane.ts';
+import type { DirectRoute } from './direct-routes.ts';
 import type { Mount } from './mounts.ts';
 
 export interface ContainerSpec {
@@ -41,6 +42,10 @@ export interface Part {
   mounts?: Mount[];
   env?: EnvVar[];
   objects?: KubeObject[];
+  sidecars?: ContainerSpec[];
+  /** The webhooks of ours that it calls. */
+  routes?: DirectRoute[];
+  dialsOut?: boolean;
 }
 
 export interface Component {

@@ -7,6 +7,7 @@ import { ignitionServer } from './components/ignition-server.ts';
 import { kubeApiserver } from './components/kube-apiserver.ts';
 import { kubeControllerManager } from './components/kube-controller-manager.ts';
 import { kubeScheduler } from './components/kube-scheduler.ts';
+import { oauthServer } from './components/oauth-server.ts';
 import { router } from './components/router.ts';
 
 /** Every part of a control plane, each after those that it needs. */
@@ -17,6 +18,7 @@ export const components: Component[] = [
   kubeControllerManager,
   kubeScheduler,
   ignitionServer,
+  oauthServer,
   autoscaler,
 ];
 

@@ -5,6 +5,8 @@ import { annotations } from '../api/names.ts';
 import type { DialRanges } from '../kube/dialler.ts';
 import { rewriteImages, type RegistryOverride } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
+import { wantedKeys } from './encryption/keys.ts';
+import { type Provider, providersOf } from './encryption/providers.ts';
 import { inputsOf, type Inputs } from './inputs.ts';
 import type { FindSecret } from './keys.ts';
 import type { Management } from './management.ts';
@@ -23,6 +25,8 @@ export interface ControlPlane extends Required<Owner> {
   endpoints: Endpoints;
   network: Network;
   inputs: Inputs;
+  /** Throws if a key that data may be under is lost. */
+  encryptionProviders: () => Provider[];
   /** The operator's, for the pods that dial an address from the spec. */
   dialRanges: DialRanges;
   management: Management;
@@ -74,6 +78,7 @@ export function controlPlaneOf(object: HostedControlPlane, sources: Sources): Co
     endpoints,
     network: networkOf(spec),
     inputs,
+    encryptionProviders: () => providersOf(state.encryption, wantedKeys(spec, inputs), findSecret),
     dialRanges,
     management,
   };

@@ -1,5 +1,6 @@
 // The Secrets that are issued from a cluster's keys: a certificate per identity, and kubeconfigs.
 import { annotations } from '../api/names.ts';
+import { certificateLifetimeMs, hasSuppliedCertificates } from '../api/pki-settings.ts';
 import { customNameOf } from '../api/publishing.ts';
 import type { Connection } from '../kube/connection.ts';
 import { contentHash } from '../kube/content-hash.ts';
@@ -8,10 +9,11 @@ import { manifest, secrets, type Secret } from '../kube/resources.ts';
 import { encodeData, secretValue } from '../kube/secret-data.ts';
 import { issueCertificate, type CertificateRequest } from '../pki/certificates.ts';
 import { isCurrent } from '../pki/inspection.ts';
-import { certificates, type Certificate } from './certificates.ts';
+import { type Certificate, certificates, certificatesOf, trustOf } from './certificates.ts';
 import { routerAdminSecret } from './components/router.ts';
 import type { ControlPlane } from './control-plane.ts';
-import { activeSigner, keyNamesOf, requireValue, trustBundle, type FindSecret } from './keys.ts';
+import { activeSigner, type FindSecret, requireValue, signerFields } from './keys.ts';
+import { generateKubeadminPassword, hasKubeadmin, kubeadminPassword } from './login-modes.ts';
 import { namedTrust } from './named-certificates.ts';
 import { ownedBy } from './ownership.ts';
 import { endpointURL, publishedServices, type Endpoint } from './publishing.ts';
@@ -46,13 +48,10 @@ export function readCertificate(
 
 /** Keeps each certificate that `find` has while it is still right, and issues the others. */
 export async function credentialSecrets(controlPlane: ControlPlane, find: FindSecret): Promise<Secret[]> {
-  const keys = keyNamesOf(controlPlane.spec);
-  const issued = await Promise.all(
-    Object.values(certificates)
-      .filter(({ signer }) => keys.includes(signer))
-      .map((each) => certificateSecret(each, controlPlane, find)),
-  );
-  const findIssued: FindSecret = (name) => issued.find(({ metadata }) => metadata.name === name);
+  const ours = hasSuppliedCertificates(controlPlane.spec) ? [] : certificatesOf(controlPlane);
+  const issued = await Promise.all(ours.map((each) => certificateSecret(each, controlPlane, find)));
+  const findIssued: FindSecret = (name) =>
+    issued.find(({ metadata }) => metadata.name === name) ?? find(name);
   const { name, port } = publishedServices.APIServer;
 
   const kubeconfig = (secret: string, identity: Certificate, at: Endpoint): Secret => {
@@ -77,9 +76,16 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
     ...(customName
       ? [kubeconfig(customKubeconfig, certificates.admin, { ...APIServer, host: customName })]
       : []),
+    ...(hasKubeadmin(controlPlane.spec, controlPlane.state) ? [passwordSecret(find)] : []),
     ...(controlPlane.state.router === 'Own' ? [await routerAdminSecret(find)] : []),
   ];
   return [...issued, ...others].map((secret) => ownedBy(controlPlane, secret, 'credentials'));
+}
+
+function passwordSecret(find: FindSecret): Secret {
+  const { secret: name, key } = kubeadminPassword;
+  const password = secretValue(find(name), key) || generateKubeadminPassword();
+  return manifest(secrets, { metadata: { name }, data: encodeData({ [key]: password }) });
 }
 
 async function certificateSecret(
@@ -88,29 +94,34 @@ async function certificateSecret(
   find: FindSecret,
 ): Promise<Secret> {
   const { commonName, groups, usages } = certificate;
+  const lifetimeMs = certificateLifetimeMs(controlPlane.spec);
   const request: CertificateRequest = {
     commonName,
     groups,
     usages,
     hosts: [...new Set(certificate.hosts?.(controlPlane))],
+    ...(lifetimeMs && { lifetimeMs }),
   };
   const requestHash = contentHash(request);
   const signer = activeSigner(find, certificate.signer);
 
   const live = find(certificate.secret);
-  const held = { cert: secretValue(live, 'tls.crt') ?? '', key: secretValue(live, 'tls.key') ?? '' };
+  const held = {
+    cert: secretValue(live, 'tls.crt')?.replace(/(?<=-----END CERTIFICATE-----\n).*/s, '') ?? '',
+    key: secretValue(live, 'tls.key') ?? '',
+  };
   const keep =
     live?.metadata.annotations?.[annotations.certificateRequest] === requestHash &&
     isCurrent(held, signer.cert);
   const { cert, key } = keep ? held : await issueCertificate(signer, request);
-  const trusted = trustBundle(find, ...certificate.trusts) + (certificate.alsoTrusts?.(controlPlane) ?? '');
+  const chain = secretValue(find(certificate.signer), signerFields.chain) ?? '';
 
   return manifest(secrets, {
     metadata: { name: certificate.secret, annotations: { [annotations.certificateRequest]: requestHash } },
     data: encodeData({
-      'tls.crt': cert,
+      'tls.crt': cert + chain,
       'tls.key': key,
-      ...(trusted && { 'ca.crt': trusted }),
+      ...trustOf(certificate, controlPlane, find),
     }),
   });
 }

@@ -7,6 +7,7 @@ import { componentTraits } from '../api/components.ts';
 import { flagName, flagProblem } from '../api/extra-args.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
 import { components } from './components.ts';
+import { nameOf } from './encryption/keys.ts';
 import { isolationPolicies } from './network-policies.ts';
 import { renderComponent } from './render.ts';
 
@@ -77,7 +78,30 @@ const inputs = {
   'audit-webhook': { secret: 'audit', values: { 'webhook-kubeconfig': JSON.stringify(receiver) } },
 };
 
+const arn = 'arn:aws:kms:us-east-1:123456789012:key/1';
+const compliance = {
+  fips: true,
+  services: publishedBy('NodePort', 'NodePort', 'NodePort', 'NodePort'),
+  pki: { signingDuration: '24h' },
+  imagePolicy: { repositories: [{ name: 'registry.example.com/*' }] },
+  secretEncryption: {
+    type: 'kms',
+    kms: { provider: 'AWS', aws: { region: 'us-east-1', activeKey: { arn }, auth: { awsKms: 'role' } } },
+  },
+};
+const encryption = {
+  stage: 'Migrating',
+  writer: nameOf({ provider: 'AWS', arn }),
+  readers: ['identity'],
+  epoch: 1,
+};
+const withPortieris = sampleControlPlane({ imagePolicy: { portierisImage: 'example.com/portieris' } });
+
 const variants = {
+  compliance: sampleControlPlane(compliance, {
+    encryption,
+    nodePorts: { APIServer: 30001, Konnectivity: 30002, Ignition: 30003, OAuthServer: 30004 },
+  }),
   'single-replica': sampleControlPlane(),
   'highly-available': sampleControlPlane(highlyAvailable, { volumes }),
   'all-settings': sampleControlPlane(allSettings, { volumes, router: 'Own' }, { inputs }),
@@ -85,7 +109,9 @@ const variants = {
 
 const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
 const containersOf = (component) =>
-  Object.values(variants).flatMap((each) => render(component, each).workload.spec.template.spec.containers);
+  [...Object.values(variants), withPortieris].flatMap(
+    (each) => render(component, each).workload.spec.template.spec.containers,
+  );
 
 describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
   test.each(components)('$name renders as its golden file', async (component) => {

@@ -1,14 +1,22 @@
 // What a spec refers to for its storage and for whom its API server believes.
-import { X509Certificate } from 'node:crypto';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { signatureAlgorithm, supportedKeys } from '../pki/algorithms.ts';
 import { authorityOf, validityProblem } from '../pki/authority.ts';
-import type { KeyPair } from '../pki/certificates.ts';
-import { isKeyPair, publicKeyOf } from '../pki/inspection.ts';
+import { hasNameConstraints } from '../pki/certificates.ts';
+import { isKeyPair, isSameAuthority, publicKeyOf } from '../pki/inspection.ts';
 import { keyToPem, readCertificates, readPrivateKey, readPublicKeys } from '../pki/pem.ts';
 import { encryptionProblem } from './encryption-configuration.ts';
 import type { Reference, Values } from './inputs.ts';
-import { adoptedCA, clientCA, encryption, externalEtcd, pairIn, signingKey } from './identity-roles.ts';
+import {
+  adoptedCA,
+  clientCA,
+  encryption,
+  externalEtcd,
+  pairIn,
+  rootCA,
+  rootIn,
+  signingKey,
+} from './identity-roles.ts';
 
 export function identityReferences(spec: HostedClusterSpec): Reference[] {
   const { adoption } = spec;
@@ -45,6 +53,15 @@ export function identityReferences(spec: HostedClusterSpec): Reference[] {
       name: adoption?.certificateAuthority.name,
       keys: [adoptedCA.cert, adoptedCA.key],
       problem: authorityProblem,
+    },
+    {
+      role: rootCA.role,
+      path: 'spec.pki.rootCA',
+      kind: 'Secret',
+      name: spec.pki?.rootCA?.name,
+      keys: [rootCA.cert, rootCA.key],
+      optionalKeys: [rootCA.above],
+      problem: rootProblem,
     },
     {
       role: encryption.role,
@@ -92,15 +109,15 @@ function authorityProblem(values: Values, inUse?: Values): string | undefined {
   const authority = authorityOf(pairIn(values, adoptedCA));
   if ('problem' in authority) return authority.problem;
   const adopted = inUse && authorityOf(pairIn(inUse, adoptedCA));
-  if (adopted && 'key' in adopted && !isRenewal(authority, adopted))
+  if (adopted && 'key' in adopted && !isSameAuthority(authority, adopted))
     return 'holds another CA than the one that was adopted. Put that one back, or renew it with the same key and subject.';
   return validityProblem(authority);
 }
 
-/** A certificate names its issuer by subject, so the same key under another one would verify none. */
-function isRenewal(next: KeyPair, before: KeyPair): boolean {
-  return (
-    next.key === before.key &&
-    new X509Certificate(next.cert).subject === new X509Certificate(before.cert).subject
-  );
+function rootProblem(values: Values): string | undefined {
+  const authority = rootIn(values);
+  if ('problem' in authority) return authority.problem;
+  return [authority.cert, ...authority.above].some(hasNameConstraints)
+    ? "holds a CA with name constraints. The API server's certificate needs names such as kubernetes.default and localhost, so use one without."
+    : validityProblem(authority);
 }

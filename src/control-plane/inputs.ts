@@ -1,7 +1,7 @@
 // The Secrets and ConfigMaps that a spec refers to. Each is checked, then copied to the control-plane namespace
 // under a name that holds a hash of its content. A spec and all that it refers to therefore change in one write.
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
-import { secretValue } from '../kube/secret-data.ts';
+import { secretValues } from '../kube/secret-data.ts';
 import type { FindSecret } from './keys.ts';
 
 /** Text by key, without byte order mark or carriage returns. */
@@ -18,6 +18,10 @@ export interface Reference {
   /** The keys that it must have. If there are none, every key is copied. */
   keys: string[];
   optionalKeys?: string[];
+  /** If it is missing or wrong, the spec is handed down without it. */
+  dispensable?: true;
+  /** Its values are not text, and are given in base64. */
+  binary?: true;
   /** What is wrong with the content, as the end of a sentence that starts with the object's name. */
   problem?: (values: Values, inUse: Values | undefined) => string | undefined;
 }
@@ -37,10 +41,7 @@ export function inputsOf(spec: Pick<HostedControlPlaneSpec, 'inputs'>, find: Fin
   for (const [role, name] of Object.entries(spec.inputs ?? {})) {
     const secret = find(name);
     if (!secret) return undefined;
-    const values = Object.keys(secret.data ?? {}).map(
-      (key) => [key, secretValue(secret, key) ?? ''] as const,
-    );
-    inputs[role] = { secret: name, values: Object.fromEntries(values) };
+    inputs[role] = { secret: name, values: secretValues(secret) };
   }
   return inputs;
 }

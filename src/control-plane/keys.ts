@@ -36,17 +36,29 @@ export function keyNamesOf({ etcd }: Pick<HostedControlPlaneSpec, 'etcd'>): KeyN
 }
 
 // Each Secret has one active key, and a bundle of all that is trusted, which a rotation can extend.
-export const signerFields = { cert: 'ca.crt', key: 'ca.key', bundle: 'ca-bundle.crt' };
+export const signerFields = {
+  cert: 'ca.crt',
+  key: 'ca.key',
+  bundle: 'ca-bundle.crt',
+  /** What a server sends after its own certificate. */
+  chain: 'chain.crt',
+  /** Present if the CA came from the spec. */
+  supplied: 'supplied',
+};
 export const serviceAccountFields = { key: 'service-account.key', bundle: 'service-account.pub' };
+
+/** Ends the name of our checked copy of a key or certificate that the user supplies. Pods mount only the copy. */
+export const checkedSuffix = '-checked';
 
 export type FindSecret = (name: string) => Secret | undefined;
 
-export async function generateKey(name: KeyName): Promise<Record<string, string>> {
+/** A CA that follows another needs a `subject` of its own. */
+export async function generateKey(name: KeyName, subject: string = name): Promise<Record<string, string>> {
   if (name === serviceAccountKey) {
     const { key, publicKey } = createServiceAccountKey();
     return { [serviceAccountFields.key]: key, [serviceAccountFields.bundle]: publicKey };
   }
-  const { cert, key } = await createSigner(name);
+  const { cert, key } = await createSigner(subject);
   return { [signerFields.cert]: cert, [signerFields.key]: key, [signerFields.bundle]: cert };
 }
 

@@ -14,7 +14,13 @@ function file(
   key: string,
   problemOf: (text: string) => string | undefined,
 ): FileReference {
-  return { ...reference, key, keys: [key], problem: (values) => problemOf(values[key] ?? '') };
+  return {
+    ...reference,
+    dispensable: true,
+    key,
+    keys: [key],
+    problem: (values) => problemOf(values[key] ?? ''),
+  };
 }
 
 function caProblem(text: string): string | undefined {

@@ -1,10 +1,12 @@
-import type { PodSecurityContext, PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { PodSecurityContext, PodTemplateSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
 import { restartAnnotation } from '../api/annotation-settings.ts';
 import { annotations, labels, managedBy } from '../api/names.ts';
+import { hasSuppliedCertificates } from '../api/pki-settings.ts';
 import { securityContextSchema } from '../api/pod-schemas.ts';
 import { isOwnLabel, settingsFor } from '../api/pod-settings.ts';
 import type { PodSettings } from '../api/spec/control-plane-pods.ts';
 import { contentHash } from '../kube/content-hash.ts';
+import { fipsEnv } from '../kube/fips.ts';
 import {
   configMaps,
   deployments,
@@ -131,10 +133,24 @@ function podTemplate(
       enableServiceLinks: false,
       imagePullSecrets: [{ name: pullSecretName }],
       securityContext: securityContext(controlPlane, settings),
-      containers: rendering.containers.map((each) => renderContainer(name, each, settings)),
-      volumes: mounts.filter(({ source }) => source).map((mount) => ({ name: mount.name, ...mount.source })),
+      containers: rendering.containers.map((each) =>
+        renderContainer(
+          name,
+          spec.fips ? { ...each, env: [...(each.env ?? []), ...fipsEnv(each.command)] } : each,
+          settings,
+        ),
+      ),
+      volumes: mounts
+        .filter(({ source }) => source)
+        .map((mount) => volumeOf(mount, hasSuppliedCertificates(spec) ? findSecret : undefined)),
     },
   };
+}
+
+/** `findCopy` leads from the name of a certificate that the user supplies to our checked copy. */
+function volumeOf({ name, source }: Mount, findCopy: FindSecret | undefined): Volume {
+  const secretName = source?.secret && findCopy?.(name)?.metadata.name;
+  return { name, ...source, ...(secretName && { secret: { ...source.secret, secretName } }) };
 }
 
 function securityContext({ management }: ControlPlane, settings: PodSettings): PodSecurityContext {

@@ -1,10 +1,10 @@
-import { isAuxiliary, tierOf } from '../api/components.ts';
+import { componentTraits, tierOf } from '../api/components.ts';
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 
 /** Each of these needs a zone of its own. */
 export function spreadReplicas(component: string): number {
-  if (isAuxiliary(component)) return 1;
+  if (componentTraits.get(component)?.single) return 1;
   return tierOf(component) === 'controlPlane' ? 2 : 3;
 }
 

@@ -36,5 +36,7 @@ export interface Context extends Settings {
   guests: Guests;
   releases: Releases;
   userObjects: UserObjects;
+  /** Whether our image has OpenSSL's FIPS provider. */
+  hasFipsProvider: boolean;
   assignsUserIDs: boolean;
 }

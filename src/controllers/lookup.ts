@@ -5,7 +5,7 @@ import type { Machine } from '../api/machine.ts';
 import { annotations, controlPlaneNamespace } from '../api/names.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { ownerOf } from '../control-plane/control-plane.ts';
-import type { FindSecret } from '../control-plane/keys.ts';
+import { checkedSuffix, type FindSecret } from '../control-plane/keys.ts';
 import { isOwnedBy, type Owner } from '../control-plane/ownership.ts';
 import { keyOf, refOf } from '../kube/controller.ts';
 import type { KubeObject, ObjectRef } from '../kube/resources.ts';
@@ -41,7 +41,8 @@ export function poolsOf(caches: Caches, cluster: ObjectRef): NodePool[] {
 }
 
 export function secretsIn(caches: Caches, namespace: string): FindSecret {
-  return (name) => caches.secrets.get({ namespace, name });
+  return (name) =>
+    caches.secrets.get({ namespace, name: name + checkedSuffix }) ?? caches.secrets.get({ namespace, name });
 }
 
 /** The key of the NodePool that an object is marked for. */

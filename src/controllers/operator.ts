@@ -1,7 +1,9 @@
 import { Applier } from '../kube/applier.ts';
 import { EventRecorder } from '../kube/events.ts';
+import { hasFipsProvider } from '../kube/fips.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
+import { encryptionController } from './encryption/controller.ts';
 import { etcdController } from './etcd/controller.ts';
 import { fleetController } from './fleet/controller.ts';
 import { addonsController } from './guest/addons/controller.ts';
@@ -17,6 +19,7 @@ import { detectManagement } from './management.ts';
 import { nodePoolController } from './node-pool/controller.ts';
 import { poolNodesController } from './pool-nodes/controller.ts';
 import { Releases } from './release/releases.ts';
+import { rotationController } from './rotation/controller.ts';
 import { routerController } from './router/controller.ts';
 import { UserObjects } from './user-objects.ts';
 
@@ -29,6 +32,8 @@ const controllers = [
   clusterConfigController,
   addonsController,
   guestHealthController,
+  encryptionController,
+  rotationController,
   servingCertificateController,
   nodePoolController,
   poolNodesController,
@@ -59,6 +64,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
     userObjects: new UserObjects({ client, log, signal }),
+    hasFipsProvider: hasFipsProvider(),
     guests: new Guests(log, signal),
   };
 }

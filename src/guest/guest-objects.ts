@@ -1,8 +1,20 @@
-import { endpoints, endpointSlices, secrets, type KubeObject, type Resource } from '../kube/resources.ts';
+import { fipsEnv } from '../kube/fips.ts';
+import {
+  type DaemonSet,
+  daemonSets,
+  endpoints,
+  endpointSlices,
+  isKind,
+  type KubeObject,
+  type Resource,
+  secrets,
+} from '../kube/resources.ts';
 import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
 import { autoscalerAccess } from './autoscaler-access.ts';
 import { addonResources, clusterAddons } from './cluster-addons.ts';
 import { isProxied, proxySecret } from './cluster-proxy.ts';
+import { imagePolicyResources } from './image-policy.ts';
+import { loginResources } from './login-objects.ts';
 import { bootstrapTokenSecret, nodeAccess, type BootstrapToken } from './node-access.ts';
 import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
 
@@ -11,9 +23,17 @@ export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
   autoscaler?: boolean | undefined;
   /** An adopted cluster came with its own pod network, DNS and kube-proxy. */
   adopted: boolean;
+  fips?: boolean | undefined;
 }
 
-export const guestResources: Resource[] = [...addonResources, secrets, endpoints, endpointSlices];
+export const guestResources: Resource[] = [
+  ...addonResources,
+  ...imagePolicyResources,
+  ...loginResources,
+  secrets,
+  endpoints,
+  endpointSlices,
+];
 
 /** Everything that we keep inside a hosted cluster, in the order in which it is applied. */
 export function guestObjects(input: GuestInput): KubeObject[] {
@@ -27,5 +47,12 @@ export function guestObjects(input: GuestInput): KubeObject[] {
     ...proxySecret(input, [input.apiServer, input.tunnel]),
     ...apiProxy(input),
     ...tunnelAgent(input),
-  ];
+  ].map((each) => (input.fips && isKind(daemonSets, each) ? inFipsMode(each) : each));
+}
+
+function inFipsMode(daemon: DaemonSet): DaemonSet {
+  const copy = structuredClone(daemon);
+  for (const container of copy.spec?.template.spec?.containers ?? [])
+    container.env = [...(container.env ?? []), ...fipsEnv(container.command)];
+  return copy;
 }

@@ -5,7 +5,8 @@ import { programCommand } from '../release/own-image.ts';
 import { diallingDaemon, type ProxyInput } from './cluster-proxy.ts';
 import { nonRoot, systemNamespace } from './node-daemon.ts';
 
-const name = 'konnectivity-agent';
+export const tunnelAgentName = 'konnectivity-agent';
+const name = tunnelAgentName;
 const tlsFolder = '/etc/konnectivity';
 
 export interface TunnelAgentInput extends ProxyInput {
@@ -22,6 +23,8 @@ export function tunnelAgent(input: TunnelAgentInput): KubeObject[] {
     }),
     diallingDaemon(input, tunnel, {
       name,
+      // A rotation must know when every agent has them.
+      config: [tunnel.cert, tunnel.ca],
       // On the node's network, so that logs and exec work when the pod network does not.
       pod: { securityContext: nonRoot, volumes: [{ name: 'tls', secret: { secretName: name } }] },
       container: {

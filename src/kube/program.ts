@@ -1,4 +1,5 @@
 import { messageOf } from './errors.ts';
+import { enterFipsMode } from './fips.ts';
 import { createLogger, type Logger } from './log.ts';
 import { abortController } from './waiting.ts';
 
@@ -13,6 +14,8 @@ export function runProgram(
   main: (context: { log: Logger; signal: AbortSignal }) => Promise<void>,
 ): void {
   const log = createLogger(name);
+  const fipsProvider = enterFipsMode();
+  if (fipsProvider !== undefined) log.info({ fipsProvider }, 'TLS is limited to approved algorithms');
   const stop = abortController();
 
   function fail(error: unknown): never {

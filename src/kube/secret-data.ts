@@ -10,3 +10,9 @@ export function secretValue(secret: Secret | undefined, key: string): string | u
   const value = secret?.data?.[key];
   return typeof value === 'string' ? Buffer.from(value, 'base64').toString() : undefined;
 }
+
+export function secretValues(secret: Secret | undefined): Record<string, string> {
+  return Object.fromEntries(
+    Object.keys(secret?.data ?? {}).map((key) => [key, secretValue(secret, key) ?? '']),
+  );
+}

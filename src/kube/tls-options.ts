@@ -1,4 +1,4 @@
-import type { SecureContextOptions, SecureVersion } from 'node:tls';
+import tls, { type SecureContextOptions, type SecureVersion } from 'node:tls';
 
 const versions: Partial<Record<string, SecureVersion>> = {
   VersionTLS10: 'TLSv1',
@@ -13,5 +13,7 @@ export function tlsOptions(version: string = 'VersionTLS12', ciphers?: string): 
   if (!minVersion) throw new Error(`the TLS version must be one of ${Object.keys(versions).join(', ')}`);
   // Versions before 1.2 sign with SHA-1, which OpenSSL allows only at its lowest level.
   const level = minVersion < 'TLSv1.2' ? ':@SECLEVEL=0' : '';
-  return { minVersion, ciphers: ciphers && ciphers + level };
+  // A list that names none for TLS 1.3 would get all of OpenSSL's, whatever FIPS mode has ruled out.
+  const modern = tls.DEFAULT_CIPHERS.split(':').filter((name) => name.startsWith('TLS_'));
+  return { minVersion, ciphers: ciphers && [...modern, ciphers].join(':') + level };
 }

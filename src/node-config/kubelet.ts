@@ -33,7 +33,7 @@ function unit({ release, nodePoolName, taints = [] }: KubeletInput, launch: stri
     `--config=${kubeletFiles.config}`,
     `--config-dir=${kubeletFiles.dropIns}`,
     `--bootstrap-kubeconfig=${kubeletFiles.bootstrapKubeconfig}`,
-    '--kubeconfig=/var/lib/kubelet/kubeconfig',
+    `--kubeconfig=${kubeletFiles.kubeconfig}`,
     `--node-labels=${nodeLabels.map((pair) => pair.join('=')).join(',')}`,
   ];
   return `[Unit]

@@ -7,6 +7,10 @@ export const kubeletFiles = {
   /** Who may call the kubelet. */
   clientCA: '/etc/kubernetes/ca.crt',
   pullSecret: '/var/lib/kubelet/config.json',
+  /** The kubelet writes these two itself. */
+  kubeconfig: '/var/lib/kubelet/kubeconfig',
+  certificates: '/var/lib/kubelet/pki',
+  renewal: '/etc/kubernetes/renewal',
 };
 
 export const containerdConfigFile = '/etc/containerd/config.toml';

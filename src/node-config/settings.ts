@@ -1,6 +1,7 @@
 // What a cluster's settings ask of its nodes. All of it is in files of its own, so a node without settings has none.
 import { proxyEnvironment, type ProxySettings } from '../api/proxy.ts';
 import type { TlsSettings } from '../api/tls-profile.ts';
+import { goFips } from '../kube/fips.ts';
 import { installUnit } from './downloads.ts';
 import type { NodeConfig, NodeFile } from './ignition.ts';
 import { kubeletDropIn } from './kubelet.ts';
@@ -8,6 +9,7 @@ import { environmentFile, ownFolder, trustScript, unitFolder } from './paths.ts'
 
 export interface NodeSettings {
   tls?: TlsSettings;
+  fips?: boolean;
   featureGates?: Record<string, boolean>;
   proxy?: ProxySettings;
   /** PEM. */
@@ -78,11 +80,20 @@ function environmentFiles({ proxy, additionalCAs }: NodeSettings): NodeFile[] {
   ];
 }
 
+function fipsFiles({ fips }: NodeSettings): NodeFile[] {
+  const contents = `[Service]\nEnvironment=${goFips.name}=${goFips.value}\n`;
+  return (fips ? ['containerd', 'kubelet'] : []).map((unit) => ({
+    path: `${unitFolder}/${unit}.service.d/20-fips.conf`,
+    contents,
+  }));
+}
+
 export function clusterSettings(settings: NodeSettings = {}): NodeConfig {
   return {
     directories: [],
     sshKeys: settings.sshKeys,
-    files: [kubeletFiles, trustFiles, environmentFiles].flatMap((files) => files(settings)),
+    kernelArguments: settings.fips ? ['fips=1'] : [],
+    files: [kubeletFiles, trustFiles, environmentFiles, fipsFiles].flatMap((files) => files(settings)),
     units: settings.additionalCAs ? [{ name: trustUnit, enabled: true, contents: joinBundlesUnit }] : [],
   };
 }

@@ -1,6 +1,6 @@
 import { labels } from '../api/names.ts';
 import { contentHash } from '../kube/content-hash.ts';
-import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import { parseInlineKubeconfig, renderKubeconfig } from '../kube/kubeconfig.ts';
 import type { Locations } from '../release/image-rewriting.ts';
 import type { Architecture } from '../release/releases.ts';
 import { containerRuntime } from './container-runtime.ts';
@@ -22,13 +22,19 @@ export interface WorkerInput extends KubeletInput {
   config?: PoolConfig;
 }
 
-/** The cluster's own trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
-export interface JoinInput {
-  apiServerURL: string;
+/** What running nodes are brought when it changes. */
+export interface NodeCredentials {
   apiServerCA: string;
   kubeletClientCA: string;
-  bootstrapToken: string;
   pullSecret: string;
+  /** A new value makes the kubelet ask for new certificates and tokens. */
+  renewal?: string | undefined;
+}
+
+/** The cluster's own trust, tokens and endpoints. They change over a machine's life, so they are no part of its revision. */
+export interface JoinInput extends NodeCredentials {
+  apiServerURL: string;
+  bootstrapToken: string;
 }
 
 /**
@@ -43,9 +49,24 @@ export function revisionOf(
   return contentHash({ release: release.name, arch, dnsAddress, nodePoolName, ...requested }, 8);
 }
 
-/** A hash of what running nodes are brought when it changes. */
-export function credentialsOf(join: Pick<JoinInput, 'kubeletClientCA' | 'pullSecret'>): string {
-  return contentHash([join.kubeletClientCA, join.pullSecret], 8);
+export function credentialsOf({
+  kubeletClientCA,
+  pullSecret,
+  apiServerCA,
+  renewal,
+}: NodeCredentials): string {
+  return contentHash([kubeletClientCA, pullSecret, apiServerCA, renewal ?? ''], 8);
+}
+
+/** Reads them back from a config. */
+export function credentialsIn({ files }: NodeConfig): NodeCredentials {
+  const text = (path: string): string => files.find((file) => file.path === path)?.contents.toString() ?? '';
+  return {
+    apiServerCA: parseInlineKubeconfig(text(kubeletFiles.bootstrapKubeconfig)).ca?.toString() ?? '',
+    kubeletClientCA: text(kubeletFiles.clientCA),
+    pullSecret: text(kubeletFiles.pullSecret),
+    renewal: text(kubeletFiles.renewal) || undefined,
+  };
 }
 
 export function workerConfig(input: WorkerInput, revision: string, join: JoinInput): NodeConfig {
@@ -55,7 +76,11 @@ export function workerConfig(input: WorkerInput, revision: string, join: JoinInp
     containerRuntime(release, { ...locations, imageContentSources }, join.pullSecret),
     downloads(release, input.arch),
     resolver(),
-    kubelet(input, { [labels.revision]: revision, [labels.credentials]: credentialsOf(join) }),
+    kubelet(input, {
+      [labels.revision]: revision,
+      [labels.credentials]: credentialsOf(join),
+      ...(join.renewal && { [labels.renewal]: join.renewal }),
+    }),
     noUnplannedReboots(),
     clusterSettings(input.settings),
     joining(join),
@@ -77,6 +102,7 @@ function joining(join: JoinInput): Partial<NodeConfig> {
       { path: kubeletFiles.clientCA, contents: join.kubeletClientCA },
       { path: kubeletFiles.bootstrapKubeconfig, contents: kubeconfig, mode: 0o600 },
       { path: kubeletFiles.pullSecret, contents: join.pullSecret, mode: 0o600 },
+      ...(join.renewal ? [{ path: kubeletFiles.renewal, contents: join.renewal }] : []),
     ],
   };
 }

@@ -10,6 +10,8 @@ interface Authority extends KeyPair {
   bundle: string;
   /** The same without the CAs above it. Trusted for clients, those would let in the rest of their organisation. */
   clientBundle: string;
+  /** The CAs above it, ending with the root. */
+  above: string[];
 }
 
 /** `cert` may hold other certificates too. A problem is the end of a sentence about what holds the pair. */
@@ -32,6 +34,7 @@ export function authorityOf(pair: KeyPair): Authority | { problem: string } {
     cert: own.toString(),
     key: keyToPem(key),
     bundle: certificatesToPem(all),
+    above: chain.slice(1).map(String),
     clientBundle: certificatesToPem(all.filter((each) => each === own || !chain.includes(each))),
   };
 }

@@ -18,6 +18,8 @@ export interface CertificateRequest {
   /** DNS names and IP addresses. */
   hosts?: string[];
   usages: ('server' | 'client')[];
+  /** A year unless given. */
+  lifetimeMs?: number;
 }
 
 const day = 24 * 60 * 60 * 1000;
@@ -63,7 +65,7 @@ export async function issueCertificate(
     issuer: issuer.subjectName,
     publicKey: keys.publicKey,
     ...(await signingWith(signer.key)),
-    ...validity(now, leafLifetime),
+    ...validity(now, request.lifetimeMs ?? leafLifetime),
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
@@ -73,6 +75,33 @@ export async function issueCertificate(
     ],
   });
   return toPem(certificate, keys.privateKey);
+}
+
+/**
+ * The new CA's certificate again, issued by the old one. A server that sends it along is still believed by clients
+ * that know only the old CA. It gives no trust to anything that the old CA issued.
+ */
+export async function crossSign(old: KeyPair, next: string): Promise<string> {
+  const [issuer, subject] = [new x509.X509Certificate(old.cert), new x509.X509Certificate(next)];
+  const keyID = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
+  const kept = [x509.BasicConstraintsExtension, x509.KeyUsagesExtension, x509.SubjectKeyIdentifierExtension];
+  const certificate = await x509.X509CertificateGenerator.create({
+    subject: subject.subjectName,
+    issuer: issuer.subjectName,
+    publicKey: subject.publicKey,
+    ...(await signingWith(old.key)),
+    notBefore: subject.notBefore,
+    notAfter: subject.notAfter,
+    extensions: [
+      ...subject.extensions.filter((each) => kept.some((kind) => each instanceof kind)),
+      ...(keyID ? [new x509.AuthorityKeyIdentifierExtension(keyID)] : []),
+    ],
+  });
+  return `${certificate.toString('pem')}\n`;
+}
+
+export function hasNameConstraints(cert: string): boolean {
+  return new x509.X509Certificate(cert).getExtension('2.5.29.30') !== null;
 }
 
 export function createServiceAccountKey(): { key: string; publicKey: string } {
@@ -96,7 +125,8 @@ function subjectName({
 }
 
 function validity(now: Date, lifetime: number): { notBefore: Date; notAfter: Date } {
-  return { notBefore: new Date(now.getTime() - clockSkew), notAfter: new Date(now.getTime() + lifetime) };
+  const skew = Math.min(clockSkew, lifetime / 4);
+  return { notBefore: new Date(now.getTime() - skew), notAfter: new Date(now.getTime() + lifetime) };
 }
 
 function generateKeys(): Promise<webcrypto.CryptoKeyPair> {

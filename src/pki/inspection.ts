@@ -15,9 +15,18 @@ export function isKeyPair({ cert, key }: KeyPair): boolean {
 export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Date()): boolean {
   if (!isKeyPair(pair)) return false;
   const certificate = new X509Certificate(pair.cert);
-  const from = Date.parse(certificate.validFrom);
-  const to = Date.parse(certificate.validTo);
-  return isIssuedBy(certificate, new X509Certificate(signerCert)) && now.getTime() < to - (to - from) / 3;
+  return isIssuedBy(certificate, new X509Certificate(signerCert)) && now.getTime() < renewalTime(certificate);
+}
+
+/** When only this share of its life is left. */
+export function renewalTime({ validFrom, validTo }: X509Certificate, share = 1 / 3): number {
+  const [from, to] = [Date.parse(validFrom), Date.parse(validTo)];
+  return to - (to - from) * share;
+}
+
+/** A certificate names its issuer by subject, so the same key under another one would verify none. */
+export function isSameAuthority(a: KeyPair, b: KeyPair): boolean {
+  return a.key === b.key && new X509Certificate(a.cert).subject === new X509Certificate(b.cert).subject;
 }
 
 export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {

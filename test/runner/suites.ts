@@ -12,7 +12,7 @@ const known: Suite[] = [
   { name: 'integration', limitSeconds: 15 * 60, needsTools: true },
   { name: 'integration-full', limitSeconds: 30 * 60, needsTools: true, needsOutsidePrograms: true },
   { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true },
-  { name: 'e2e-full', limitSeconds: 90 * 60, needsTools: true, needsRoot: true },
+  { name: 'e2e-full', limitSeconds: 150 * 60, needsTools: true, needsRoot: true },
 ];
 
 export function canRun(suite: Suite): boolean {

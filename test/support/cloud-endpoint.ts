@@ -20,7 +20,7 @@ export interface CloudEndpoint {
   stop(): Promise<void>;
 }
 
-/** An HTTPS server with an authority of its own, on an IP address of this machine. */
+/** An HTTPS server with an authority of its own, on loopback. `host` is the address at which its clients see it. */
 export async function startCloudEndpoint(
   host: string,
   answer: (request: IncomingMessage, body: string) => Answer | Promise<Answer>,
@@ -38,7 +38,7 @@ export async function startCloudEndpoint(
         () => response.destroy(),
       );
   });
-  await once(server.listen(0, host), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   const endpoint: CloudEndpoint = {
     url: `https://${host}:${(server.address() as AddressInfo).port}`,
     ca: signer.cert,

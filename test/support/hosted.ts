@@ -156,6 +156,24 @@ export class Hosted {
     return value;
   }
 
+  /** A value as its managed etcd holds it. */
+  stored(key: string): Promise<string> {
+    const tls = { cacert: 'ca.crt', cert: 'tls.crt', key: 'tls.key' };
+    const flags = Object.entries(tls).map(([flag, file]) => `--${flag}=/etc/secrets/etcd-server-tls/${file}`);
+    return this.controlPlaneKubectl(
+      'exec',
+      'etcd-0',
+      '--',
+      'etcdctl',
+      '--endpoints=https://localhost:2379',
+      ...flags,
+      'get',
+      '--prefix',
+      '--print-value-only',
+      key,
+    );
+  }
+
   /** The body of an HTTP request that a pod makes, once it is answered. */
   fetchFrom(pod: string, url: string): Promise<string> {
     return eventually(

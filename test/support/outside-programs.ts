@@ -9,7 +9,8 @@ import { findProgram } from '../../src/sandbox/tools/host-programs.ts';
 
 const packages = {
   cosign: ['cosign==3.0.4'],
-  skopeo: ['skopeo==1.22.0'],
+  // Later builds lack gpgme, and cannot sign.
+  skopeo: ['skopeo==1.15.2'],
   moto_server: ['moto==5.1.22', 'flask', 'flask-cors'],
 };
 

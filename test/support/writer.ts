@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Client } from '../../src/kube/client.ts';
 import type { Connection } from '../../src/kube/connection.ts';
 import { messageOf } from '../../src/kube/errors.ts';
@@ -14,8 +15,10 @@ export class Writer {
   readonly #stop = abortController();
   readonly #running: Promise<void>[];
 
-  constructor(connection: Connection) {
-    this.#running = Array.from({ length: connections }, (_, index) => this.#write(connection, index));
+  /** A function gives the credentials of the moment, as to a client that follows its kubeconfig. */
+  constructor(connection: Connection | (() => Connection)) {
+    const current = typeof connection === 'function' ? connection : () => connection;
+    this.#running = Array.from({ length: connections }, (_, index) => this.#write(current, index));
   }
 
   async stop(): Promise<void> {
@@ -23,10 +26,16 @@ export class Writer {
     await Promise.all(this.#running);
   }
 
-  async #write(connection: Connection, index: number): Promise<void> {
-    const client = new Client(connection, { timeoutMs: 15_000 });
+  async #write(current: () => Connection, index: number): Promise<void> {
+    let connection = current();
+    let client = new Client(connection, { timeoutMs: 15_000 });
     const { signal } = this.#stop;
     for (let count = 0; !signal.aborted; count++) {
+      if (!isDeepStrictEqual(connection, current())) {
+        client.close();
+        connection = current();
+        client = new Client(connection, { timeoutMs: 15_000 });
+      }
       const metadata = { namespace: 'default', name: `write-${index}-${count}` };
       try {
         await client.create(configMaps, manifest(configMaps, { metadata }));

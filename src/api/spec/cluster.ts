@@ -23,12 +23,13 @@ import { capabilities } from './capabilities.ts';
 import { configuration } from './configuration.ts';
 import { controlPlane, tolerations } from './control-plane-pods.ts';
 import { etcd } from './etcd.ts';
+import { imagePolicy } from './image-policy.ts';
 import { backup, sleep } from './lifecycle.ts';
 import { networking } from './networking.ts';
 import { clusterPlatform } from './platform.ts';
 import { secretEncryption } from './secret-encryption.ts';
 import { services } from './services.ts';
-import { imagePolicy, pki } from './trust.ts';
+import { pki } from './pki.ts';
 
 const maxSelectors = 20;
 const metricsSet = optionalChoice('Which metrics are collected.', ['Telemetry', 'SRE', 'All']);
@@ -86,7 +87,11 @@ export const sharedSpec = {
   ).optional(),
   additionalTrustBundle: optionalReference('A ConfigMap whose key ca-bundle.crt holds more CAs to trust.'),
   secretEncryption: secretEncryption.optional(),
-  fips: immutable(flag('Whether nodes use only FIPS-validated cryptography.')).optional(),
+  fips: immutable(
+    flag(
+      'Runs the control plane and the nodes in FIPS 140 mode. The condition FIPSMode says how far that goes.',
+    ),
+  ).optional(),
   pausedUntil: pause('Holds all changes until this time or, with "true", until it is removed.').optional(),
   olmCatalogPlacement: immutable(
     choice('The cluster that runs the catalogues of operators.', ['management', 'guest']).default(

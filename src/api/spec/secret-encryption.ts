@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   blockFor,
   choice,
+  flag,
   freeForm,
   integer,
   list,
@@ -19,6 +20,8 @@ const aws = object('Settings for AWS KMS.', {
   region: text('The region that the keys are in.'),
   activeKey: awsKey.describe('The key that encrypts.'),
   backupKey: awsKey.describe('An earlier key, which only decrypts.').optional(),
+  endpoint: httpsUrl("Where KMS is, if not at the region's public endpoint.").optional(),
+  stsEndpoint: httpsUrl("Where STS is, if not at the region's public endpoint.").optional(),
   auth: object('How the plug-in authenticates.', {
     awsKms: text('The ARN of a role that may use the keys.'),
   }),
@@ -37,6 +40,7 @@ const ibmcloud = object('Settings for IBM Key Protect.', {
     }),
     100,
   ),
+  iamURL: httpsUrl('Where IAM is, if not at https://iam.cloud.ibm.com.').optional(),
   auth: object('How the plug-in authenticates.', {
     type: choice("Managed uses IBM's service-to-service authorisation; Unmanaged, your API key.", [
       'Managed',
@@ -65,6 +69,9 @@ export const secretEncryption = withRules(
     type: choice('Where the keys are: in Secrets, or in a key management service.', ['aescbc', 'kms']),
     aescbc: object('AES-CBC with keys that you supply.', {
       activeKey: reference('The Secret that encrypts. Its entry "key" holds 32 raw bytes.'),
+      generateActiveKey: flag(
+        'Has the operator make that Secret for a cluster that has no key yet, so that no manifest holds it.',
+      ).optional(),
       backupKey: optionalReference('An earlier Secret of the same form, which only decrypts.'),
     }).optional(),
     kms: kms.optional(),

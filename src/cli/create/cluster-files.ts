@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { sshKeysIn, sshKeysProblem } from '../../api/ssh-keys.ts';
 import type { Problem } from '../../api/syntax.ts';
+import { newAescbcKey } from '../../control-plane/encryption/keys.ts';
 import { referencesOf } from '../../controllers/hosted-cluster/inputs.ts';
 import { readManifests } from '../../guest/manifests.ts';
 import { type ConfigMap, configMaps, manifest, type Secret, secrets } from '../../kube/resources.ts';
@@ -17,6 +18,8 @@ import { readPullSecret } from './pull-secret-file.ts';
 export interface ClusterFiles {
   pullSecret: Secret;
   signingKey: Secret | undefined;
+  /** Made here, not read. */
+  encryptionKey: Secret;
   sshKey: Secret | undefined;
   trustBundle: ConfigMap | undefined;
   addons: ConfigMap[];
@@ -38,6 +41,7 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
           data: encodeData({ key: await readFlagFile('--sa-token-issuer-private-key-path', keyFile) }),
         })
       : undefined,
+    encryptionKey: newAescbcKey(metadata('etcd-encryption-key')),
     sshKey: flags.sshKey
       ? manifest(secrets, {
           metadata: metadata('ssh-key'),

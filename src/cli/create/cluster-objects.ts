@@ -5,7 +5,7 @@ import { validateHostedCluster } from '../../api/validation.ts';
 import { type ConfigMap, manifest, type Namespace, namespaces, type Secret } from '../../kube/resources.ts';
 import { markedMetadata } from '../marks.ts';
 import { contentProblems } from './cluster-files.ts';
-import { type ClusterRequest, clusterSpec, flagsByPathFor } from './cluster-spec.ts';
+import { type ClusterRequest, clusterSpec, flagsByPathFor, leavesKeyOut } from './cluster-spec.ts';
 import { pairs } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
 import { poolObject } from './pool-object.ts';
@@ -25,7 +25,12 @@ export function clusterObjects(request: ClusterRequest): ClusterObjects {
   const { name, nodePoolReplicas: replicas } = flags;
   return {
     namespace: manifest(namespaces, { metadata: { name: flags.namespace } }),
-    secrets: [files.pullSecret, files.signingKey, files.sshKey].filter((each) => each !== undefined),
+    secrets: [
+      files.pullSecret,
+      files.signingKey,
+      files.sshKey,
+      leavesKeyOut(flags) ? undefined : files.encryptionKey,
+    ].filter((each) => each !== undefined),
     configMaps: [files.trustBundle, ...files.addons].filter((each) => each !== undefined),
     cluster: clusterObject(request),
     pool:

@@ -83,8 +83,21 @@ export function clusterSpec({ platform, flags, files, address }: ClusterRequest)
     serviceAccountSigningKey: files.signingKey && referenceTo(files.signingKey),
     configuration: featureSet ? { featureGate: { featureSet } } : undefined,
     addons: files.addons.length > 0 ? files.addons.map(referenceTo) : undefined,
+    secretEncryption: {
+      type: 'aescbc',
+      aescbc: {
+        activeKey: referenceTo(files.encryptionKey),
+        generateActiveKey: leavesKeyOut(flags) || undefined,
+      },
+    },
+    fips: flags.fips || undefined,
     pausedUntil: flags.pausedUntil || undefined,
   };
+}
+
+/** What is rendered must apply as it is, and hold no secret. */
+export function leavesKeyOut({ render, renderSensitive }: ClusterFlags): boolean {
+  return Boolean(render) && !renderSensitive;
 }
 
 function referenceTo({ metadata }: KubeObject): { name: string } {

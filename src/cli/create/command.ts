@@ -88,7 +88,8 @@ function registerCluster(parent: Command, platform: Platform): void {
         .implies({ render: true })
         .conflicts('wait'),
     )
-    .option('--render-sensitive', 'with --render, also print the pull secret and the signing key')
+    .option('--render-sensitive', 'with --render, also print the pull secret and the keys')
+    .option('--fips', 'run the control plane and the nodes in FIPS 140 mode')
     .action(async () => {
       await (
         await import('./cluster.ts')

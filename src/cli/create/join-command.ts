@@ -4,7 +4,7 @@ import { timestampOf } from '../../api/formats.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { controlPlaneNamespace } from '../../api/names.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
-import { signers, trustBundle } from '../../control-plane/keys.ts';
+import { checkedSuffix, signers, trustBundle } from '../../control-plane/keys.ts';
 import { networkOf } from '../../control-plane/network.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
 import { hasMachines } from '../../controllers/node-pool/members.ts';
@@ -109,11 +109,9 @@ async function inputOf({ client, signal }: Management, cluster: HostedCluster): 
     throw new Error(`${keyOf(metadata)} is not available: ${available.message}`);
 
   const bundle = async (name: typeof signers.root | typeof signers.kubeletClient): Promise<string> => {
-    const secret = await client.get(
-      kinds.secrets,
-      { namespace: controlPlaneNamespace(metadata), name },
-      { signal },
-    );
+    const read = (secret: string): Promise<kinds.Secret | undefined> =>
+      client.get(kinds.secrets, { namespace: controlPlaneNamespace(metadata), name: secret }, { signal });
+    const secret = (await read(name + checkedSuffix)) ?? (await read(name));
     return trustBundle(() => secret, name);
   };
   const { serviceCIDR, serviceCIDRs } = networkOf(spec);

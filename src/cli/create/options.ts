@@ -50,6 +50,7 @@ export interface ClusterFlags extends CreateFlags {
   annotations?: string[];
   nodePoolReplicas: number;
   renderInto?: string;
+  fips?: boolean;
   renderSensitive?: boolean;
 }
 

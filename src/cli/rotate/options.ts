@@ -4,6 +4,7 @@ export interface RotateFlags extends ConnectionFlags {
   name: string;
   namespace: string;
   nodepool?: string;
+  gracePeriod?: string;
   wait?: boolean;
   timeout: Duration;
 }

@@ -2,11 +2,19 @@
 import type { Condition } from '../../api/conditions.ts';
 
 /** False is their normal state, and True is work under way. */
-const activities = /^(Progressing|Updating.*|EtcdRecoveryActive)$/;
+const activities = /^(Progressing|Rotating|Updating.*|EtcdRecoveryActive)$/;
 /** These only describe. */
 const features = /Enabled$/;
 /** Reasons that say a cluster was told to wait, or has something to tell although nothing is wrong. */
-const remarks = ['ReconciliationPaused', 'Blocked', 'DataLeftInPlace'];
+const remarks = [
+  'ReconciliationPaused',
+  'Blocked',
+  'DataLeftInPlace',
+  'Refused',
+  'ReadOnlyDeploy',
+  'WritePromote',
+  'Migrating',
+];
 /** Reasons for Unknown that another condition already explains. */
 const echoes = ['WaitingForAvailable', 'StatusUnknown', 'NoWorkerNodesAvailable', 'Held'];
 

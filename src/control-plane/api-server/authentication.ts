@@ -50,6 +50,7 @@ function tokenWebhook(): Part {
       contexts: [{ name, context: { cluster: name, user: name } }],
     }),
     mounts: [config, reviewer],
+    routes: [tokenReviewRoute],
     flags: flags({
       'authentication-token-webhook-config-file': configFile,
       'authentication-token-webhook-version': 'v1',
@@ -81,7 +82,7 @@ function authenticator({ issuer, claimMappings, claimValidationRules }: OutsideI
 }
 
 /** Undefined unless there is an outside issuer with nothing wrong. */
-export function trustedIssuer({
+function trustedIssuer({
   spec,
   inputs,
   dialRanges,
@@ -107,6 +108,7 @@ export function authentication(controlPlane: ControlPlane): Part {
       jwt: [authenticator(trusted.issuer, trusted.ca)],
     }),
     mounts: [config],
+    dialsOut: true,
     flags: flags({ 'authentication-config': configFile }),
   };
 }

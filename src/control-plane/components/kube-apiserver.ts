@@ -1,5 +1,8 @@
 import { flags } from '../../kube/container.ts';
+import { authentication } from '../api-server/authentication.ts';
+import { encryption } from '../api-server/encryption.ts';
 import { identity } from '../api-server/identity.ts';
+import { imageAdmission, imageAdmissionPlugins } from '../api-server/image-admission.ts';
 import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
@@ -20,13 +23,35 @@ export const kubeApiserver: Component = {
   render: (controlPlane) => {
     const { release, network, spec, state } = controlPlane;
     const replicated = replicasOf('kube-apiserver', spec, state) > 1;
-    const sidecars = [tunnelServer(controlPlane), ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : [])];
+
     const port = network.podPort;
-    const parts = [networking, storage, identity, namedCertificateFlags, settings].map((part) =>
-      part(controlPlane),
-    );
+    const parts = [
+      networking,
+      storage,
+      encryption,
+      identity,
+      authentication,
+      namedCertificateFlags,
+      imageAdmission,
+      settings,
+    ].map((part) => part(controlPlane));
+    const sidecars = [
+      tunnelServer(
+        controlPlane,
+        parts.flatMap(({ routes = [] }) => routes),
+      ),
+      ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : []),
+      ...parts.flatMap((part) => part.sidecars ?? []),
+    ];
+    // In a KMS outage a running one serves on with the seeds that it has. One that cannot read Secrets never becomes ready.
+    const ready = sidecars.some(({ name }) => name === 'kms-plugin')
+      ? '/readyz?exclude=kms-providers'
+      : '/readyz';
     return {
-      dialsOut: spec.etcd.managementType === 'Unmanaged' || Boolean(spec.auditWebhook?.name),
+      dialsOut:
+        parts.some(({ dialsOut }) => dialsOut) ||
+        spec.etcd.managementType === 'Unmanaged' ||
+        Boolean(spec.auditWebhook?.name),
       objects: [egress.config, ...parts.flatMap(({ objects = [] }) => objects)],
       containers: [
         {
@@ -36,7 +61,9 @@ export const kubeApiserver: Component = {
             '/usr/local/bin/kube-apiserver',
             ...flags({
               'authorization-mode': 'Node,RBAC',
-              'enable-admission-plugins': 'NodeRestriction',
+              'enable-admission-plugins': ['NodeRestriction', ...imageAdmissionPlugins(controlPlane)].join(
+                ',',
+              ),
               'enable-bootstrap-token-auth': true,
               'allow-privileged': true,
               'egress-selector-config-file': egress.file,
@@ -54,7 +81,7 @@ export const kubeApiserver: Component = {
           ports: { [publishedServices.APIServer.targetPort]: port },
           mounts: [...parts.flatMap(({ mounts = [] }) => mounts), ...egress.mounts],
           // Restarting the API server would not bring etcd back.
-          health: { port, scheme: 'HTTPS', live: '/livez?exclude=etcd', ready: '/readyz' },
+          health: { port, scheme: 'HTTPS', live: '/livez?exclude=etcd', ready },
           requests: { cpu: '50m', memory: '300Mi' },
           // The official binary carries this as a file capability, and cannot be executed without it.
           capabilities: ['NET_BIND_SERVICE'],

@@ -53,6 +53,7 @@ export const kubeControllerManager: Component = {
             'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,
             'cluster-signing-cert-file': `${signer.path}/${signerFields.cert}`,
             'cluster-signing-key-file': `${signer.path}/${signerFields.key}`,
+            'cluster-signing-duration': spec.pki?.signingDuration || undefined,
             'service-cluster-ip-range': network.serviceCIDRs.join(','),
             ...(network.allocateNodeCIDRs && nodeRangeFlags(network)),
             // It makes this folder if it is missing, and the file system is read-only.

@@ -54,7 +54,7 @@ export const oauthServer: Component = {
           command: [
             ...programCommand('oauth-server'),
             ...flags({
-              settings: `${config.path}/settings.json`,
+              config: `${config.path}/settings.json`,
               port,
               'review-port': review.port,
               'health-port': healthPort,

@@ -6,6 +6,7 @@ import { auditRelayFlags } from '../api-server/audit-webhook.ts';
 import { certificates } from '../certificates.ts';
 import type { ContainerSpec } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
+import type { DirectRoute } from '../direct-routes.ts';
 import { certificateMount, configMount, scratchMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
@@ -36,7 +37,7 @@ export const egress = {
   }),
 };
 
-export function tunnelServer(controlPlane: ControlPlane): ContainerSpec {
+export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]): ContainerSpec {
   const { ownImage, spec, state } = controlPlane;
   const { port, targetPort } = publishedServices.Konnectivity;
   return {
@@ -52,6 +53,9 @@ export function tunnelServer(controlPlane: ControlPlane): ContainerSpec {
         'tls-dir': tls.path,
       }),
       ...auditRelayFlags(controlPlane),
+      ...routes.flatMap(({ asked, dialled }) =>
+        flags({ 'direct-route': `${asked.host}:${asked.port}=${dialled.host}:${dialled.port}` }),
+      ),
     ],
     ports: { [targetPort]: port },
     mounts: [tls, socketFolder],

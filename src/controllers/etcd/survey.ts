@@ -18,6 +18,7 @@ import type { PersistentVolumeClaim, Pod, StatefulSet } from '../../kube/resourc
 import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { findLive } from '../find-live.ts';
+import { secretsIn } from '../lookup.ts';
 import { podState, type PodState } from './pod-state.ts';
 
 /** A place in the StatefulSet, which may or may not have a pod, a volume and a member. */
@@ -61,7 +62,7 @@ const defaultQuotaBytes = 2 * 2 ** 30;
 
 /** By the pods' addresses, because DNS lags behind a restart. */
 export function accessTo({ caches }: Context, namespace: string): Access {
-  const secret = caches.secrets.get({ namespace, name: certificates.etcdClient.secret });
+  const secret = secretsIn(caches, namespace ?? '')(certificates.etcdClient.secret);
   const [ca = '', cert = '', key = ''] = ['ca.crt', 'tls.crt', 'tls.key'].map((name) =>
     secretValue(secret, name),
   );

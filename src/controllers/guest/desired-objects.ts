@@ -3,11 +3,14 @@ import { proxySettings } from '../../api/proxy.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
+import { loginInputOf } from '../../control-plane/login-settings.ts';
 import { tunnelServerName } from '../../control-plane/publishing.ts';
 import { nodeRouteID } from '../../control-plane/router-backends.ts';
 import { additionalCAs } from '../../control-plane/setting-references.ts';
 import { isOnSomeNode, networkAgent } from '../../guest/builtin-network.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
+import { imagePolicyObjects } from '../../guest/image-policy.ts';
+import { loginObjects } from '../../guest/login-objects.ts';
 import { daemonSets, isKind, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
@@ -16,11 +19,8 @@ import { bootstrapTokensIn } from '../node-pool/token-secret.ts';
 import type { Guest } from './guests.ts';
 
 /** What we keep in a hosted cluster, labelled so that its caches select it. Without `guest`, only what stays there. */
-export function desiredObjects(
-  caches: Caches,
-  { namespace, spec, state, nodeRelease, ownImage, endpoints, network, inputs }: ControlPlane,
-  guest?: Guest,
-): KubeObject[] {
+export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest?: Guest): KubeObject[] {
+  const { namespace, spec, state, nodeRelease, ownImage, endpoints, network, inputs } = controlPlane;
   const liveAgent = guest?.objects
     .flatMap((cache) => cache.get(networkAgent) ?? [])
     .find((each) => isKind(daemonSets, each));
@@ -34,6 +34,7 @@ export function desiredObjects(
     serviceCIDR: network.serviceCIDR,
     builtinNetwork: network.builtin,
     handingOver: !network.builtin && isOnSomeNode(liveAgent),
+    fips: spec.fips,
     adopted: spec.adoption !== undefined,
     sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
     proxy: proxySettings(spec),
@@ -46,7 +47,11 @@ export function desiredObjects(
       ...readCertificate(secretsIn(caches, namespace), certificates.tunnelAgent),
     },
   });
-  return objects.map((each) => ({
+  return [
+    ...objects,
+    ...loginObjects(loginInputOf(controlPlane)),
+    ...imagePolicyObjects(controlPlane, secretsIn(caches, namespace)),
+  ].map((each) => ({
     ...each,
     metadata: { ...each.metadata, labels: { ...each.metadata.labels, [labels.guestObject]: 'true' } },
   }));

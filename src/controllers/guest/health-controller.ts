@@ -12,14 +12,18 @@ import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { leases, manifest, serviceAccounts, type Lease } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
+import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
+import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { apiService } from './api-service.ts';
 import { briefly, guestConditions } from './conditions.ts';
 import { checkNames } from './external-dns.ts';
+import { checkFips } from './fips.ts';
 import { guestRequestLimits, type Guest } from './guests.ts';
+import { checkIssuer } from './issuer-probe.ts';
 
 // No watch tells whether a network path works, so these two are probed.
 const healthyIntervalMs = 30_000;
@@ -43,6 +47,7 @@ export function guestHealthController(context: Context): Controller {
     if (
       !previous ||
       isSetUp(object) !== isSetUp(previous) ||
+      isRolloutPending(object) !== isRolloutPending(previous) ||
       object.metadata.generation !== previous.metadata.generation
     ) {
       controller.enqueue(object.metadata.namespace ?? '');
@@ -61,10 +66,17 @@ async function reconcile(context: Context, object: HostedControlPlane, namespace
   const guest = context.guests.withNodes(namespace);
   const waiting = findCondition(object, guestConditions.configured)?.message ?? 'Waiting for the API server';
   const conditions = isSetUp(object)
-    ? (await Promise.all([probePublished(context, object), probeTunnel(context, object, guest)])).flat()
+    ? (
+        await Promise.all([
+          probePublished(context, object),
+          probeTunnel(context, object, guest),
+          checkIssuer(context, object),
+        ])
+      ).flat()
     : [guestConditions.reachable, guestConditions.tunnel].map((type) =>
         unknown(type, 'WaitingForAvailable', waiting),
       );
+  if (checkedSpec(object.spec).fips) conditions.push(await checkFips(context, object));
   const nodeCount = guest?.nodes.list().length ?? object.status?.nodeCount;
   const written = await writeStatus(
     context,

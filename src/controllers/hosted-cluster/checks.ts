@@ -21,6 +21,7 @@ export interface Surroundings {
   pullSecret: Secret | undefined;
   kubeconfig: Secret | undefined;
   customKubeconfig: Secret | undefined;
+  kubeadminPassword: Secret | undefined;
   namespace: Namespace | undefined;
   inputs: ReadInputs;
   release: Verdict;

@@ -6,6 +6,7 @@ import {
   controlPlaneNamespace,
   customKubeconfigName,
   finalizer,
+  kubeadminPasswordName,
   randomName,
   sharedRouterNamespace,
 } from '../../api/names.ts';
@@ -26,10 +27,11 @@ import { failureOf } from '../verdicts.ts';
 import { checkCluster, type Surroundings } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
 import { etcdConflicts } from './etcd-sharing.ts';
+import { ensureFirstKey } from './first-key.ts';
 import { handDown } from './hand-down.ts';
 import { accessChangeProblems, hostNameProblems } from './host-names.ts';
 import { readInputs, referencesOf } from './inputs.ts';
-import { publishCustomKubeconfig, publishKubeconfig } from './kubeconfig.ts';
+import { publishCustomKubeconfig, publishKubeadminPassword, publishKubeconfig } from './kubeconfig.ts';
 import { clusterReport } from './status.ts';
 import { missingNode, missingPriorityClasses } from './unstartable.ts';
 
@@ -62,7 +64,7 @@ export function hostedClusterController(context: Context): Controller {
   userObjects.on('change', ({ metadata: { namespace, name } }) => {
     for (const cluster of caches.clusters.list(namespace)) {
       const { metadata, spec } = cluster;
-      const published = [adminKubeconfigName, customKubeconfigName].map((nameOf) => ({
+      const published = [adminKubeconfigName, customKubeconfigName, kubeadminPasswordName].map((nameOf) => ({
         name: nameOf(metadata.name),
       }));
       const used = [spec.pullSecret, ...published, ...referencesOf(cluster)];
@@ -101,14 +103,17 @@ async function reconcile(
 ): Promise<Result> {
   const { caches, events } = context;
   const cluster = await adopt(context, cached);
+  await ensureFirstKey(context, cluster, userObjects);
   const surroundings = await surroundingsOf(context, cluster, userObjects);
   const checks = checkCluster(surroundings);
 
   let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
   let hasCustomKubeconfig = cluster.status?.customKubeconfig !== undefined;
+  let hasKubeadmin = cluster.status?.kubeadminPassword !== undefined;
   const converge = async (): Promise<void> => {
     hasKubeconfig = await publishKubeconfig(context, surroundings);
     hasCustomKubeconfig = await publishCustomKubeconfig(context, surroundings);
+    hasKubeadmin = await publishKubeadminPassword(context, surroundings);
     await handDown(
       context,
       surroundings,
@@ -124,6 +129,8 @@ async function reconcile(
     release: surroundings.wanted,
     hasKubeconfig,
     hasCustomKubeconfig,
+    hasKubeadmin,
+    leftOut: surroundings.inputs.leftOut,
     error,
     controlPlane: controlPlaneFor(caches, cluster),
     revision: context.revision,
@@ -191,6 +198,7 @@ async function surroundingsOf(
     unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     customKubeconfig: userObjects.secrets.get({ namespace, name: customKubeconfigName(name) }),
+    kubeadminPassword: userObjects.secrets.get({ namespace, name: kubeadminPasswordName(name) }),
     namespace:
       caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
   };

@@ -5,6 +5,7 @@ import {
   controlPlaneNamespace,
   customKubeconfigName,
   finalizer,
+  kubeadminPasswordName,
   labels,
 } from '../../api/names.ts';
 import { nodePools, type NodePool } from '../../api/node-pool.ts';
@@ -96,14 +97,14 @@ async function removeLeftovers({ client, signal }: Context, cluster: HostedClust
   const { namespace, name } = cluster.metadata;
   const selection = { namespace, labelSelector: `${labels.deleteWithCluster}=true`, signal };
   const disposable = await client.list(secrets, selection);
-  const kubeconfigs = await Promise.all(
-    [adminKubeconfigName, customKubeconfigName].map((nameOf) =>
+  const published = await Promise.all(
+    [adminKubeconfigName, customKubeconfigName, kubeadminPasswordName].map((nameOf) =>
       client.get(secrets, { namespace, name: nameOf(name) }, { signal }),
     ),
   );
   const ours = [
     ...disposable.filter((secret) => wasMadeFor(cluster, secret)),
-    ...kubeconfigs.flatMap((each) => (each && isOwnedBy(clusterOwner(cluster), each) ? each : [])),
+    ...published.flatMap((each) => (each && isOwnedBy(clusterOwner(cluster), each) ? each : [])),
   ];
   for (const { metadata } of ours) await client.delete(secrets, metadata, { uid: metadata.uid, signal });
   for (const object of await client.list(configMaps, selection)) {
@@ -114,6 +115,9 @@ async function removeLeftovers({ client, signal }: Context, cluster: HostedClust
 
 // Upstream's CLI sets the label without naming a cluster, so there the spec's references decide.
 function wasMadeFor({ metadata, spec }: HostedCluster, secret: Secret): boolean {
+  // What is left in an external etcd cannot be read without its key.
+  if (spec.etcd.unmanaged && secret.metadata.name === spec.secretEncryption?.aescbc?.activeKey.name)
+    return false;
   const marked = clusterKeyOf(secret);
   if (marked) return marked === keyOf(metadata);
   const references = [spec.pullSecret, spec.sshKey, spec.secretEncryption?.aescbc?.activeKey];

@@ -6,8 +6,11 @@ import {
   type HostedControlPlane,
   type HostedControlPlaneSpec,
 } from '../../api/hosted-control-plane.ts';
+import { readImagePolicy } from '../../api/image-policy.ts';
+import { readLoginAnnotations } from '../../api/login-annotations.ts';
 import { annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
 import { pausedForMs } from '../../api/pause.ts';
+import { pkiOf } from '../../api/pki-settings.ts';
 import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
 import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
@@ -110,6 +113,9 @@ function specOf({ caches, revision }: Context, { cluster, inputs }: Surroundings
     releaseImage: release.image,
     controlPlaneReleaseImage: controlPlaneRelease?.image,
     pullSecret: { name: pullSecretName },
+    configuration: readLoginAnnotations(cluster).configuration,
+    pki: pkiOf(cluster),
+    imagePolicy: readImagePolicy(cluster),
     controlPlane: readAnnotations(cluster).controlPlane,
     ...(copies.length > 0 && { inputs: Object.fromEntries(copies) }),
     autoscaler: poolsOf(caches, cluster.metadata).some((pool) => isAutoscaled(pool, cluster)) || undefined,

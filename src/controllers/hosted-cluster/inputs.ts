@@ -3,8 +3,11 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { labels } from '../../api/names.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { addonReferences } from '../../control-plane/addon-references.ts';
+import { encryptionReferences } from '../../control-plane/encryption/keys.ts';
 import { identityReferences } from '../../control-plane/identity-references.ts';
+import { imagePolicyReferences } from '../../control-plane/image-policy-references.ts';
 import type { Inputs, Reference, Values } from '../../control-plane/inputs.ts';
+import { loginReferences } from '../../control-plane/login-references.ts';
 import { namedCertificateReferences } from '../../control-plane/named-certificates.ts';
 import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
@@ -17,34 +20,42 @@ export interface ReadInputs {
   copies: Record<string, Secret>;
   missing: Problem[];
   problems: Problem[];
+  /** Those of the dispensable references. */
+  leftOut: Problem[];
 }
 
 export function referencesOf(cluster: HostedCluster): Reference[] {
   const { spec } = cluster;
   return [
     ...identityReferences(spec),
+    ...encryptionReferences(spec),
     ...settingReferences(spec),
     ...addonReferences(spec),
+    ...loginReferences(spec),
+    ...imagePolicyReferences(spec),
     ...namedCertificateReferences(cluster),
   ].filter(({ name }) => name);
 }
 
 /** `inUse` is what the control plane runs from now, so that an edit that would strand data can be refused. */
 export function readInputs(cluster: HostedCluster, objects: UserNamespace, inUse: Inputs = {}): ReadInputs {
-  const read: ReadInputs = { copies: {}, missing: [], problems: [] };
+  const read: ReadInputs = { copies: {}, missing: [], problems: [], leftOut: [] };
   const { namespace } = cluster.metadata;
   for (const reference of referencesOf(cluster)) {
-    const { role, path, kind, name = '' } = reference;
+    const { role, path, kind, name = '', dispensable } = reference;
     const what = `${kind} ${namespace}/${name}`;
     const object = (kind === 'Secret' ? objects.secrets : objects.configMaps).get({ namespace, name });
     if (!object) {
-      read.missing.push({ path, message: `${what} does not exist. ${creationHint(namespace, reference)}` });
+      (dispensable ? read.leftOut : read.missing).push({
+        path,
+        message: `${what} does not exist. ${creationHint(namespace, reference)}`,
+      });
       continue;
     }
-    const all = textsOf(object);
+    const all = reference.binary ? (object.data ?? {}) : textsOf(object);
     const values = wantedValues(all, reference);
     const problem = keyProblem(all, reference) ?? reference.problem?.(values, inUse[role]?.values);
-    if (problem) read.problems.push({ path, message: `${what} ${problem}` });
+    if (problem) (dispensable ? read.leftOut : read.problems).push({ path, message: `${what} ${problem}` });
     else read.copies[role] = copyOf(role, values);
   }
   return read;

@@ -1,7 +1,13 @@
-// Copies the administrator's kubeconfigs to beside the HostedCluster.
+// Copies the administrator's kubeconfigs and password to beside the HostedCluster.
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import { adminKubeconfigName, controlPlaneNamespace, customKubeconfigName } from '../../api/names.ts';
+import {
+  adminKubeconfigName,
+  controlPlaneNamespace,
+  customKubeconfigName,
+  kubeadminPasswordName,
+} from '../../api/names.ts';
 import { customKubeconfig, kubeconfigs } from '../../control-plane/credentials.ts';
+import { kubeadminPassword } from '../../control-plane/login-modes.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
@@ -23,19 +29,40 @@ export async function publishCustomKubeconfig(
   context: Context,
   { cluster, customKubeconfig: live }: Surroundings,
 ): Promise<boolean> {
-  const { caches, client, signal } = context;
-  const controlPlane = controlPlaneFor(caches, cluster);
-  const ours = live && isOwnedBy(clusterOwner(cluster), live) ? live : undefined;
-  if (controlPlane?.status?.state && !controlPlane.status.customKubeconfig) {
-    if (ours) await client.delete(secrets, ours.metadata, { uid: ours.metadata.uid, signal });
-    return false;
-  }
-  if (!controlPlane || !runsItsSpec(controlPlane)) return ours !== undefined;
+  const controlPlane = controlPlaneFor(context.caches, cluster);
+  if (controlPlane?.status?.state && !controlPlane.status.customKubeconfig)
+    return withdraw(context, cluster, live);
+  if (!controlPlane || !runsItsSpec(controlPlane))
+    return live !== undefined && isOwnedBy(clusterOwner(cluster), live);
   return copy(context, cluster, {
     from: customKubeconfig,
     to: customKubeconfigName(cluster.metadata.name),
     live,
   });
+}
+
+export async function publishKubeadminPassword(
+  context: Context,
+  { cluster, kubeadminPassword: live }: Surroundings,
+): Promise<boolean> {
+  const controlPlane = controlPlaneFor(context.caches, cluster);
+  if (controlPlane?.status?.state && !controlPlane.status.kubeadminPassword)
+    return withdraw(context, cluster, live);
+  return copy(context, cluster, {
+    from: kubeadminPassword.secret,
+    to: kubeadminPasswordName(cluster.metadata.name),
+    live,
+  });
+}
+
+async function withdraw(
+  { client, signal }: Context,
+  cluster: HostedCluster,
+  live: Secret | undefined,
+): Promise<false> {
+  if (live && isOwnedBy(clusterOwner(cluster), live))
+    await client.delete(secrets, live.metadata, { uid: live.metadata.uid, signal });
+  return false;
 }
 
 async function copy(

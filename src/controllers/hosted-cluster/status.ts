@@ -2,9 +2,18 @@ import { readAnnotations } from '../../api/annotation-settings.ts';
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { adminKubeconfigName, controlPlaneNamespace, customKubeconfigName } from '../../api/names.ts';
+import { oauthPath } from '../../api/login-providers.ts';
+import { identityProviderProblems, unappliedLogin } from '../../api/login.ts';
+import {
+  adminKubeconfigName,
+  controlPlaneNamespace,
+  customKubeconfigName,
+  kubeadminPasswordName,
+} from '../../api/names.ts';
 import { pauseVerdict } from '../../api/pause.ts';
+import type { Problem } from '../../api/syntax.ts';
 import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
+import { runsOAuth } from '../../control-plane/login-modes.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Namespace } from '../../kube/resources.ts';
 import { strayImages } from '../../release/image-rewriting.ts';
@@ -12,7 +21,7 @@ import type { Release } from '../../release/releases.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import { isObserved } from '../hosted-control-plane/state.ts';
 import type { Report } from '../status.ts';
-import { reconciliation, settingsApplied } from '../verdicts.ts';
+import { reconciliation, settingsApplied, validity } from '../verdicts.ts';
 import { namespaceBlocker } from './deletion.ts';
 
 export interface Facts {
@@ -25,6 +34,9 @@ export interface Facts {
   release: Release | undefined;
   hasKubeconfig: boolean;
   hasCustomKubeconfig: boolean;
+  hasKubeadmin: boolean;
+  /** What is wrong with the references that the spec is handed down without. */
+  leftOut: Problem[];
   /** This operator's. */
   revision: string;
   error: Error | undefined;
@@ -57,17 +69,25 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
     customKubeconfig: facts.hasCustomKubeconfig
       ? { name: customKubeconfigName(cluster.metadata.name) }
       : undefined,
+    kubeadminPassword: facts.hasKubeadmin
+      ? { name: kubeadminPasswordName(cluster.metadata.name) }
+      : undefined,
     oauthCallbackURLTemplate: below?.oauthCallbackURLTemplate,
     controlPlaneEndpoint: below?.controlPlaneEndpoint,
     ignitionEndpoint: below?.ignitionEndpoint,
     components: below?.components,
     nodeCount: below?.nodeCount,
+    secretEncryption: below?.secretEncryption,
     conditions: [
       availability(facts),
       progress(facts),
       ...checks,
       pauseVerdict(cluster.spec),
       allSettings(facts),
+      validity('ValidIDPConfiguration', 'InvalidConfiguration', [
+        ...identityProviderProblems(cluster),
+        ...facts.leftOut.filter(({ path }) => path.startsWith(oauthPath)),
+      ]),
       ...copiedConditions.map(
         (type) =>
           findCondition(controlPlane, type) ??
@@ -80,9 +100,11 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
 
 /** What an earlier operator said of its own work stands until this one takes over. */
 function allSettings({ cluster, controlPlane, release, revision }: Facts): Verdict {
+  const state = controlPlane?.status?.state;
   const strays = release ? strayImages(release, readAnnotations(cluster).controlPlane?.images) : [];
   const current = settingsApplied([
     ...unappliedClusterSettings(cluster),
+    ...unappliedLogin(cluster, !state || runsOAuth(cluster.spec, state)),
     ...strays.map((name) => `the image for ${JSON.stringify(name)} (the release has no such component)`),
   ]);
   const isEarlier = controlPlane && controlPlane.spec.operatorRevision !== revision;

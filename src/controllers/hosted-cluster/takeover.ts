@@ -9,6 +9,7 @@ import { contentHash } from '../../kube/content-hash.ts';
 import { parseJson } from '../../kube/json.ts';
 import type { Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
+import { renewalTime } from '../../pki/inspection.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { isDisplaced } from '../hosted-control-plane/publishing.ts';
@@ -19,8 +20,8 @@ const request = z.object({ generation: z.number(), spec: z.string(), annotations
 /** What the user has asked for, in terms that do not depend on the operator's version. */
 export type Request = z.output<typeof request>;
 
-// A certificate is renewed with four months left, so this leaves a rollout two of them.
-const urgentRenewalMs = 60 * 24 * 60 * 60 * 1000;
+// A certificate is renewed with a third of its life left, so this leaves a rollout half of that.
+const urgentShare = 1 / 6;
 
 export function requestOf({ metadata, spec }: HostedCluster): Request {
   const settings = Object.entries(metadata.annotations ?? {}).filter(([key]) => key.includes(`${group}/`));
@@ -90,10 +91,7 @@ function isWhole(caches: Caches, namespace: string | undefined, name: string): b
 function isRunningOut(secret: Secret): boolean {
   if (!secret.metadata.annotations?.[annotations.certificateRequest]) return false;
   try {
-    return (
-      Date.parse(new X509Certificate(secretValue(secret, 'tls.crt') ?? '').validTo) <
-      Date.now() + urgentRenewalMs
-    );
+    return renewalTime(new X509Certificate(secretValue(secret, 'tls.crt') ?? ''), urgentShare) < Date.now();
   } catch {
     return true;
   }

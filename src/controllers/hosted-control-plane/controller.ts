@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
-import { publicationOf } from '../../control-plane/control-plane.ts';
-import { endpointsOf } from '../../control-plane/publishing.ts';
 import { sharedRouter } from '../../control-plane/shared-router.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { appliedCaches } from '../caches.ts';
@@ -11,17 +9,17 @@ import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
-import { ensureKeys, findKeyLosses } from './keys.ts';
+import { certificateVerdict } from './certificates.ts';
+import { converge, type Work } from './converge.ts';
+import { findEncryptionLosses } from './encryption.ts';
+import { findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
-import { publish } from './publishing.ts';
-import { applyControlPlane } from './rollout.ts';
-import { followSpec, storedRecord } from './state.ts';
-import { controlPlaneReport, type Facts } from './status.ts';
-import { ensureVolumes, findVolumeLosses } from './volumes.ts';
-import { followZones, onNodesChange } from './zones.ts';
+import { storedRecord } from './state.ts';
+import { controlPlaneReport } from './status.ts';
+import { findVolumeLosses } from './volumes.ts';
+import { onNodesChange } from './zones.ts';
 
-// Certificates fall due with no event to say so.
-const renewalCheckMs = 6 * 60 * 60 * 1000;
+const idleCheckMs = 6 * 60 * 60 * 1000;
 // A Secret that is restored without our labels is in no cache.
 const restoreCheckMs = 10_000;
 
@@ -33,6 +31,9 @@ export function hostedControlPlaneController(context: Context): Controller {
     workers: 16,
     reconcile: async (namespace, signal) => {
       const object = controlPlaneIn(context.caches, namespace);
+      // The watch on supplied certificates.
+      if (!object && context.caches.clusters.list(namespace).length === 0)
+        context.userObjects.release(namespace);
       return object && reconcile({ ...context, signal }, object);
     },
   });
@@ -50,53 +51,51 @@ export function hostedControlPlaneController(context: Context): Controller {
         enqueueAll(({ status }) => status?.state?.router === 'Shared');
     });
   }
+  context.userObjects.on('change', ({ metadata: { namespace = '' } }) => {
+    if (controlPlaneIn(caches, namespace)) controller.enqueue(namespace);
+  });
   caches.apiEndpoints.onChange(() => enqueueAll(() => true));
   onNodesChange(caches, (namespace) => controller.enqueue(namespace));
   return controller;
 }
 
 async function reconcile(context: Context, initial: HostedControlPlane): Promise<Result> {
-  let object = initial;
-  const stored = storedRecord(object);
-  let state = stored.state ?? {};
+  const { caches, releases } = context;
+  const stored = storedRecord(initial);
+  const work: Work = { object: initial, state: stored.state ?? {}, applied: false, certificateProblems: [] };
   const losses = [
-    ...(await findKeyLosses(context, object, state)),
-    ...(await findVolumeLosses(context, object, state)),
+    ...(await findKeyLosses(context, initial, work.state)),
+    ...(await findEncryptionLosses(context, initial, work.state)),
+    ...(await findVolumeLosses(context, initial, work.state)),
   ];
+  const held = isHeld(context, initial);
+  let checkInMs = losses.length > 0 ? restoreCheckMs : idleCheckMs;
 
-  const held = isHeld(context, object);
-
-  const report = async (outcome: Pick<Facts, 'applied' | 'error'>): Promise<void> => {
+  const report = async (error?: Error): Promise<void> => {
+    const { object, state, applied } = work;
+    const { verdict, holdsForMs } = certificateVerdict(caches, object, work.certificateProblems);
+    const graceMs = Date.parse(state.rotation?.proceedAt ?? '') - Date.now();
+    checkInMs = Math.min(checkInMs, holdsForMs, graceMs >= 0 ? graceMs + 1 : Infinity);
     const status = controlPlaneReport({
       object,
       state,
       held,
       version: stored.version,
-      release: context.releases.find(object.metadata.namespace ?? '', state.release ?? ''),
+      release: releases.find(object.metadata.namespace ?? '', state.release ?? ''),
       losses,
-      ...outcome,
-      ...observe(context.caches, object, state),
+      applied,
+      error,
+      certificates: verdict,
+      ...observe(caches, object, state),
     });
-    object = await writeStatus(context, context.caches.controlPlanes, object, status);
+    work.object = await writeStatus(context, caches.controlPlanes, object, status);
+  };
+  const record = async (): Promise<void> => {
+    if (!isDeepStrictEqual(work.state, initial.status?.state)) await report();
   };
 
-  let applied = false;
-  const converge = async (): Promise<void> => {
-    state = followSpec(state, object, context.ownImage);
-    // First, because a load balancer takes longest.
-    const published = await publish(context, object, state);
-    state = followZones(context.caches, object, published.state);
-    state = { ...state, keys: await ensureKeys(context, object, state) };
-    state = await ensureVolumes(context, object, state);
-    // Nothing is used before it is on record.
-    if (!isDeepStrictEqual(state, initial.status?.state)) await report({ applied, error: undefined });
-    // Certificates need the addresses.
-    if (endpointsOf(publicationOf(object, state))) applied = await applyControlPlane(context, object);
-    if (published.failure) throw published.failure;
-  };
-
-  const error = held || losses.length > 0 ? undefined : await failureOf(converge());
-  await report({ applied, error });
+  const error = held || losses.length > 0 ? undefined : await failureOf(converge(context, work, record));
+  await report(error);
   if (error) throw error;
-  return { requeueAfterMs: untilPauseEnds(object.spec, losses.length > 0 ? restoreCheckMs : renewalCheckMs) };
+  return { requeueAfterMs: untilPauseEnds(initial.spec, checkInMs) };
 }

@@ -1,17 +1,20 @@
-// A cluster's keys: made once or supplied, recorded, and never made again.
+// A cluster's keys: made once or supplied, recorded, and replaced only by a rotation.
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { hasSuppliedCertificates } from '../../api/pki-settings.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
 import { inputsOf, type Values } from '../../control-plane/inputs.ts';
 import {
   generateKey,
   keyFingerprint,
+  type KeyName,
   keyNames,
   keyNamesOf,
   serviceAccountKey,
-  type KeyName,
+  signers,
 } from '../../control-plane/keys.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
+import { suppliedRoot } from '../../control-plane/rotation/key-stages.ts';
 import { suppliedKeys } from '../../control-plane/supplied-keys.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
@@ -30,6 +33,7 @@ export async function findKeyLosses(
   const find = secretsIn(context.caches, namespace);
   const supplied = suppliedKeys(inputsOf(object.spec, find) ?? {}, find);
   const losses: string[] = [];
+  if (hasSuppliedCertificates(object.spec)) return losses;
   for (const name of keyNames.filter((each) => state.keys?.[each])) {
     // The spec's key is put back in its Secret. Only the one for tokens may differ from the record.
     const values = supplied[name];
@@ -43,13 +47,13 @@ export async function findKeyLosses(
     const what = `Secret ${namespace}/${name}`;
     if (!secret) losses.push(`${what} is gone.`);
     else if (!fingerprint) losses.push(`${what} is damaged.`);
-    else if (fingerprint !== state.keys?.[name])
+    else if (fingerprint !== state.keys?.[name] && fingerprint !== state.rotation?.successors?.[name])
       losses.push(`${what} holds another key than this cluster's.`);
   }
   return losses;
 }
 
-function secretOf(name: KeyName, values: Values): Secret {
+export function secretOf(name: KeyName, values: Values): Secret {
   return manifest(secrets, { metadata: { name }, data: encodeData(values) });
 }
 
@@ -79,9 +83,12 @@ export async function ensureKeys(
       secret = caches.secrets.observe(await client.patch(secrets, metadata, { metadata }, { signal }));
     }
     // A create, never an apply: it fails rather than replace a key that the cache has not seen yet.
-    secret ??= caches.secrets.observe(
-      await client.create(secrets, { ...marked, data: encodeData(await generateKey(name)) }, { signal }),
-    );
+    if (!secret) {
+      const first = (name === signers.root ? suppliedRoot(inputs) : undefined) ?? (await generateKey(name));
+      secret = caches.secrets.observe(
+        await client.create(secrets, { ...marked, data: encodeData(first) }, { signal }),
+      );
+    }
 
     const fingerprint = fingerprints[name] ?? (isOwnedBy(owner, secret) && keyFingerprint(name, secret));
     if (!fingerprint)

@@ -1,23 +1,33 @@
 import { findCondition } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { labels } from '../../api/names.ts';
+import { annotations, labels } from '../../api/names.ts';
+import { hasSuppliedCertificates } from '../../api/pki-settings.ts';
+import { certificatesOf } from '../../control-plane/certificates.ts';
 import type { Component } from '../../control-plane/component.ts';
 import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
 import { credentialSecrets } from '../../control-plane/credentials.ts';
 import { isolationPolicies } from '../../control-plane/network-policies.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { renderComponent } from '../../control-plane/render.ts';
+import { renderComponent, type Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
-import { isKind, networkPolicies, type KubeObject } from '../../kube/resources.ts';
+import { isKind, type KubeObject, networkPolicies, secrets } from '../../kube/resources.ts';
+import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { keepTable } from './publishing.ts';
 import { externalEtcdCondition } from './status.ts';
 
-/** Applies credentials and components, and prunes what is no longer rendered. Returns whether none had to wait. */
-export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<boolean> {
+export interface Rollout {
+  /** No component had to wait. */
+  applied: boolean;
+  /** The components that have a pod of an earlier rendering, even one that is stopping, or lack a ready one. */
+  unsettled: string[];
+}
+
+/** Applies credentials and components, and prunes what is no longer rendered. */
+export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<Rollout> {
   const { applier, caches, signal } = context;
   const controlPlane = renderingInput(context, object);
   if (!controlPlane)
@@ -46,6 +56,7 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   ];
   const rolledOut = new Set<Component>(hasExternalEtcd(object) ? [etcd] : []);
   const initialized = object.status?.initialized;
+  const settled = new Set(rolledOut);
   let waiting = false;
   for (const { component, objects, workload } of rendered) {
     desired.push(...objects, workload);
@@ -61,14 +72,37 @@ export async function applyControlPlane(context: Context, object: HostedControlP
     const live = await applier.apply(workload, signal);
     // Nothing may write to etcd before its volume is on record.
     if (isRolledOut(live) && (component !== etcd || controlPlane.state.volumes)) rolledOut.add(component);
+    if (rolledOut.has(component) && !hasEarlierPod(caches, live)) settled.add(component);
   }
 
+  // Those that we once issued are the user's now.
+  const usersOwn = hasSuppliedCertificates(controlPlane.spec)
+    ? certificatesOf(controlPlane).map(({ secret }) => secret)
+    : [];
   const owns = (live: KubeObject): boolean =>
-    isOwnedBy(controlPlane, live) && live.metadata.labels?.[labels.component] !== undefined;
+    isOwnedBy(controlPlane, live) &&
+    live.metadata.labels?.[labels.component] !== undefined &&
+    !(isKind(secrets, live) && usersOwn.includes(live.metadata.name));
   // Until then, an earlier pod may still mount what is no longer rendered.
   if (!initialized || components.every((each) => rolledOut.has(each)))
     await applier.prune(desired, { namespace: controlPlane.namespace, owns }, signal);
-  return !waiting;
+  return {
+    applied: !waiting,
+    unsettled: components.filter((each) => !settled.has(each)).map(({ name }) => name),
+  };
+}
+
+/** A workload's status leaves out the pods that are stopping, which still serve. An evicted one does not. */
+function hasEarlierPod(caches: Caches, { metadata: { namespace, name }, spec }: Workload): boolean {
+  const current = spec?.template.metadata?.annotations?.[annotations.configHash];
+  return caches.pods
+    .list(namespace)
+    .some(
+      ({ metadata, status }) =>
+        metadata.labels?.[labels.component] === name &&
+        !['Failed', 'Succeeded'].includes(status?.phase ?? '') &&
+        metadata.annotations?.[annotations.configHash] !== current,
+    );
 }
 
 /** Whether the external etcd of this very spec has answered, so that a mistyped one never reaches the API server. */

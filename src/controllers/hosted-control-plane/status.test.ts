@@ -18,6 +18,7 @@ function report({ reachable = 'True', initialized = true, ...facts } = {}) {
     advisories: [],
     release: findRelease('kubernetes:1.34.3'),
     losses: [],
+    certificates: { type: 'ValidCertificates', status: 'True' },
     applied: true,
     ...facts,
   });

@@ -1,11 +1,13 @@
 import { hostPort } from '../../api/addresses.ts';
 import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
+import { encryptionConditions } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import { customNameOf } from '../../api/publishing.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
 import { customKubeconfig, kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
+import { hasKubeadmin, kubeadminPassword } from '../../control-plane/login-modes.ts';
 import { endpointsOf, type Endpoint } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Release } from '../../release/releases.ts';
@@ -15,6 +17,7 @@ import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
 import type { ComponentHealth, Observation } from './observation.ts';
+import { rotationVerdict } from './rotation.ts';
 import { isDispensable, isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
 import { nextVersionStatus } from './version-history.ts';
 
@@ -24,6 +27,7 @@ export interface Facts extends Observation {
   version?: VersionStatus;
   release: Release | undefined;
   losses: string[];
+  certificates: Verdict;
   /** Nothing is being changed, and only what was there before is judged. */
   held: boolean;
   /** Whether the workloads have been brought in line with the state, so that what they show speaks of it. */
@@ -39,6 +43,7 @@ const degradingConditions = [
   externalEtcdCondition,
   etcdConditions.members,
   etcdConditions.quota,
+  encryptionConditions.kms,
 ];
 
 const componentConditions = {
@@ -81,6 +86,7 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       endpoints?.OAuthServer &&
       `https://${authorityOf(endpoints.OAuthServer)}/oauth2callback/[identity-provider-name]`,
     customKubeconfig: hasCustomName ? { name: customKubeconfig, key: kubeconfigKey } : undefined,
+    kubeadminPassword: hasKubeadmin(object.spec, state) ? { name: kubeadminPassword.secret } : undefined,
     kubeConfig: endpoints && { name: kubeconfigs.admin.secret, key: kubeconfigKey },
     components: components.map(({ name, rolledOut, message }) => ({
       name,
@@ -92,6 +98,8 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       progressing(facts, pending, initialized ? undefined : available),
       degradation(facts, initialized ? available : undefined),
       dataIntact(facts),
+      facts.certificates,
+      rotationVerdict(object, state),
       infrastructure(facts),
       ...Object.entries(componentConditions).map(([type, name]) => componentVerdict(facts, type, name)),
       ...facts.verdicts,
@@ -144,7 +152,11 @@ function availability(facts: Facts): Verdict {
   if (facts.losses.length > 0) return { ...dataIntact(facts), type: 'Available' };
   if (published.status !== 'True') return no('Available', 'WaitingOnInfrastructureReady', published.message);
   const external = externalEtcd(facts);
-  if (external?.status === 'False') return { ...external, type: 'Available' };
+  const kms = findCondition(facts.object, encryptionConditions.kms);
+  const cause = [external, ...(down.length > 0 ? [facts.certificates, kms] : [])].find(
+    (each) => each?.status === 'False',
+  );
+  if (cause) return { ...cause, type: 'Available' };
   if (facts.error && down.length > 0) return no('Available', 'ReconcileError', messageOf(facts.error));
   if (down.length > 0) return no('Available', 'ComponentsNotAvailable', describe(down));
   return reachable?.status === 'False'
@@ -162,10 +174,16 @@ function progressing(facts: Facts, pending: ComponentHealth[], firstStart: Verdi
       : no('Progressing', 'AsExpected');
   }
   if (!applied && external?.status === 'False') return no('Progressing', 'Blocked', external.message);
+  if (!applied && facts.certificates.reason === 'InvalidCertificates')
+    return no('Progressing', 'Blocked', facts.certificates.message);
   if (!applied && facts.unpublished.length > 0)
     return yes('Progressing', 'WaitingOnInfrastructureReady', infrastructure(facts).message);
   if (pending.length > 0) return yes('Progressing', 'RollingOut', describe(pending));
   if (!applied) return yes('Progressing', 'RollingOut', error ? messageOf(error) : 'Applying the spec');
+  const rotating = rotationVerdict(object, facts.state);
+  if (rotating.status === 'True') return yes('Progressing', 'Rotating', rotating.message);
+  if (facts.state.encryption && facts.state.encryption.stage !== 'Completed')
+    return yes('Progressing', 'Reencrypting', `See the condition ${encryptionConditions.upToDate}`);
   return firstStart
     ? yes('Progressing', 'WaitingForAvailable', firstStart.message)
     : no('Progressing', 'AsExpected');
@@ -174,9 +192,13 @@ function progressing(facts: Facts, pending: ComponentHealth[], firstStart: Verdi
 /** A cluster that is starting for the first time is not degraded, so `available` is given only after that. */
 function degradation(facts: Facts, available: Verdict | undefined): Verdict {
   const reported = degradingConditions.map((type) => findCondition(facts.object, type));
-  const fault = [dataIntact(facts), available, ...facts.verdicts, ...reported].find(
-    (each) => each?.status === 'False',
-  );
+  const fault = [
+    dataIntact(facts),
+    available,
+    available && facts.certificates,
+    ...facts.verdicts,
+    ...reported,
+  ].find((each) => each?.status === 'False');
   return fault ? yes('Degraded', fault.reason, fault.message) : no('Degraded', 'AsExpected');
 }
 

@@ -4,6 +4,7 @@ import { nodePools, type NodePool } from '../../api/node-pool.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { pullSecretName } from '../../control-plane/control-plane.ts';
+import { checkedSuffix, signers } from '../../control-plane/keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import type { KubeObject } from '../../kube/resources.ts';
@@ -22,6 +23,12 @@ import { dueAt } from './tokens.ts';
 
 // The tokens of earlier revisions expire with no event to say so.
 const idleCheckMs = 60 * 60 * 1000;
+
+/** The Secrets that a payload or user data is made from. */
+const forNodes = [
+  pullSecretName,
+  ...[signers.root, signers.kubeletClient, signers.ignition].flatMap((name) => [name, name + checkedSuffix]),
+];
 
 /** Gives each pool its tokens, config and user data, and the right Machines. */
 export function nodePoolController(context: Context): Controller {
@@ -50,7 +57,7 @@ function watch({ caches, guests, releases, userObjects }: Context, enqueueKey: (
   const enqueueOwner = (object: KubeObject): void => {
     const key = poolKeyOf(object);
     if (key) enqueueKey(key);
-    else if (object.metadata.name === pullSecretName || object.metadata.labels?.[labels.release])
+    else if (forNodes.includes(object.metadata.name) || object.metadata.labels?.[labels.release])
       enqueueCluster(clusterKeyOf(object));
   };
   caches.pools.onChange((pool) => enqueue([pool]));

@@ -10,7 +10,7 @@ import { featureGates } from '../../release/feature-gates.ts';
 interface Source {
   spec: Pick<
     ControlPlane['spec'],
-    'configuration' | 'imageContentSources' | 'networking' | 'platform' | 'services'
+    'configuration' | 'fips' | 'imageContentSources' | 'networking' | 'platform' | 'services'
   >;
   inputs: ControlPlane['inputs'];
 }
@@ -23,6 +23,7 @@ function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
 export function nodeSettings({ spec, inputs }: Source, version: string): NodeSettings {
   return {
     tls: tlsSettings(spec),
+    fips: spec.fips || undefined,
     featureGates: unlessEmpty(featureGates(spec, version)),
     proxy: proxySettings(spec),
     additionalCAs: additionalCAs(inputs),

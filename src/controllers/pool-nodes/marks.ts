@@ -7,7 +7,13 @@ import { distinctTaints, isTaintMark, taintMark, taintMarks } from '../../node-c
 
 type Taints = NonNullable<NodePool['spec']['taints']>;
 
-const records: string[] = [labels.nodePool, labels.revision, labels.credentials, labels.drained];
+const records: string[] = [
+  labels.nodePool,
+  labels.revision,
+  labels.credentials,
+  labels.renewal,
+  labels.drained,
+];
 
 export function poolLabels({ spec }: NodePool): Record<string, string> {
   const entries = Object.entries(spec.nodeLabels ?? {});

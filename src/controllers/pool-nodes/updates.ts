@@ -5,10 +5,9 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { nodes, type Node } from '../../kube/resources.ts';
 import { readPayload, type NodeConfig } from '../../node-config/ignition.ts';
-import { kubeletFiles } from '../../node-config/paths.ts';
 import { credentialsScript, updateScript } from '../../node-config/scripts/scripts.ts';
 import { openPayload, payloadName } from '../../node-config/sealed-payload.ts';
-import { credentialsOf } from '../../node-config/worker.ts';
+import { credentialsIn, credentialsOf } from '../../node-config/worker.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
 import type { Guest } from '../guest/guests.ts';
@@ -20,6 +19,7 @@ import { clearAway, deliver } from './delivery.ts';
 export interface Published {
   revision: string;
   credentials: string;
+  renewal: string | undefined;
   config: NodeConfig;
 }
 
@@ -44,13 +44,8 @@ export function publishedFor(
   const sealed = token && caches.configMaps.get(ref('payload'))?.data?.[payloadName(token)];
   if (!sealed) return undefined;
   const config = readPayload(openPayload(token, sealed).toString());
-  const text = (path: string): string =>
-    config.files.find((file) => file.path === path)?.contents.toString() ?? '';
-  const credentials = credentialsOf({
-    kubeletClientCA: text(kubeletFiles.clientCA),
-    pullSecret: text(kubeletFiles.pullSecret),
-  });
-  return { revision, credentials, config };
+  const held = credentialsIn(config);
+  return { revision, credentials: credentialsOf(held), renewal: held.renewal, config };
 }
 
 export function updatingSince({ metadata }: Node): number {
@@ -97,11 +92,14 @@ export async function continueUpdate(updates: Updates, node: Node): Promise<stri
 
 /** Returns what it waits for, or nothing once the node has them. */
 export async function refreshCredentials(updates: Updates, node: Node): Promise<string | undefined> {
-  const { guest, credentials, config, image, signal } = updates;
-  const delivery = { id: `credentials ${credentials}`, image, script: () => credentialsScript(config) };
+  const { guest, credentials, renewal, config, image, signal } = updates;
+  const owed = node.metadata.labels?.[labels.renewal] === renewal ? undefined : renewal;
+  const delivery = { id: `credentials ${credentials}`, image, script: () => credentialsScript(config, owed) };
   const waiting = await deliver(guest.client, node, delivery, signal);
   if (waiting) return waiting;
   await clearAway(guest.client, node, signal);
-  await patchNode(updates, node, { metadata: { labels: { [labels.credentials]: credentials } } });
+  await patchNode(updates, node, {
+    metadata: { labels: { [labels.credentials]: credentials, [labels.renewal]: renewal } },
+  });
   return undefined;
 }

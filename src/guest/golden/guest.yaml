@@ -672,6 +672,8 @@ spec:
     metadata:
       labels:
         k8s-app: konnectivity-agent
+      annotations:
+        component.hypershift.openshift.io/config-hash: bdffe246acdf3112
     spec:
       hostNetwork: true
       dnsPolicy: Default

@@ -23,6 +23,8 @@ export interface Call {
   /** A string is sent as it is, anything else as JSON. */
   body?: unknown;
   contentType?: string | undefined;
+  /** JSON unless given. */
+  accept?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -152,7 +154,7 @@ export class Transport {
       method: call.method ?? 'GET',
       path: query ? `${path}${path.includes('?') ? '&' : '?'}${query}` : path,
       headers: {
-        accept: 'application/json, */*',
+        accept: call.accept ?? 'application/json, */*',
         'user-agent': 'hypershift',
         ...(this.#server.protocol === 'https:' ? this.#connection.headers : {}),
         ...(token ? { authorization: `Bearer ${token}` } : {}),

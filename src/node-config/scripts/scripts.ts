@@ -12,17 +12,18 @@ import {
   unitFolder,
 } from '../paths.ts';
 import { unitFiles, unitStates } from '../records.ts';
+import { kubeletIdentity } from './kubelet-identity.ts';
 import { library } from './library.ts';
 
 const rebootMarker = '/run/hypershift-reboot';
 
 /** Nothing runs until all of it has been read, so half a download does nothing, and no command can swallow the rest. */
-function script(commands: string[]): string {
+function script(commands: string[], functions = library): string {
   return `#!/bin/sh
 set -eu
 umask 022
 
-${library}
+${functions}
 
 main() {
 work=$(mktemp -d)
@@ -107,17 +108,23 @@ export function updateScript(config: NodeConfig, host: { sharedKernel: boolean }
   ]);
 }
 
-/** Brings the pull secret and the trust, and disturbs no pod. */
-export function credentialsScript(config: NodeConfig): string {
+/** Brings the pull secret and the trust, and disturbs no pod. With `renewal`, the kubelet also gets new certificates. */
+export function credentialsScript(config: NodeConfig, renewal?: string): string {
   const runtime = fileAt(config, containerdConfigFile);
-  return script([
-    `[ -e ${kubeletFiles.config} ] || exit 0`,
-    ...[kubeletFiles.pullSecret, kubeletFiles.clientCA].map((path) => put(fileAt(config, path))),
-    // It holds the mirrors' passwords, but also much that belongs to the revision.
-    `${isInstalled(config)} || exit 0`,
-    put(runtime, '"$work/runtime"'),
-    `[ "$(cat "$work/runtime")" != "$(cat ${containerdConfigFile})" ] || exit 0`,
-    put(runtime),
-    'systemctl try-restart containerd.service',
-  ]);
+  const { pullSecret, clientCA, bootstrapKubeconfig } = kubeletFiles;
+  return script(
+    [
+      `[ -e ${kubeletFiles.config} ] || exit 0`,
+      ...[pullSecret, clientCA, bootstrapKubeconfig].map((path) => put(fileAt(config, path))),
+      `[ ! -e ${kubeletFiles.kubeconfig} ] || follow_trust`,
+      ...(renewal ? [`renew ${shellQuote(renewal)}`] : []),
+      // It holds the mirrors' passwords, but also much that belongs to the revision.
+      `${isInstalled(config)} || exit 0`,
+      put(runtime, '"$work/runtime"'),
+      `[ "$(cat "$work/runtime")" != "$(cat ${containerdConfigFile})" ] || exit 0`,
+      put(runtime),
+      'systemctl try-restart containerd.service',
+    ],
+    `${library}\n\n${kubeletIdentity}`,
+  );
 }

@@ -19,13 +19,15 @@ const seedBytes = 32;
 // The API server refuses a longer ciphertext or key ID.
 const maxFieldBytes = 1024;
 
+const unchecked = 'its first check has not finished';
+
 /** A cloud's key, with what its latest check found. */
 export class CheckedKey {
   readonly name: string;
   readonly #cloud: CloudKey;
   readonly #log: Logger;
   readonly #timing: Timing;
-  #problem: string | undefined = 'its first check has not finished';
+  #problem: string | undefined = unchecked;
   #keyID = '';
   #replaced: { keyID: string; until: number } | undefined;
   #firstCheck: Promise<unknown> = Promise.resolve();
@@ -41,6 +43,10 @@ export class CheckedKey {
   /** Undefined while the key works. */
   get problem(): string | undefined {
     return this.#problem;
+  }
+
+  get isChecked(): boolean {
+    return this.#problem !== unchecked;
   }
 
   /** Checks the key now, and from time to time until the signal aborts. */

@@ -9,7 +9,11 @@ const requestTimeoutMs = 5000;
 /** The probes pass whatever the keys do: restarting the plug-in would not bring a cloud back. */
 export async function serveReport(keys: CheckedKey[], port: number): Promise<Server> {
   const report = (): KmsReport =>
-    keys.map(({ name, problem }) => ({ name, works: !problem, ...(problem && { problem }) }));
+    keys.map(({ name, problem, isChecked }) => ({
+      name,
+      works: !problem,
+      ...(problem && isChecked && { problem }),
+    }));
   const limits = {
     requestTimeout: requestTimeoutMs,
     headersTimeout: requestTimeoutMs,

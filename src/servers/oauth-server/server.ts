@@ -24,7 +24,7 @@ const maxConnections = 1024;
 const sweepMs = 5 * 60_000;
 
 const options = {
-  settings: { type: 'string' },
+  config: { type: 'string' },
   port: { type: 'string' },
   'review-port': { type: 'string' },
   'health-port': { type: 'string' },
@@ -62,7 +62,7 @@ function limitedServer(tls: ServerOptions): Server {
 export function runOAuthServer(script: URL): void {
   runProgram('oauth-server', async ({ log, signal }) => {
     const { values: flags } = parseArgs({ options });
-    const settings = oauthSettings.parse(JSON.parse(await readFile(requiredFlag(flags, 'settings'), 'utf8')));
+    const settings = oauthSettings.parse(JSON.parse(await readFile(requiredFlag(flags, 'config'), 'utf8')));
     const [clientFolder, tlsFolder] = [requiredFlag(flags, 'client-dir'), requiredFlag(flags, 'tls-dir')];
     const identity = { ...(await readPair(clientFolder)), ca: await read(clientFolder, 'ca.crt') };
     const client = new Client(

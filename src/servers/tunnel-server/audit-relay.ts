@@ -1,4 +1,4 @@
-// The one exception to "every dial ends on a node": the audit webhook's receiver is on the management side.
+// An exception to "every dial ends on a node": the audit webhook's receiver is on the management side.
 //
 // The API server's audit backend asks for `auditRelayAddress` and then speaks SOCKS5 (RFC 1928). A tenant can make
 // it ask for that address too, with a webhook's URL or a redirect, but then it speaks TLS or HTTP, and neither starts

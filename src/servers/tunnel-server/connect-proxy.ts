@@ -1,7 +1,11 @@
 import { createServer, type Server } from 'node:http';
 import { Socket } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { auditRelayAddress } from '../../api/names.ts';
+import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { type Endpoint, openTcp } from '../../kube/transport/sockets.ts';
+import { withDeadline } from '../../kube/waiting.ts';
 import { oneLine, parseTarget, type Timing } from '../tunnel/protocol.ts';
 import { splice } from '../tunnel/splice.ts';
 import type { Agents, Refusal } from './agents.ts';
@@ -17,10 +21,28 @@ function refuse(client: Socket, { status, diagnosis }: Refusal): void {
   client.destroySoon();
 }
 
+/** The dials that end on the management side. */
+export interface Exceptions {
+  audit?: AuditRoute | undefined;
+  /** Webhooks of our own, by the host and port that the API server asks for. */
+  direct?: ReadonlyMap<string, Endpoint> | undefined;
+}
+
+async function passOn(client: Socket, target: Endpoint, timing: Timing): Promise<void> {
+  const deadline = { ms: timing.targetMs, message: `no answer within ${timing.targetMs / 1000} s` };
+  const upstream = await withDeadline(deadline, (signal) => openTcp(target, signal)).catch((error: unknown) =>
+    refuse(client, { status: 502, diagnosis: `cannot reach ${target.host}: ${messageOf(error)}` }),
+  );
+  if (!upstream) return;
+  client.write(connected);
+  // The API server reports a connection that breaks.
+  await pipeline(client, upstream, client).catch(() => undefined);
+}
+
 /** The HTTP CONNECT proxy that kube-apiserver's egress selector talks to. No client chooses what it dials itself. */
 export function createConnectProxy(
   agents: Agents,
-  audit: AuditRoute | undefined,
+  { audit, direct }: Exceptions,
   timing: Timing,
   log: Logger,
 ): Server {
@@ -29,6 +51,11 @@ export function createConnectProxy(
       client.write(connected);
       client.unshift(earlyBytes);
       return relayAudit(client, audit, timing, log);
+    }
+    const own = direct?.get(authority);
+    if (own) {
+      client.unshift(earlyBytes);
+      return passOn(client, own, timing);
     }
     const target = parseTarget(authority);
     if (!target) return refuse(client, { status: 400, diagnosis: 'the target must be host:port' });

@@ -6,6 +6,12 @@ import { runProgram } from '../../kube/program.ts';
 import { endpointFlag, numberFlag, requiredFlag } from '../tunnel/flags.ts';
 import { startTunnelServer } from './server.ts';
 
+/** ASKED=DIALLED, each a host and a port. */
+function directRoute(text: string): [string, ReturnType<typeof endpointFlag>] {
+  const [asked = '', dialled] = text.split('=');
+  return [asked, endpointFlag({ 'direct-route': dialled }, 'direct-route')];
+}
+
 runProgram('tunnel-server', async ({ log, signal }) => {
   const { values: flags } = parseArgs({
     options: {
@@ -15,6 +21,7 @@ runProgram('tunnel-server', async ({ log, signal }) => {
       'server-count': { type: 'string', default: '1' },
       'tls-dir': { type: 'string' },
       'audit-receiver': { type: 'string' },
+      'direct-route': { type: 'string', multiple: true },
       'allow-cidr': { type: 'string', multiple: true },
       'deny-cidr': { type: 'string', multiple: true },
     },
@@ -27,6 +34,7 @@ runProgram('tunnel-server', async ({ log, signal }) => {
     serverCount: numberFlag(flags, 'server-count'),
     tlsFolder: requiredFlag(flags, 'tls-dir'),
     audit: flags['audit-receiver'] ? { receiver: endpointFlag(flags, 'audit-receiver'), dialler } : undefined,
+    direct: new Map(flags['direct-route']?.map(directRoute)),
     log,
     signal,
   });

@@ -10,16 +10,14 @@ import { defaultTiming, type Timing } from '../tunnel/protocol.ts';
 import { readTlsFolder } from '../tunnel/tls-folder.ts';
 import { AgentLink } from './agent-link.ts';
 import { Agents } from './agents.ts';
-import type { AuditRoute } from './audit-relay.ts';
-import { createConnectProxy } from './connect-proxy.ts';
+import { createConnectProxy, type Exceptions } from './connect-proxy.ts';
 
-interface ServerOptions {
+interface ServerOptions extends Exceptions {
   socketPath: string;
   agentHost?: string;
   agentPort: number;
   serverCount: number;
   tlsFolder: string;
-  audit?: AuditRoute;
   log: Logger;
   signal: AbortSignal;
   timing?: Timing;
@@ -70,7 +68,7 @@ export async function startTunnelServer(options: ServerOptions): Promise<TunnelS
   gate.on('tlsClientError', turnAway);
   gate.on('secureConnection', (socket) => void admit(socket).catch((error) => turnAway(error, socket)));
 
-  const proxy = createConnectProxy(agents, options.audit, timing, log);
+  const proxy = createConnectProxy(agents, options, timing, log);
   const agentSockets = openSocketsOf(gate);
   const clients = openSocketsOf(proxy);
   await removeStaleSocket(socketPath);

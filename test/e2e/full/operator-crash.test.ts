@@ -1,32 +1,15 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted, slowMs } from '../../support/hosted.ts';
+import { operatorKiller } from '../../support/operator-killer.ts';
 import { webPod } from '../../support/sandbox-workloads.ts';
 import { scenario } from '../../support/scenario.ts';
 
 const cluster = new Hosted('crash');
 const { sandbox } = cluster;
 
-// The kubelet waits twice as long after each restart of a pod, so this file starts and ends with a new one.
-const replaceOperatorPod = () => sandbox.kubectl(['delete', 'pods', '--namespace=hypershift', '--all']);
-
-scenario([cluster], replaceOperatorPod);
-afterAll(replaceOperatorPod);
-
-async function killOperator(whileDead = async () => undefined) {
-  const running = async () => {
-    const [{ spec, status }] = JSON.parse(
-      await sandbox.kubectl(['get', 'pods', '--namespace=hypershift', '-o=json']),
-    ).items;
-    const [{ state, containerID }] = status.containerStatuses;
-    expect(state).toHaveProperty('running');
-    return { node: spec.nodeName, id: containerID.replace('containerd://', '') };
-  };
-  const { node, id } = await eventually(running, slowMs);
-  await sandbox.exec({ node }, ['ctr', '--namespace=k8s.io', 'tasks', 'kill', '--signal=SIGKILL', id]);
-  await whileDead();
-  await eventually(async () => expect((await running()).id).not.toBe(id), slowMs);
-}
+scenario([cluster]);
+const killOperator = operatorKiller(sandbox);
 
 test('killing the operator in the middle of a create changes no outcome', async () => {
   await sandbox.hypershift(['install', '--wait-until-available']);

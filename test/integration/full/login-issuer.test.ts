@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { authentication } from '../../../src/control-plane/api-server/authentication.ts';
-import { probeIssuer } from '../../../src/controllers/login-probe.ts';
+import { probeIssuer } from '../../../src/controllers/guest/issuer-probe.ts';
 import { Dialler } from '../../../src/kube/dialler.ts';
 import { startApiServer, type ApiServer } from '../../support/api-server.ts';
 import { eventually } from '../../support/eventually.ts';

@@ -1,0 +1,73 @@
+// The API server's keys for what it stores, and the sidecar that holds those of a KMS.
+import { type KmsConfig, kmsHealthPort } from '../../api/kms-protocol.ts';
+import { flags } from '../../kube/container.ts';
+import { contentHash } from '../../kube/content-hash.ts';
+import { manifest, secrets } from '../../kube/resources.ts';
+import { encodeData } from '../../kube/secret-data.ts';
+import { toYaml } from '../../kube/yaml.ts';
+import { programCommand } from '../../release/own-image.ts';
+import type { ContainerSpec, Part } from '../component.ts';
+import type { ControlPlane } from '../control-plane.ts';
+import { dialFlags } from '../dial-flags.ts';
+import { isKms } from '../encryption/keys.ts';
+import type { Provider } from '../encryption/providers.ts';
+import { serviceAccountFields, serviceAccountKey } from '../keys.ts';
+import { scratchMount, secretMount } from '../mounts.ts';
+import { additionalCAs } from '../setting-references.ts';
+
+const encryptedResources = ['secrets', 'configmaps'];
+
+const sockets = scratchMount('kms');
+const tokenKey = secretMount(serviceAccountKey);
+const socketOf = (name: string): string => `${sockets.path}/${name}.sock`;
+
+function entryOf({ name, key }: Provider): object {
+  if (!key) return { identity: {} };
+  return isKms(key)
+    ? { kms: { apiVersion: 'v2', name, endpoint: `unix://${socketOf(name)}`, timeout: '10s' } }
+    : { aescbc: { keys: [{ name, secret: key.secret }] } };
+}
+
+export function encryption(controlPlane: ControlPlane): Part {
+  const { spec, inputs, ownImage } = controlPlane;
+  const providers = controlPlane.encryptionProviders();
+  if (providers.length === 0) return { flags: [] };
+  const keys = providers.flatMap(({ name, key }) =>
+    key && isKms(key) ? { name, socket: socketOf(name), key } : [],
+  );
+  const plugin: KmsConfig = {
+    keys,
+    issuer: spec.issuerURL,
+    signingKeyFile: `${tokenKey.path}/${serviceAccountFields.key}`,
+    ca: additionalCAs(inputs),
+  };
+  const files = {
+    'config.yaml': toYaml({
+      apiVersion: 'apiserver.config.k8s.io/v1',
+      kind: 'EncryptionConfiguration',
+      resources: [{ resources: encryptedResources, providers: providers.map(entryOf) }],
+    }),
+    ...(keys.length > 0 && { 'kms.json': JSON.stringify(plugin) }),
+  };
+  // Named for its content, so that a container which restarts in an old pod still agrees with its neighbour.
+  const config = secretMount(`kas-secret-encryption-config-${contentHash(files, 8)}`);
+  const sidecar: ContainerSpec = {
+    name: 'kms-plugin',
+    image: ownImage,
+    command: [
+      ...programCommand('kms-plugin'),
+      ...flags({ config: `${config.path}/kms.json`, 'health-port': kmsHealthPort }),
+      ...dialFlags(controlPlane),
+    ],
+    mounts: [config, sockets, tokenKey],
+    health: { port: kmsHealthPort, live: '/healthz', ready: '/readyz' },
+    requests: { cpu: '10m', memory: '64Mi' },
+  };
+  return {
+    objects: [manifest(secrets, { metadata: { name: config.name }, data: encodeData(files) })],
+    flags: flags({ 'encryption-provider-config': `${config.path}/config.yaml` }),
+    ...(keys.length > 0
+      ? { mounts: [config, sockets], sidecars: [sidecar], dialsOut: true }
+      : { mounts: [config] }),
+  };
+}

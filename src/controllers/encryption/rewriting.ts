@@ -1,0 +1,52 @@
+import { keyOf } from '../../kube/controller.ts';
+import type { Client } from '../../kube/client.ts';
+import { isApiError } from '../../kube/errors.ts';
+import { configMaps, type Resource, secrets } from '../../kube/resources.ts';
+import { listNames, rewrite } from '../../kube/rewrite.ts';
+import { briefly } from '../guest/conditions.ts';
+
+const resources: Resource[] = [secrets, configMaps];
+const writesAtOnce = 5;
+
+/** One pass over all that is encrypted. It is kept in memory only, since a second pass writes nothing twice. */
+export class Rewriting {
+  readonly id: string;
+  objects = 0;
+  /** Why the last step failed. The next one tries the same page again. */
+  obstacle: string | undefined;
+  #left = resources;
+  #from: string | undefined;
+
+  constructor(id: string) {
+    this.id = id;
+  }
+
+  get complete(): boolean {
+    return this.#left.length === 0;
+  }
+
+  /** Does a page. */
+  async step(client: Client, signal: AbortSignal): Promise<void> {
+    const [resource] = this.#left;
+    if (!resource) return;
+    let doing = `list the ${resource.plural}`;
+    try {
+      const { refs, next } = await listNames(client, resource, { from: this.#from, signal });
+      for (let start = 0; start < refs.length; start += writesAtOnce) {
+        const writes = refs.slice(start, start + writesAtOnce).map((ref) =>
+          rewrite(client, resource, ref, signal).catch((error: unknown) => {
+            doing = `write ${resource.kind} ${keyOf(ref)}`;
+            throw error;
+          }),
+        );
+        await Promise.all(writes);
+      }
+      [this.objects, this.#from, this.obstacle] = [this.objects + refs.length, next, undefined];
+      if (!next) this.#left = this.#left.slice(1);
+    } catch (error) {
+      // etcd has compacted the revision that the list began at.
+      if (isApiError(error, 410)) [this.objects, this.#left, this.#from] = [0, resources, undefined];
+      else this.obstacle = `cannot ${doing} (${briefly(error)})`;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { checkID, type Rotation } from '../../api/rotation.ts';
+import { serviceAccountKey } from '../../control-plane/keys.ts';
+import { Controller, type Result } from '../../kube/controller.ts';
+import type { Context } from '../context.ts';
+import { briefly } from '../guest/conditions.ts';
+import { isHeld } from '../hold.ts';
+import { controlPlaneIn, secretsIn } from '../lookup.ts';
+import { renderingInput } from '../rendering-input.ts';
+import { writeStatus } from '../status.ts';
+import { laggingAgents, laggingNodes } from './laggards.ts';
+import { reissueLegacyTokens } from './legacy-tokens.ts';
+
+const retryMs = 2000;
+
+/** Finds out whether a hosted cluster has followed a stage of a rotation. Its key is the control-plane namespace. */
+export function rotationController(context: Context): Controller {
+  const { caches, guests, log } = context;
+  const controller = new Controller({
+    name: 'rotation',
+    log,
+    workers: 256,
+    restMs: 200,
+    reconcile: async (namespace, signal) => {
+      const object = controlPlaneIn(caches, namespace);
+      return object && !isHeld(context, object) ? reconcile({ ...context, signal }, object) : undefined;
+    },
+  });
+  const enqueue = (namespace: string): void => controller.enqueue(namespace);
+  caches.controlPlanes.onChange(({ metadata }) => enqueue(metadata.namespace ?? ''));
+  guests.on('nodes', enqueue).on('objects', enqueue);
+  return controller;
+}
+
+async function reconcile(context: Context, object: HostedControlPlane): Promise<Result> {
+  const rotation = object.status?.state?.rotation;
+  // Only then do the Secrets, which the nodes are compared with, speak of this stage.
+  const rotationCheck = rotation?.rolledOutAt
+    ? { of: checkID(rotation), waitingFor: await obstacle(context, object, rotation) }
+    : undefined;
+  await writeStatus(
+    context,
+    context.caches.controlPlanes,
+    object,
+    { rotationCheck, conditions: [] },
+    'hypershift-rotation',
+  );
+  return rotationCheck?.waitingFor ? { requeueAfterMs: retryMs } : undefined;
+}
+
+async function obstacle(
+  context: Context,
+  object: HostedControlPlane,
+  rotation: Rotation,
+): Promise<string | undefined> {
+  const { caches, guests, signal } = context;
+  const controlPlane = renderingInput(context, object);
+  const guest = controlPlane && guests.withNodes(controlPlane.namespace);
+  if (!guest) return "the hosted cluster's API server";
+  const find = secretsIn(caches, controlPlane.namespace);
+  const lagging = laggingNodes(guest, controlPlane, find) ?? laggingAgents(caches, guest, controlPlane);
+  if (lagging || rotation.stage !== 'UpdateNodes' || !rotation.keys.includes(serviceAccountKey))
+    return lagging;
+  return reissueLegacyTokens(guest.client, find, signal).catch(
+    (error: unknown) => `the token Secrets of service accounts, which cannot be renewed (${briefly(error)})`,
+  );
+}
