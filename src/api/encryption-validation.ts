@@ -1,3 +1,4 @@
+import { hasEverEncrypted } from './encryption.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
 import { type Problem, problemsAt } from './syntax.ts';
 
@@ -15,7 +16,7 @@ export function unsupportedEncryption({
 export function encryptionProblems({ spec, status }: HostedCluster): Problem[] {
   const { secretEncryption, adoption } = spec;
   const unsupported = unsupportedEncryption(spec);
-  const isEncrypted = status?.state?.encryption !== undefined;
+  const isEncrypted = hasEverEncrypted(status?.state?.encryption);
   if (unsupported)
     return problemsAt(
       unsupported,
@@ -28,8 +29,16 @@ export function encryptionProblems({ spec, status }: HostedCluster): Problem[] {
       isEncrypted && 'cannot be removed, because what is stored is encrypted. Put it back, with any key',
     );
   const { ibmcloud } = secretEncryption.kms ?? {};
+  const hasRun = status?.version?.history?.some(({ state }) => state === 'Completed');
   const versions = ibmcloud?.keyList.map(({ keyVersion }) => keyVersion);
   return [
+    ...problemsAt(
+      path,
+      adoption &&
+        !adoption.encryptionConfiguration?.name &&
+        !hasRun &&
+        'would encrypt what the old API servers still read. Add it once the cluster is adopted and they are stopped',
+    ),
     ...problemsAt(
       path,
       Boolean(adoption?.encryptionConfiguration?.name) &&

@@ -35,3 +35,7 @@ export const encryptionStatus = options('The encryption of Secrets and ConfigMap
   }),
 });
 export type EncryptionStatus = z.output<typeof encryptionStatus>;
+
+export function hasEverEncrypted(state: EncryptionState | undefined): boolean {
+  return state !== undefined && state.writer !== plainText;
+}

@@ -73,6 +73,8 @@ export const annotations = {
   updatingSince: `${group}/updating-since`,
   /** On a Node: it was the update that cordoned it. */
   cordoned: `${group}/cordoned`,
+  /** On a system pod of a hosted cluster: the root CA that was in use when it was made. */
+  rootCA: `${group}/root-ca`,
   /** On a node updater's pod: what it brings. */
   delivery: `${group}/delivery`,
   /** The state record that a HostedControlPlane starts from when it is made again. */
@@ -105,6 +107,11 @@ export function controlPlaneNamespace(cluster: { namespace?: string | undefined;
 
 export function adminKubeconfigName(clusterName: string): string {
   return `${clusterName}-admin-kubeconfig`;
+}
+
+/** Later keys have a suffix. */
+export function encryptionKeyName(clusterName: string): string {
+  return `${clusterName}-etcd-encryption-key`;
 }
 
 export function kubeadminPasswordName(clusterName: string): string {

@@ -95,6 +95,12 @@ export function pkiProblems(cluster: HostedCluster): Problem[] {
         `cannot be used ${isSupplied ? 'while PKI reconciliation is off' : 'with spec.adoption, which brings the CA'}`,
     ),
     ...problemsAt(
+      'spec.serviceAccountSigningKey',
+      Boolean(spec.serviceAccountSigningKey?.name) &&
+        status?.state?.rotation?.kind === 'serviceAccountKey' &&
+        'cannot be set until the rotation has ended',
+    ),
+    ...problemsAt(
       switchPath,
       (status?.state?.suppliedCertificates &&
         !isSupplied &&

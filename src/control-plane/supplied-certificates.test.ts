@@ -67,3 +67,18 @@ test.each([
   expect(problems).toEqual([expect.stringMatching(new RegExp(`^${name} .*${problem.source}`))]);
   expect(copies).toEqual([]);
 });
+
+test('an intermediate CA lets in its own clients, and not those of the CA above it', async () => {
+  const company = await foreignCA({ name: 'company' });
+  const ca = await foreignCA({ name: 'admins', issuer: company });
+  const signer = { 'ca.crt': ca.cert + company.cert };
+  const { copies } = read({
+    'system-admin-signer': signer,
+    'system-admin-client': await issue('system-admin-client', {}, ca),
+  });
+  const clients = secretValues(copies.find(({ metadata }) => metadata.name === 'kas-server-crt-checked'))[
+    'ca.crt'
+  ];
+  expect([clients.includes(ca.cert), clients.includes(company.cert)]).toEqual([true, false]);
+  expect(read({ 'etcd-signer': signer }).problems).toEqual([expect.stringContaining('a root of its own')]);
+});

@@ -1,5 +1,6 @@
 // With PKI reconciliation off, the user keeps each key and certificate in the control-plane namespace, under the
 // name that ours would have. Pods read a mounted Secret as it changes, so they get only a copy that has been checked.
+import type { X509Certificate } from 'node:crypto';
 import { manifest, type Secret, secrets } from '../kube/resources.ts';
 import { encodeData } from '../kube/secret-data.ts';
 import { signatureAlgorithm, supportedKeys } from '../pki/algorithms.ts';
@@ -28,6 +29,8 @@ type Read = (name: string) => Values | undefined;
 const leafFields = { cert: 'tls.crt', key: 'tls.key' };
 /** Their clients are let in by issuer alone. */
 const anonymous: KeyName[] = [signers.etcd, signers.etcdPeer, signers.tunnel];
+
+const forServers: KeyName[] = [signers.root, signers.ignition];
 
 /** All or nothing, since the certificates must fit each other. */
 export function readSupplied(
@@ -81,12 +84,19 @@ function signer(name: KeyName, values: Values | undefined): Reading {
   const all = readCertificates(`${pair.cert}\n${values[signerFields.bundle] ?? ''}`);
   if (!own?.ca || !all)
     return `needs a CA's PEM certificate in ${signerFields.cert}, and nothing else in ${signerFields.bundle}`;
+  const isRoot = (each: X509Certificate): boolean => isIssuedBy(each, each);
+  if (anonymous.includes(name) && !all.every(isRoot))
+    return 'holds an intermediate CA. Whatever its root issued would be let in, so give it a root of its own';
   // OpenSSL follows a chain to its end.
-  if (!all.some((each) => isIssuedBy(each, each)))
+  if (forServers.includes(name) && !all.some(isRoot))
     return `holds an intermediate CA without its root. Append that to ${signerFields.cert}`;
+  // Trusted for clients, the CAs above would let in the rest of their organisation.
+  const isAbove = (each: X509Certificate): boolean =>
+    all.some((other) => !isRoot(other) && isIssuedBy(other, each));
+  const trusted = forServers.includes(name) ? all : all.filter((each) => !isAbove(each));
   const trust = {
     [signerFields.cert]: own.toString(),
-    [signerFields.bundle]: [...new Set(all.map(String))].toSorted().join(''),
+    [signerFields.bundle]: [...new Set(trusted.map(String))].toSorted().join(''),
   };
   if (name !== signers.cluster) return trust;
   const key = readPrivateKey(pair.key);

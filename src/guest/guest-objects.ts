@@ -1,3 +1,4 @@
+import { annotations } from '../api/names.ts';
 import { fipsEnv } from '../kube/fips.ts';
 import {
   type DaemonSet,
@@ -24,6 +25,8 @@ export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
   /** An adopted cluster came with its own pod network, DNS and kube-proxy. */
   adopted: boolean;
   fips?: boolean | undefined;
+  /** Changes with the CA that issues the API server's certificate. */
+  rootID?: string | undefined;
 }
 
 export const guestResources: Resource[] = [
@@ -47,12 +50,16 @@ export function guestObjects(input: GuestInput): KubeObject[] {
     ...proxySecret(input, [input.apiServer, input.tunnel]),
     ...apiProxy(input),
     ...tunnelAgent(input),
-  ].map((each) => (input.fips && isKind(daemonSets, each) ? inFipsMode(each) : each));
+  ].map((each) => (isKind(daemonSets, each) ? finished(each, input) : each));
 }
 
-function inFipsMode(daemon: DaemonSet): DaemonSet {
+function finished(daemon: DaemonSet, { fips, rootID }: GuestInput): DaemonSet {
   const copy = structuredClone(daemon);
-  for (const container of copy.spec?.template.spec?.containers ?? [])
+  const { metadata, spec } = copy.spec?.template ?? {};
+  for (const container of fips ? (spec?.containers ?? []) : [])
     container.env = [...(container.env ?? []), ...fipsEnv(container.command)];
+  // A client of the API server reads its CA once.
+  if (metadata && rootID && spec?.serviceAccountName)
+    metadata.annotations = { ...metadata.annotations, [annotations.rootCA]: rootID };
   return copy;
 }

@@ -9,7 +9,7 @@ import type { ControlPlane } from '../control-plane/control-plane.ts';
 import { imagePolicyRoute } from '../control-plane/direct-routes.ts';
 import { verifierPaths } from '../control-plane/image-policy-config.ts';
 import { systemImages } from '../control-plane/image-policy-exemptions.ts';
-import { requireValue, type FindSecret } from '../control-plane/keys.ts';
+import { type FindSecret } from '../control-plane/keys.ts';
 import {
   clusterRoles,
   crds,
@@ -19,10 +19,11 @@ import {
   type Resource,
   type Stored,
 } from '../kube/resources.ts';
+import { secretValue } from '../kube/secret-data.ts';
 import { clusterImagePolicies, imagePolicies, policyCrd, policyGroup } from './image-policy-kinds.ts';
 import { binding } from './rbac.ts';
 
-const mutatingWebhooks = resource<Stored<MutatingWebhookConfiguration>>(
+export const mutatingWebhooks = resource<Stored<MutatingWebhookConfiguration>>(
   'admissionregistration.k8s.io/v1',
   'MutatingWebhookConfiguration',
   'mutatingwebhookconfigurations',
@@ -34,7 +35,8 @@ export const imagePolicyResources: Resource[] = [crds, mutatingWebhooks];
 /** The webhook comes last, since it denies everything until the others exist. */
 export function imagePolicyObjects(controlPlane: ControlPlane, find: FindSecret): KubeObject[] {
   const policy = activeImagePolicy(controlPlane.spec);
-  if (!policy) return [];
+  const ca = secretValue(find(certificates.imagePolicyServer.secret), 'ca.crt');
+  if (!policy || !ca) return [];
 
   const isPortieris = Boolean(policy.portierisImage);
   const kinds = [imagePolicies, clusterImagePolicies];
@@ -44,7 +46,7 @@ export function imagePolicyObjects(controlPlane: ControlPlane, find: FindSecret)
     // Keys and pull secrets can have any name, but it cannot list them.
     { apiGroups: [''], resources: ['secrets', 'serviceaccounts'], verbs: ['get'] },
   ];
-  const ca = requireValue(find, certificates.imagePolicyServer.secret, 'ca.crt');
+
   return [
     ...kinds.map((kind) => policyCrd(kind, isPortieris)),
     manifest(clusterRoles, { metadata: { name: role }, rules }),
@@ -54,6 +56,16 @@ export function imagePolicyObjects(controlPlane: ControlPlane, find: FindSecret)
       webhooks: [{ ...webhook(ca, isPortieris), ...exceptSystemImages(controlPlane) }],
     }),
   ];
+}
+
+/** Whether it has been narrowed by fields that are not ours, which no apply would take away. */
+export function isNarrowed({ webhooks = [] }: Stored<MutatingWebhookConfiguration>): boolean {
+  const [{ namespaceSelector, objectSelector, matchConditions = [] } = {}] = webhooks;
+  return (
+    webhooks.length !== 1 ||
+    matchConditions.length !== 1 ||
+    Object.keys({ ...namespaceSelector, ...objectSelector }).length > 0
+  );
 }
 
 function webhook(ca: string, isPortieris: boolean): MutatingWebhook {

@@ -5,8 +5,7 @@ import { programCommand } from '../release/own-image.ts';
 import { diallingDaemon, type ProxyInput } from './cluster-proxy.ts';
 import { nonRoot, systemNamespace } from './node-daemon.ts';
 
-export const tunnelAgentName = 'konnectivity-agent';
-const name = tunnelAgentName;
+const name = 'konnectivity-agent';
 const tlsFolder = '/etc/konnectivity';
 
 export interface TunnelAgentInput extends ProxyInput {

@@ -20,6 +20,8 @@ export function fieldEnv(name: string, fieldPath: string): EnvVar {
 export interface Health extends Pick<HTTPGetAction, 'port' | 'scheme' | 'host'> {
   live: string;
   ready: string;
+  /** For the first check, where that asks for more than `ready`. */
+  started?: string | undefined;
   /** Where readiness is served on a port of its own. */
   readyPort?: number;
 }
@@ -27,13 +29,19 @@ export interface Health extends Pick<HTTPGetAction, 'port' | 'scheme' | 'host'> 
 export function probes({
   live,
   ready,
+  started = ready,
   readyPort,
   ...target
 }: Health): Pick<Container, `${'startup' | 'liveness' | 'readiness'}Probe`> {
   const readiness = { ...target, port: readyPort ?? target.port, path: ready };
   return {
     // The kubelet checks readiness as soon as this passes, so a pod is ready within a second of its program.
-    startupProbe: { httpGet: readiness, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 300 },
+    startupProbe: {
+      httpGet: { ...readiness, path: started },
+      periodSeconds: 1,
+      timeoutSeconds: 5,
+      failureThreshold: 300,
+    },
     readinessProbe: { httpGet: readiness, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 3 },
     livenessProbe: {
       httpGet: { ...target, path: live },

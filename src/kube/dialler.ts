@@ -13,6 +13,11 @@ const reserved = Object.entries({
   'cloud metadata': ['fd00:ec2::254/128'],
 }).map(([kind, ranges]) => ({ kind, ranges: ranges.map(parseRange) }));
 
+const privateRanges = {
+  kind: 'private',
+  ranges: ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7'].map(parseRange),
+};
+
 function parseRange(cidr: string): Range {
   // ipaddr.js alone would read 010.0.0.0 as 8.0.0.0.
   if (!isIP(cidr.split('/')[0] ?? '') || !ipaddr.isValidCIDR(cidr)) {
@@ -33,14 +38,21 @@ export class Dialler {
   readonly #allow: Range[];
   readonly #deny: Range[];
 
-  constructor({ allow = [], deny = [] }: Partial<DialRanges> = {}) {
+  readonly #mayBePrivate: (host: string) => boolean;
+
+  /** A host for which `mayBePrivate` is false is refused private addresses too. */
+  constructor(
+    { allow = [], deny = [] }: Partial<DialRanges> = {},
+    mayBePrivate = (_host: string): boolean => true,
+  ) {
+    this.#mayBePrivate = mayBePrivate;
     this.ranges = { allow, deny };
     this.#allow = allow.map(parseRange);
     this.#deny = deny.map(parseRange);
   }
 
   /** Why an IP address may not be dialled, or undefined if it may. */
-  refusal(ip: string): string | undefined {
+  refusal(ip: string, host: string = ip): string | undefined {
     const written = ip.replace(/%.*/, '');
     // An IPv4-mapped address is judged in both of its forms.
     const forms = [ipaddr.parse(written), ipaddr.process(written)];
@@ -49,7 +61,8 @@ export class Dialler {
 
     if (within(this.#deny)) return `${ip} is in a denied range`;
     if (within(this.#allow)) return undefined;
-    const match = reserved.find(({ ranges }) => within(ranges));
+    const refused = this.#mayBePrivate(host) ? reserved : [...reserved, privateRanges];
+    const match = refused.find(({ ranges }) => within(ranges));
     return match && `${ip} is in the ${match.kind} range, which has not been allowed`;
   }
 
@@ -65,7 +78,7 @@ export class Dialler {
     systemLookup(host, { ...options, all: true }, (error, addresses) => {
       const first = addresses?.[0];
       if (error || !first) return callback(error ?? new Error(`${host} has no address`), []);
-      const refusal = addresses.map(({ address }) => this.refusal(address)).find(Boolean);
+      const refusal = addresses.map(({ address }) => this.refusal(address, host)).find(Boolean);
       if (refusal) return callback(new Error(`refusing to connect to ${host}: ${refusal}`), []);
       return options.all ? callback(null, addresses) : callback(null, first.address, first.family);
     });

@@ -121,6 +121,7 @@ test('the hosted control plane takes over from the running one', async () => {
     spec: {
       etcd: { ...unmanagedEtcd(old.etcd.url, 'old-etcd', '/registry'), managed: null },
       serviceAccountSigningKey: { name: 'old-sa' },
+      secretEncryption: null,
       adoption: {
         certificateAuthority: { name: 'old-ca' },
         encryptionConfiguration: { name: 'old-encryption' },

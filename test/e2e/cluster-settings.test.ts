@@ -85,7 +85,10 @@ scenario([cluster], async () => {
 
 const pool = async () =>
   (await cluster.management()).get(nodePools, { namespace: 'clusters', name: cluster.name });
-const nodePorts = async () => Object.values((await cluster.object()).status.state.nodePorts);
+const nodePorts = async () => {
+  const { APIServer, Konnectivity, Ignition } = (await cluster.object()).status.state.nodePorts;
+  return [APIServer, Konnectivity, Ignition];
+};
 
 async function dialPod(component: string, port: number) {
   const { items } = JSON.parse(

@@ -40,6 +40,19 @@ test('a rule of the HostedCluster admits one image and denies others, even witho
   await expect(run('nginx')).rejects.toThrow('matches no repository');
 });
 
+test('a webhook that has been narrowed to nothing is put back', async () => {
+  const webhook = ['mutatingwebhookconfiguration', 'image-admission-config'];
+  const patch = [
+    { op: 'add', path: '/webhooks/0/matchConditions/-', value: { name: 'never', expression: 'false' } },
+  ];
+  await eventually(() =>
+    cluster.kubectl(['patch', ...webhook, '--type=json', `-p=${JSON.stringify(patch)}`]),
+  );
+  await eventually(async () =>
+    expect(await cluster.kubectl(['get', ...webhook, '-o=json'])).not.toContain('never'),
+  );
+});
+
 test('a Secret is ciphertext in etcd', async () => {
   await cluster.kubectl(['create', 'secret', 'generic', 'launch', '--from-literal=code=open-sesame']);
   const stored = await cluster.stored('/registry/secrets/default/launch');
@@ -123,6 +136,7 @@ test.runIf(inject('isFullSuite'))('and on slow ones (in the full suite)', () =>
 );
 
 test('after a CA rotation logs and exec work on the same machine, and the old certificate is refused', async () => {
+  const clientCA = await cluster.secret('system-admin-signer', 'ca.crt');
   const [{ cert, key }, machines] = [
     await loadConnection({ kubeconfig: cluster.kubeconfig }),
     await machineIDs(cluster),
@@ -134,6 +148,15 @@ test('after a CA rotation logs and exec work on the same machine, and the old ce
     '"fipsProvider":false',
   );
   expect(await machineIDs(cluster)).toEqual(machines);
+  expect(
+    await cluster.kubectl([
+      'get',
+      'configmap',
+      '-n=kube-system',
+      'extension-apiserver-authentication',
+      '-o=jsonpath={.data.client-ca-file}',
+    ]),
+  ).not.toContain(clientCA.trim());
 
   const client = new Client({ ...(await loadConnection({ kubeconfig: cluster.kubeconfig })), cert, key });
   await expect(client.request({ path: '/api' }).finally(() => client.close())).rejects.toMatchObject({

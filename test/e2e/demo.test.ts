@@ -1,6 +1,6 @@
 // `make demo` from nothing, again after a crash, and its removal. The tests build on each other.
 import { existsSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, test } from 'vitest';
 import { pathIn } from '../../src/sandbox/layout.ts';
 import { eventually } from '../support/eventually.ts';
 import { keepEvidenceOfFailures } from '../support/sandbox-evidence.ts';
@@ -25,18 +25,23 @@ test("the demo says how to reach its sandbox, and ends with its workload's log",
   expect(output).toMatch(endsWithLog);
 });
 
-test("after the daemon is killed, the demo brings back the hosted cluster's data and nodes", async () => {
-  await hosted('create', 'configmap', 'kept', '--from-literal=note=before the crash');
-  const nodes = await nodeUIDs();
-  expect(nodes).toHaveLength(2);
+test.runIf(inject('isFullSuite'))(
+  "after the daemon is killed, the demo brings back the hosted cluster's data and nodes (in the full suite)",
+  async () => {
+    await hosted('create', 'configmap', 'kept', '--from-literal=note=before the crash');
+    const nodes = await nodeUIDs();
+    expect(nodes).toHaveLength(2);
 
-  process.kill(sandbox.pid('router'), 'SIGKILL');
-  await eventually(() => expect(() => sandbox.pid('router')).toThrow('is not running'));
+    process.kill(sandbox.pid('router'), 'SIGKILL');
+    await eventually(() => expect(() => sandbox.pid('router')).toThrow('is not running'));
 
-  expect(await demo()).toMatch(endsWithLog);
-  expect(await hosted('get', 'configmap', 'kept', '--output=jsonpath={.data.note}')).toBe('before the crash');
-  expect(await nodeUIDs()).toEqual(nodes);
-});
+    expect(await demo()).toMatch(endsWithLog);
+    expect(await hosted('get', 'configmap', 'kept', '--output=jsonpath={.data.note}')).toBe(
+      'before the crash',
+    );
+    expect(await nodeUIDs()).toEqual(nodes);
+  },
+);
 
 test('dev down then leaves no process, mount, link, namespace, cgroup or file', async () => {
   const footprint = footprintOf(sandbox);

@@ -74,29 +74,31 @@ function etcdctl(...args: string[]): Promise<string> {
   );
 }
 
-test('an upgrade takes etcd, then the API servers, then the rest, and fails no request', async () => {
-  await cluster.condition('EtcdQuorumAvailable', 'True', '3 of 3');
-  await roll({ spec: { release: { image: 'kubernetes:1.34.3' } } });
+test.runIf(inject('isFullSuite'))(
+  'an upgrade takes etcd, then the API servers, then the rest, and fails no request (in the full suite)',
+  async () => {
+    await cluster.condition('EtcdQuorumAvailable', 'True', '3 of 3');
+    await roll({ spec: { release: { image: 'kubernetes:1.34.3' } } });
 
-  const [etcd, apiServers, ...rest] = await Promise.all(
-    ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'ignition-server'].map(
-      async (component) =>
-        (await podsOf(component)).map(({ metadata }) => Date.parse(metadata.creationTimestamp)),
-    ),
-  );
-  expect([etcd.length, apiServers.length]).toEqual([3, 3]);
-  expect(Math.max(...etcd)).toBeLessThan(Math.min(...apiServers));
-  expect(Math.max(...apiServers)).toBeLessThan(Math.min(...rest.flat()));
-  expect(JSON.parse(await cluster.kubectl(['get', '--raw=/version']))).toMatchObject({ minor: '34' });
-  await eventually(async () =>
-    expect((await cluster.object()).status.version.history).toMatchObject([
-      { version: '1.34.3', state: 'Completed' },
-      { version: '1.33.4', state: 'Completed' },
-    ]),
-  );
-});
+    const [etcd, apiServers, ...rest] = await Promise.all(
+      ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'ignition-server'].map(
+        async (component) =>
+          (await podsOf(component)).map(({ metadata }) => Date.parse(metadata.creationTimestamp)),
+      ),
+    );
+    expect([etcd.length, apiServers.length]).toEqual([3, 3]);
+    expect(Math.max(...etcd)).toBeLessThan(Math.min(...apiServers));
+    expect(Math.max(...apiServers)).toBeLessThan(Math.min(...rest.flat()));
+    expect(JSON.parse(await cluster.kubectl(['get', '--raw=/version']))).toMatchObject({ minor: '34' });
+    await eventually(async () =>
+      expect((await cluster.object()).status.version.history).toMatchObject([
+        { version: '1.34.3', state: 'Completed' },
+        { version: '1.33.4', state: 'Completed' },
+      ]),
+    );
+  },
+);
 
-// It takes the same path as the upgrade above, and as long.
 test.runIf(inject('isFullSuite'))(
   'the restart annotation replaces every pod, and fails no request (in the full suite)',
   async () => {

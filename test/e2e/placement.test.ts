@@ -1,5 +1,5 @@
 // Placement and hardening on running pods: first as given at creation, then changed.
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, test } from 'vitest';
 import { componentTraits } from '../../src/api/components.ts';
 import { labels } from '../../src/api/names.ts';
 import { pods } from '../../src/kube/resources.ts';
@@ -193,10 +193,13 @@ test('the programs follow a change, and etcd keeps its data under another user',
   expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
 });
 
-test('a new restart date replaces the pod of every component', async () => {
-  const before = await podIDs();
-  expect(before).toHaveLength(names.length);
-  await cluster.patch({ metadata: { annotations: annotated({ 'restart-date': '2030-01-31T08:00:00Z' }) } });
-  await untilReplaced(before);
-  expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
-});
+test.runIf(inject('isFullSuite'))(
+  'a new restart date replaces the pod of every component (in the full suite)',
+  async () => {
+    const before = await podIDs();
+    expect(before).toHaveLength(names.length);
+    await cluster.patch({ metadata: { annotations: annotated({ 'restart-date': '2030-01-31T08:00:00Z' }) } });
+    await untilReplaced(before);
+    expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
+  },
+);

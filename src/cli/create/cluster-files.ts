@@ -1,6 +1,7 @@
 // What the flags of `create cluster` read from files, and the Secrets and ConfigMaps that carry it.
 import { basename } from 'node:path';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { encryptionKeyName } from '../../api/names.ts';
 import { sshKeysIn, sshKeysProblem } from '../../api/ssh-keys.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { newAescbcKey } from '../../control-plane/encryption/keys.ts';
@@ -41,7 +42,7 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
           data: encodeData({ key: await readFlagFile('--sa-token-issuer-private-key-path', keyFile) }),
         })
       : undefined,
-    encryptionKey: newAescbcKey(metadata('etcd-encryption-key')),
+    encryptionKey: newAescbcKey(markedMetadata(encryptionKeyName(flags.name), flags)),
     sshKey: flags.sshKey
       ? manifest(secrets, {
           metadata: metadata('ssh-key'),

@@ -1,4 +1,5 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { encryptionKeyName } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { unappliedClusterSettings, unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -76,7 +77,10 @@ async function create(management: Management, objects: ClusterObjects): Promise<
   };
   // The HostedCluster comes last. Until it exists, running the command again finishes the job.
   const writes = [
-    ...(await Promise.all(objects.secrets.map((each) => reusing(secrets, each)))),
+    // Data may be under a key that was left over.
+    ...(await Promise.all(objects.secrets.map((each) => reusing(secrets, each)))).filter(
+      ({ object, isNew }) => isNew || object.metadata.name !== encryptionKeyName(cluster.metadata.name),
+    ),
     ...(await Promise.all(objects.configMaps.map((each) => reusing(configMaps, each)))),
     ...(pool ? [await reusing(nodePools, pool)] : []),
     { resource: hostedClusters, object: cluster, isNew: true },

@@ -1,6 +1,5 @@
 // How the flags of `create cluster` publish a control plane.
-import { serviceNames } from '../../api/publishing.ts';
-import { requiredServices } from '../../api/spec/services.ts';
+import { nodeServices, serviceNames } from '../../api/publishing.ts';
 import type { Platform } from '../../platforms/platform.ts';
 import type { ClusterFlags } from './options.ts';
 
@@ -31,9 +30,9 @@ export function servicesFor(flags: ClusterFlags, platform: Platform | undefined,
     throw new Error(
       '--external-api-server-address is for node ports, and the other flags publish by load balancer',
     );
-  return (domain ? serviceNames : requiredServices).map((service) => {
+  return serviceNames.map((service) => {
     const entry = (servicePublishingStrategy: object): object => ({ service, servicePublishingStrategy });
-    if (isPrivate(flags) && (service === 'Konnectivity' || service === 'Ignition'))
+    if (isPrivate(flags) && (nodeServices.includes(service) || (service === 'OAuthServer' && !domain)))
       return entry({ type: 'Route' });
     if (domain)
       return entry({

@@ -1,7 +1,7 @@
 import { findCondition } from '../../api/conditions.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
 import { hostedClusters } from '../../api/hosted-cluster.ts';
-import { randomName } from '../../api/names.ts';
+import { encryptionKeyName, randomName } from '../../api/names.ts';
 import { nameOf, newAescbcKey } from '../../control-plane/encryption/keys.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { secrets } from '../../kube/resources.ts';
@@ -21,7 +21,7 @@ export function rotateEncryptionKey(flags: RotateFlags): Promise<void> {
     if (spec.adoption?.encryptionConfiguration?.name)
       throw cannotRotate(cluster, 'its keys are in spec.adoption.encryptionConfiguration. Change them there');
 
-    const name = randomName(`${metadata.name}-etcd-encryption-key`, 253);
+    const name = randomName(encryptionKeyName(metadata.name), 253);
     const secret = await client.create(secrets, newAescbcKey(markedMetadata(name, metadata)), { signal });
     const secretEncryption = { type: 'aescbc', aescbc: { activeKey: { name }, generateActiveKey: null } };
     await client.patch(hostedClusters, metadata, { spec: { secretEncryption } }, { signal });

@@ -7,6 +7,7 @@ import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import type { Component } from '../component.ts';
+import { isKmsName } from '../encryption/keys.ts';
 import { namedCertificateFlags } from '../named-certificates.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
@@ -43,7 +44,8 @@ export const kubeApiserver: Component = {
       ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : []),
       ...parts.flatMap((part) => part.sidecars ?? []),
     ];
-    // In a KMS outage a running one serves on with the seeds that it has. One that cannot read Secrets never becomes ready.
+    // In a KMS outage a running one serves on with the seeds that it has, but a new one could not write.
+    const started = isKmsName(state.encryption?.writer ?? '') ? '/readyz' : undefined;
     const ready = sidecars.some(({ name }) => name === 'kms-plugin')
       ? '/readyz?exclude=kms-providers'
       : '/readyz';
@@ -81,7 +83,7 @@ export const kubeApiserver: Component = {
           ports: { [publishedServices.APIServer.targetPort]: port },
           mounts: [...parts.flatMap(({ mounts = [] }) => mounts), ...egress.mounts],
           // Restarting the API server would not bring etcd back.
-          health: { port, scheme: 'HTTPS', live: '/livez?exclude=etcd', ready },
+          health: { port, scheme: 'HTTPS', live: '/livez?exclude=etcd', ready, started },
           requests: { cpu: '50m', memory: '300Mi' },
           // The official binary carries this as a file capability, and cannot be executed without it.
           capabilities: ['NET_BIND_SERVICE'],

@@ -72,7 +72,7 @@ export const oauthServer: Component = {
           health: { port: healthPort, live: '/healthz', ready: '/readyz' },
           requests: { cpu: '10m', memory: '32Mi' },
           // A review that meets a closed port is a 401 for the user.
-          ...(replicasOf(name, spec, state) > 1 && { stopDelaySeconds: 5 }),
+          stopDelaySeconds: replicasOf(name, spec, state) > 1 ? 5 : 2,
         },
       ],
     };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { no, type Verdict, yes } from '../../api/conditions.ts';
+import { isTrue, no, type Verdict, yes } from '../../api/conditions.ts';
 import { encryptionConditions, type EncryptionState, type EncryptionStatus } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
@@ -13,6 +13,8 @@ import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { checkKms } from './kms-reports.ts';
 import { Rewriting } from './rewriting.ts';
+
+const fieldManager = 'hypershift-encryption';
 
 // No watch tells whether a KMS answers.
 const checkMs = { healthy: 30_000, waiting: 2000 };
@@ -30,11 +32,21 @@ export function encryptionController(context: Context): Controller {
       const object = controlPlaneIn(caches, namespace);
       const state = object?.status?.state?.encryption;
       if (state?.stage !== 'Migrating') passes.delete(namespace);
-      return state && reconcile({ ...context, signal }, object, state, passes);
+      if (state) return reconcile({ ...context, signal }, object, state, passes);
+      if (object)
+        await writeStatus(
+          { ...context, signal },
+          caches.controlPlanes,
+          object,
+          { secretEncryption: undefined, conditions: [] },
+          fieldManager,
+        );
+      return undefined;
     },
   });
   const relevant = (object: HostedControlPlane | undefined): unknown => [
     object?.metadata.generation,
+    isTrue(object, 'ReconciliationActive'),
     object?.status?.state?.encryption,
   ];
   caches.controlPlanes.onChange((object, previous, deleted) => {
@@ -83,7 +95,7 @@ async function reconcile(
     context.caches.controlPlanes,
     object,
     { secretEncryption, conditions },
-    'hypershift-encryption',
+    fieldManager,
   );
   if (pass && !pass.complete) return { requeueAfterMs: pass.obstacle ? checkMs.waiting * 5 : 1 };
   return (

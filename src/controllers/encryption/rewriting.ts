@@ -16,6 +16,8 @@ export class Rewriting {
   obstacle: string | undefined;
   #left = resources;
   #from: string | undefined;
+  /** A list is in the order of these keys. */
+  #lastKey = '';
 
   constructor(id: string) {
     this.id = id;
@@ -31,7 +33,8 @@ export class Rewriting {
     if (!resource) return;
     let doing = `list the ${resource.plural}`;
     try {
-      const { refs, next } = await listNames(client, resource, { from: this.#from, signal });
+      const page = await listNames(client, resource, { from: this.#from, signal });
+      const refs = page.refs.filter((ref) => keyOf(ref) > this.#lastKey);
       for (let start = 0; start < refs.length; start += writesAtOnce) {
         const writes = refs.slice(start, start + writesAtOnce).map((ref) =>
           rewrite(client, resource, ref, signal).catch((error: unknown) => {
@@ -41,11 +44,13 @@ export class Rewriting {
         );
         await Promise.all(writes);
       }
-      [this.objects, this.#from, this.obstacle] = [this.objects + refs.length, next, undefined];
-      if (!next) this.#left = this.#left.slice(1);
+      this.objects += refs.length;
+      [this.#from, this.obstacle] = [page.next, undefined];
+      this.#lastKey = page.next ? (refs.map(keyOf).at(-1) ?? this.#lastKey) : '';
+      if (!page.next) this.#left = this.#left.slice(1);
     } catch (error) {
       // etcd has compacted the revision that the list began at.
-      if (isApiError(error, 410)) [this.objects, this.#left, this.#from] = [0, resources, undefined];
+      if (isApiError(error, 410) && doing.startsWith('list')) this.#from = undefined;
       else this.obstacle = `cannot ${doing} (${briefly(error)})`;
     }
   }

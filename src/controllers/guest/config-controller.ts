@@ -3,11 +3,12 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
+import { isNarrowed, mutatingWebhooks } from '../../guest/image-policy.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { daemonSets, isKind, secrets, type KubeObject } from '../../kube/resources.ts';
+import { daemonSets, isKind, type KubeObject, type Resource, secrets } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { isTakenOver } from '../hold.ts';
@@ -66,9 +67,17 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
 
   const inScope = scopeOf(context, object);
   const desired = desiredObjects(caches, controlPlane, guest).filter(inScope);
-  const waiting = nodesWait(object) ? runningDaemons(guest) : new Set<string>();
+  const waiting = new Set(
+    nodesWait(object) ? cachedOf(guest, daemonSets).map(({ metadata }) => keyOf(metadata)) : [],
+  );
+  const webhooks = cachedOf(guest, mutatingWebhooks).filter(inScope);
+  // It fails closed, and an API server that has yet to be replaced has no verifier beside it.
+  const isEarly = (each: KubeObject): boolean =>
+    isKind(mutatingWebhooks, each) && nodesWait(object) && webhooks.length === 0;
   const isDue = (each: KubeObject): boolean =>
-    !(isKind(daemonSets, each) && waiting.has(keyOf(each.metadata)));
+    !isEarly(each) && !(isKind(daemonSets, each) && waiting.has(keyOf(each.metadata)));
+  for (const { metadata } of webhooks.filter((each) => guest.applier.hasApplied(each) && isNarrowed(each)))
+    await guest.client.delete(mutatingWebhooks, metadata, { uid: metadata.uid, signal: context.signal });
   const verdict = await applyObjects(
     context,
     guest,
@@ -98,9 +107,11 @@ function nodesWait(object: HostedControlPlane): boolean {
   return object.status?.initialized === true && isRolloutPending(object);
 }
 
-function runningDaemons({ objects }: Guest): Set<string> {
-  const live = objects.filter(({ resource }) => resource === daemonSets).flatMap((cache) => cache.list());
-  return new Set(live.map(({ metadata }) => keyOf(metadata)));
+function cachedOf<T extends KubeObject>({ objects }: Guest, resource: Resource<T>): T[] {
+  return objects
+    .filter((cache) => cache.resource === resource)
+    .flatMap((cache) => cache.list())
+    .filter((each) => isKind(resource, each));
 }
 
 function report(context: Context, object: HostedControlPlane, verdict: Verdict): Promise<unknown> {

@@ -3,6 +3,7 @@ import { proxySettings } from '../../api/proxy.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
+import { requireValue, signerFields, signers } from '../../control-plane/keys.ts';
 import { loginInputOf } from '../../control-plane/login-settings.ts';
 import { tunnelServerName } from '../../control-plane/publishing.ts';
 import { nodeRouteID } from '../../control-plane/router-backends.ts';
@@ -11,6 +12,7 @@ import { isOnSomeNode, networkAgent } from '../../guest/builtin-network.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
 import { imagePolicyObjects } from '../../guest/image-policy.ts';
 import { loginObjects } from '../../guest/login-objects.ts';
+import { contentHash } from '../../kube/content-hash.ts';
 import { daemonSets, isKind, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import type { Caches } from '../caches.ts';
@@ -35,6 +37,7 @@ export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest
     builtinNetwork: network.builtin,
     handingOver: !network.builtin && isOnSomeNode(liveAgent),
     fips: spec.fips,
+    rootID: contentHash(requireValue(secretsIn(caches, namespace), signers.root, signerFields.cert), 8),
     adopted: spec.adoption !== undefined,
     sharedKernel: findPlatform(spec.platform.type)?.sharedKernel ?? false,
     proxy: proxySettings(spec),

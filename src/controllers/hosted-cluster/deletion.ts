@@ -4,6 +4,7 @@ import {
   adminKubeconfigName,
   controlPlaneNamespace,
   customKubeconfigName,
+  encryptionKeyName,
   finalizer,
   kubeadminPasswordName,
   labels,
@@ -115,8 +116,13 @@ async function removeLeftovers({ client, signal }: Context, cluster: HostedClust
 
 // Upstream's CLI sets the label without naming a cluster, so there the spec's references decide.
 function wasMadeFor({ metadata, spec }: HostedCluster, secret: Secret): boolean {
-  // What is left in an external etcd cannot be read without its key.
-  if (spec.etcd.unmanaged && secret.metadata.name === spec.secretEncryption?.aescbc?.activeKey.name)
+  // What is left in an external etcd may be under any key that the cluster has had.
+  const { name } = secret.metadata;
+  if (
+    spec.etcd.unmanaged &&
+    (name === spec.secretEncryption?.aescbc?.activeKey.name ||
+      name.startsWith(encryptionKeyName(metadata.name)))
+  )
     return false;
   const marked = clusterKeyOf(secret);
   if (marked) return marked === keyOf(metadata);

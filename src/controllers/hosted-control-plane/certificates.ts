@@ -1,5 +1,5 @@
 // The certificates that a user supplies, and the dates of all.
-import { no, type Verdict, yes } from '../../api/conditions.ts';
+import { findCondition, no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import { timestampOf } from '../../api/formats.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -90,7 +90,7 @@ function datesOf(caches: Caches, { metadata, spec }: HostedControlPlane): Dated[
 export function certificateVerdict(
   caches: Caches,
   object: HostedControlPlane,
-  problems: string[],
+  problems: string[] | undefined,
 ): { verdict: Verdict; holdsForMs: number } {
   const now = Date.now();
   const dates = datesOf(caches, object);
@@ -105,15 +105,17 @@ export function certificateVerdict(
         `${name} ${expiresAt < now ? 'expired' : 'expires'} at ${timestampOf(new Date(expiresAt))}`,
     );
   const where = `Of the Secrets in namespace ${object.metadata.namespace},`;
-  if (problems.length > 0)
+  if (!problems && hasSuppliedCertificates(object.spec))
     return {
       holdsForMs,
-      verdict: no(
-        type,
-        'InvalidCertificates',
-        `No change is taken up until all are right. ${where} ${problems.join('; ')}.`,
-      ),
+      verdict:
+        findCondition(object, type) ?? unknown(type, 'StatusUnknown', 'They have not been checked yet'),
     };
+  if (problems?.length) {
+    const message = `No change is taken up until all are right. ${where} ${problems.join('; ')}.`;
+    // One may be about to become valid.
+    return { holdsForMs: 60_000, verdict: no(type, 'InvalidCertificates', message) };
+  }
   const verdict =
     due.length > 0
       ? no(

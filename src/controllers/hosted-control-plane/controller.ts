@@ -62,7 +62,7 @@ export function hostedControlPlaneController(context: Context): Controller {
 async function reconcile(context: Context, initial: HostedControlPlane): Promise<Result> {
   const { caches, releases } = context;
   const stored = storedRecord(initial);
-  const work: Work = { object: initial, state: stored.state ?? {}, applied: false, certificateProblems: [] };
+  const work: Work = { object: initial, state: stored.state ?? {}, applied: false };
   const losses = [
     ...(await findKeyLosses(context, initial, work.state)),
     ...(await findEncryptionLosses(context, initial, work.state)),

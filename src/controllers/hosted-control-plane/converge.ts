@@ -22,7 +22,8 @@ export interface Work {
   state: ControlPlaneState;
   /** Whether the workloads have been brought in line with the state. */
   applied: boolean;
-  certificateProblems: string[];
+  /** Undefined unless supplied certificates have been checked. */
+  certificateProblems?: string[];
 }
 
 /** `record` writes the state to the object's status, if it has changed. */

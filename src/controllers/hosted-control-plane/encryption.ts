@@ -1,6 +1,6 @@
 // Keeps the keys of a cluster's stored data, and moves a change of key on.
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
-import { plainText } from '../../api/encryption.ts';
+import { hasEverEncrypted, plainText } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
@@ -61,7 +61,10 @@ export async function ensureEncryptionKeys(
   if (!wanted) throw new Error('a referenced object has not been copied to the namespace');
   for (const key of wanted) await applier.apply(ownedBy(ownerOf(object), keySecret(key)), signal);
   const [target] = wanted.map(nameOf);
-  if (!target) return state;
+  if (!target) {
+    const { encryption, ...plain } = state;
+    return hasEverEncrypted(encryption) ? state : plain;
+  }
   const holdsData = isNew && object.spec.etcd.unmanaged ? undefined : !isNew;
   const waiting = { rolledOut: false, works: false, rewritten: false };
   return {

@@ -74,7 +74,7 @@ export async function ensureKeys(
     const marked = ownedBy(owner, manifest(secrets, { metadata: { name } }));
     const { metadata } = marked;
     let secret = caches.secrets.get(metadata);
-    const values = supplied[name];
+    const values = state.rotation?.keys.includes(name) ? undefined : supplied[name];
     if (values) {
       secret = await applier.apply(ownedBy(owner, secretOf(name, values)), signal);
       delete fingerprints[name];

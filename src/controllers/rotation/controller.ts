@@ -1,6 +1,7 @@
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { checkID, type Rotation } from '../../api/rotation.ts';
-import { serviceAccountKey } from '../../control-plane/keys.ts';
+import { checkID, type Rotation, type RotationKind, type RotationStage } from '../../api/rotation.ts';
+import type { FindSecret } from '../../control-plane/keys.ts';
+import type { Client } from '../../kube/client.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';
@@ -8,10 +9,17 @@ import { isHeld } from '../hold.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
-import { laggingAgents, laggingNodes } from './laggards.ts';
+import { laggingDaemons, laggingNodes } from './laggards.ts';
 import { reissueLegacyTokens } from './legacy-tokens.ts';
+import { awaitRootBundle, dropFromAggregation } from './published-trust.ts';
 
 const retryMs = 2000;
+
+type Chore = (client: Client, find: FindSecret, signal: AbortSignal) => Promise<string | undefined>;
+const chores: Record<RotationKind, Partial<Record<RotationStage, Chore>>> = {
+  ca: { TrustBoth: awaitRootBundle, DropOld: dropFromAggregation },
+  serviceAccountKey: { UpdateNodes: reissueLegacyTokens },
+};
 
 /** Finds out whether a hosted cluster has followed a stage of a rotation. Its key is the control-plane namespace. */
 export function rotationController(context: Context): Controller {
@@ -58,10 +66,11 @@ async function obstacle(
   const guest = controlPlane && guests.withNodes(controlPlane.namespace);
   if (!guest) return "the hosted cluster's API server";
   const find = secretsIn(caches, controlPlane.namespace);
-  const lagging = laggingNodes(guest, controlPlane, find) ?? laggingAgents(caches, guest, controlPlane);
-  if (lagging || rotation.stage !== 'UpdateNodes' || !rotation.keys.includes(serviceAccountKey))
-    return lagging;
-  return reissueLegacyTokens(guest.client, find, signal).catch(
-    (error: unknown) => `the token Secrets of service accounts, which cannot be renewed (${briefly(error)})`,
+  const lagging = laggingNodes(guest, controlPlane, find) ?? laggingDaemons(caches, guest, controlPlane);
+  return (
+    lagging ??
+    chores[rotation.kind]
+      [rotation.stage]?.(guest.client, find, signal)
+      .catch((error: unknown) => `the hosted cluster's API server, which refuses a step (${briefly(error)})`)
   );
 }

@@ -3,10 +3,10 @@ import { labels } from '../../api/names.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import type { FindSecret } from '../../control-plane/keys.ts';
 import { kubeadmRevision } from '../../guest/kubeadm.ts';
-import { tunnelAgentName } from '../../guest/tunnel-agent.ts';
 import { covers } from '../../kube/applier.ts';
+import { keyOf } from '../../kube/controller.ts';
 import { isReady } from '../../kube/readiness.ts';
-import { daemonSets, isKind, type Node } from '../../kube/resources.ts';
+import { type DaemonSet, daemonSets, isKind, type Node } from '../../kube/resources.ts';
 import { credentialsOf } from '../../node-config/worker.ts';
 import type { Caches } from '../caches.ts';
 import { desiredObjects } from '../guest/desired-objects.ts';
@@ -34,25 +34,27 @@ export function laggingNodes(guest: Guest, controlPlane: ControlPlane, find: Fin
   return `the nodes ${names(stale)}, which no pool updates. ${task}, then run: kubectl label node NAME --overwrite ${labels.credentials}=${wanted}`;
 }
 
-export function laggingAgents(caches: Caches, guest: Guest, controlPlane: ControlPlane): string | undefined {
-  const wanted = desiredObjects(caches, controlPlane).find(
-    (each) => isKind(daemonSets, each) && each.metadata.name === tunnelAgentName,
+export function laggingDaemons(caches: Caches, guest: Guest, controlPlane: ControlPlane): string | undefined {
+  const isCurrent = ({ metadata, spec }: DaemonSet): boolean => {
+    const live = guest.objects
+      .flatMap((cache) => cache.get(metadata) ?? [])
+      .find((each) => isKind(daemonSets, each));
+    const {
+      observedGeneration,
+      desiredNumberScheduled: count = 0,
+      updatedNumberScheduled = 0,
+      numberReady = 0,
+    } = live?.status ?? {};
+    return (
+      live !== undefined &&
+      covers(live.spec?.template.metadata, spec?.template.metadata) &&
+      observedGeneration === live.metadata.generation &&
+      updatedNumberScheduled === count &&
+      numberReady === count
+    );
+  };
+  const lagging = desiredObjects(caches, controlPlane, guest).find(
+    (each) => isKind(daemonSets, each) && !isCurrent(each),
   );
-  const live = guest.objects
-    .flatMap((cache) => (wanted && cache.get(wanted.metadata)) ?? [])
-    .find((each) => isKind(daemonSets, each));
-  const {
-    observedGeneration,
-    desiredNumberScheduled: count = 0,
-    updatedNumberScheduled = 0,
-    numberReady = 0,
-  } = live?.status ?? {};
-  const isCurrent =
-    wanted &&
-    isKind(daemonSets, wanted) &&
-    covers(live?.spec?.template.metadata, wanted.spec?.template.metadata) &&
-    observedGeneration === live?.metadata.generation;
-  return isCurrent && updatedNumberScheduled === count && numberReady === count
-    ? undefined
-    : `the DaemonSet kube-system/${tunnelAgentName}`;
+  return lagging && `the DaemonSet ${keyOf(lagging.metadata)}`;
 }

@@ -7,7 +7,7 @@ const state = '/var/lib/hypershift';
 export const kubeletIdentity = `# follow_trust: the kubelet copied its CA from the bootstrap kubeconfig once, and reads it only when it starts.
 follow_trust() {
   trust=$(grep -o 'certificate-authority-data: .*' ${bootstrapKubeconfig})
-  if ! grep -qF "$trust" ${kubeconfig}; then
+  if [ "$(grep -o 'certificate-authority-data: .*' ${kubeconfig})" != "$trust" ]; then
     mkdir -p ${state} && touch ${state}/kubelet-is-stale
     sed -i "s|certificate-authority-data: .*|$trust|" ${kubeconfig}
   fi

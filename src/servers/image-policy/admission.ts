@@ -1,5 +1,6 @@
 // The answers to the API server's two callers. The mutating webhook applies every rule and pins. The ImagePolicyWebhook
 // plug-in runs after all webhooks, cannot be removed, and applies the HostedCluster's rules to the pod as it is stored.
+import { setImmediate } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { VerifierConfig } from '../../control-plane/image-policy-config.ts';
@@ -15,6 +16,9 @@ const imagesAtOnce = 4;
 const reasonsShown = 5;
 // What the webhook took from memory must still be there for the plug-in, which may be unable to fetch it.
 const maxAgeMs = { webhook: 5 * 60_000, plugin: 6 * 60_000 };
+
+// The same goes for the digest that a tag named.
+const tagMaxAgeMs = 30_000;
 
 export interface Admission {
   config: VerifierConfig;
@@ -45,6 +49,7 @@ export async function reviewImages(
   const access = {
     signal,
     maxAgeMs: maxAgeMs.plugin,
+    tagMaxAgeMs,
     keychains: async () => [await admission.clusterKeychain()],
   };
   const images = spec.containers.map(({ image }) => image);
@@ -143,6 +148,8 @@ async function judgeAll(
   const work = async (): Promise<void> => {
     for (const image of queue) {
       try {
+        // Matching thousands of rules takes a while, and the pod's probes must be answered meanwhile.
+        await setImmediate(undefined, { signal: access.signal });
         verdicts.set(image, { runAs: await verifier.judge(image, await ruleSets(), access) });
       } catch (error) {
         verdicts.set(image, { reason: messageOf(error) });

@@ -13,6 +13,7 @@ import { tlsOptions } from '../../kube/tls-options.ts';
 import { sleep } from '../../kube/waiting.ts';
 import { keychainOf } from '../../oci/credentials.ts';
 import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { namedHosts } from './named-hosts.ts';
 import { admissionServer } from './server.ts';
 import { Verifier } from './verifier.ts';
 
@@ -45,7 +46,7 @@ runProgram('image-policy', async ({ log, signal }) => {
 
   const config = verifierConfig.parse(JSON.parse(await read('config')));
   config.systemImages.push(...(await read('node-images')).split('\n').filter(Boolean));
-  const dialler = new Dialler({ allow: flags['allow-cidr'], deny: flags['deny-cidr'] });
+  const dialler = new Dialler({ allow: flags['allow-cidr'], deny: flags['deny-cidr'] }, namedHosts(config));
   const connection = await loadConnection({ kubeconfig: requiredFlag(flags, 'kubeconfig') });
   const admission = {
     config,

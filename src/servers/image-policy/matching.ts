@@ -14,6 +14,9 @@ export function bestMatch(rules: ImageRule[], image: Reference): Match | undefin
   const { tag, digest } = image;
   const spellings = spellingsOf(image);
   const [full = ''] = spellings;
+  const short = full.startsWith('docker.io/')
+    ? spellings.filter((name) => !name.startsWith('docker.io/'))
+    : [];
   const anyTag = ['', ':', ...(digest ? [`@${digest}`] : [])];
   const endings = [...anyTag, ...(tag ? [`:${tag}`] : []), ...(tag && digest ? [`:${tag}@${digest}`] : [])];
 
@@ -21,20 +24,26 @@ export function bestMatch(rules: ImageRule[], image: Reference): Match | undefin
   for (const rule of rules) {
     const fits = (among: string[]) => (name: string) =>
       among.some((ending) => matches(rule.name, name + ending));
-    const name = spellings.find(fits(endings));
+    // `nginx*` is a name on Docker Hub, and not every registry whose name starts so.
+    const candidates = /^\*+$|\//.test(rule.name) ? spellings : short;
+    const name = candidates.find(fits(endings));
     if (!name) continue;
     const isExact = rule.name !== name && !rule.name.includes('*');
     // What a short name leaves out counts too, or `docker.io/*` would beat `busybox`.
     const rank = isExact ? Infinity : rule.name.replaceAll('*', '').length + full.length - name.length;
-    if (!best || rank > best.rank) best = { rule, rank, byTag: !spellings.some(fits(anyTag)) };
+    if (!best || rank > best.rank) best = { rule, rank, byTag: !candidates.some(fits(anyTag)) };
   }
   return best && { rule: best.rule, byTag: best.byTag };
 }
 
 /** The full name first. */
 function spellingsOf({ registry, repository }: Reference): string[] {
-  const host = registry.toLowerCase();
-  if (host !== 'docker.io') return [...new Set([host, registry])].map((each) => `${each}/${repository}`);
+  const host = registry
+    .toLowerCase()
+    .replace(/:443$/, '')
+    .replace(/^(registry-1|index)\.docker\.io$/, 'docker.io');
+  if (host !== 'docker.io')
+    return [...new Set([host, `${host}:443`, registry])].map((each) => `${each}/${repository}`);
   const paths = [repository, repository.replace(/^library\//, '')];
   // `docker.io/example.com/app` is not `example.com/app`.
   return [...paths.map((path) => `${host}/${path}`), ...paths].filter((name) => {

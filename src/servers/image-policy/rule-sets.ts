@@ -15,6 +15,7 @@ import type { Workload } from './workloads.ts';
 
 const maxRules = 5000;
 const maxNameLength = 512;
+const maxWildcards = 8;
 const maxPullSecrets = 16;
 
 /** None or one. Nothing in the hosted cluster has a say in it. */
@@ -49,8 +50,10 @@ export async function hostedRules(
       .flatMap(({ spec }) => spec?.repositories ?? [])
       .map(({ name = '', policy }) => ({ name, policy }));
     if (rules.length > maxRules) throw new Error(`${origin} have more than ${maxRules} rules`);
-    if (rules.some(({ name }) => name.length > maxNameLength))
-      throw new Error(`${origin} have a repository name of more than ${maxNameLength} characters`);
+    if (rules.some(({ name }) => name.length > maxNameLength || name.split('*').length > maxWildcards + 1))
+      throw new Error(
+        `${origin} have a repository name of more than ${maxNameLength} characters or ${maxWildcards} wildcards`,
+      );
 
     const readSecret: RuleSet['readSecret'] = async ({ use, name, namespace: other }) => {
       const ref = { name, namespace: other || namespace };

@@ -40,6 +40,8 @@ export interface Access {
   keychains(): Promise<Keychain[]>;
   /** How old an earlier success may be. */
   maxAgeMs: number;
+  /** How old an earlier look-up of a tag may be. Without this, the registry is asked. */
+  tagMaxAgeMs?: number;
   signal: AbortSignal;
 }
 
@@ -58,6 +60,8 @@ export class Verifier {
   readonly #http: Http;
   /** Only successes, by digest, policy and keys. None of those depends on whose credential fetched the signature. */
   readonly #verified = new Recent<{ at: number }>(maxVerified);
+
+  readonly #tags = new Recent<{ at: number; digest: string }>(maxVerified);
 
   constructor(settings: HttpSettings, mirrors: Locations['imageContentSources']) {
     this.#sources = new ImageSources(settings, mirrors);
@@ -95,11 +99,12 @@ export class Verifier {
     if (!policy.simple?.requirements?.length && !policy.cosign) return undefined;
 
     const secrets = await readSecrets(policy, set);
-    const digest = image.digest ?? (await subject.source()).digest;
+    const digest = image.digest ?? (await this.#digestOf(image, subject.access, subject.source));
     const memory = this.#verified.get(contentHash([{ ...image, digest }, policy, secrets], 64), () => ({
       at: -Infinity,
     }));
     if (needsSignature && performance.now() - memory.at > subject.access.maxAgeMs) {
+      if ((await subject.source()).digest !== digest) throw new Error('its tag has just been moved');
       await this.#checkSimple(policy, secrets, subject);
       if (policy.cosign)
         await checkCosignSignatures(await subject.source(), signerIn(secrets['cosign.keySecret']));
@@ -131,8 +136,20 @@ export class Verifier {
 
   /** A node ignores the tag beside a digest, so any digest could borrow a tag that is let through. */
   async #confirmTag({ image: { digest, ...tagged }, access }: Subject): Promise<void> {
-    if (digest && (await this.#find(tagged, access)).digest !== digest)
+    if (digest && (await this.#digestOf(tagged, access, () => this.#find(tagged, access))) !== digest)
       throw new Error(`the rule is for the tag ${tagged.tag}, which names another digest`);
+  }
+
+  async #digestOf(
+    tagged: Reference,
+    { tagMaxAgeMs = 0 }: Access,
+    source: Subject['source'],
+  ): Promise<string> {
+    const memory = this.#tags.get(contentHash(tagged, 64), () => ({ at: -Infinity, digest: '' }));
+    if (performance.now() - memory.at < tagMaxAgeMs) return memory.digest;
+    const { digest } = await source();
+    Object.assign(memory, { digest, at: performance.now() });
+    return digest;
   }
 
   async #find(image: Reference, access: Access): Promise<Source> {

@@ -1,12 +1,13 @@
 // The authorisation code grant with PKCE, which is the only one. The library runs it, and this gives it its storage.
 import OAuth2Server from '@node-oauth/oauth2-server';
 import { z } from 'zod';
-import { oauthClients, oauthPaths } from '../../api/login-names.ts';
+import { kubeadmin, oauthClients, oauthPaths } from '../../api/login-names.ts';
 import type { OAuthSettings } from '../../api/login-settings.ts';
 import type { Client } from '../../kube/client.ts';
 import { Refusal, type Fields } from './http.ts';
 import { digest, Records } from './records.ts';
 import { login, randomToken, Tokens, type Login } from './tokens.ts';
+import { Users } from './users.ts';
 
 export const fullScope = 'user:full';
 
@@ -47,6 +48,7 @@ function storage(
   limits: OAuthSettings['tokens'],
 ): OAuth2Server.AuthorizationCodeModel {
   const tokens = new Tokens(client);
+  const users = new Users(client);
   const codes = new Records(client, { name: 'code', schema: code, expiry: ({ expires }) => expires });
   const clientOf = (id: string): OAuth2Server.Client => ({
     id,
@@ -69,6 +71,8 @@ function storage(
       const found = await codes.get(authorizationCode);
       if (!found) return undefined;
       const { login: user, clientID, expires, ...rest } = found.value;
+      // The user may have been deleted since.
+      if (user.user !== kubeadmin.user && !(await users.isMapped(user))) return undefined;
       return { ...rest, authorizationCode, user, client: clientOf(clientID), expiresAt: new Date(expires) };
     },
     revokeAuthorizationCode: ({ authorizationCode }) => codes.delete(digest(authorizationCode)),

@@ -65,13 +65,16 @@ export function runOAuthServer(script: URL): void {
     const settings = oauthSettings.parse(JSON.parse(await readFile(requiredFlag(flags, 'config'), 'utf8')));
     const [clientFolder, tlsFolder] = [requiredFlag(flags, 'client-dir'), requiredFlag(flags, 'tls-dir')];
     const identity = { ...(await readPair(clientFolder)), ca: await read(clientFolder, 'ca.crt') };
-    const client = new Client(
-      { server: requiredFlag(flags, 'api-server'), ...identity },
-      { fieldManager: 'oauth-server', timeoutMs: requestTimeoutMs, maxResponseBytes: 16 * 1024 * 1024 },
-    );
+    const connect = (): Client =>
+      new Client(
+        { server: requiredFlag(flags, 'api-server'), ...identity },
+        { fieldManager: 'oauth-server', timeoutMs: requestTimeoutMs, maxResponseBytes: 16 * 1024 * 1024 },
+      );
+    const client = connect();
     const dialler = new Dialler({ allow: flags['allow-cidr'], deny: flags['deny-cidr'] });
     const providers = await loadProviders(settings.providers, { dialler, hashes: new HashThread(script) });
-    const tokens = new Tokens(client);
+    // A connection of their own, so that no anonymous request queues ahead of reviews.
+    const tokens = new Tokens(connect());
 
     // Most clusters see no login for days, so the libraries load with the first visitor.
     let routes: Promise<Handler> | undefined;
@@ -93,6 +96,8 @@ export function runOAuthServer(script: URL): void {
       ...tls,
       ca: await read(tlsFolder, 'ca.crt'),
       requestCert: true,
+      // A user's CA for clients comes without those above it.
+      allowPartialTrustChain: true,
       // Longer than the API server keeps an idle connection, so that it never writes to one that is closing.
       keepAliveTimeout: 120_000,
     }).on('request', listener(reviewHandler(requiredFlag(flags, 'reviewer'), tokens, providers), log));

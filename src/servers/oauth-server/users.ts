@@ -25,7 +25,7 @@ const record = z.object({
 });
 type Link = z.output<typeof link>;
 type User = z.output<typeof record>;
-type Mapper = Pick<ProviderSettings, 'name' | 'mappingMethod'>;
+type Mapper = Pick<ProviderSettings, 'name' | 'type' | 'mappingMethod'> & { knows: (id: string) => boolean };
 
 const maxGroups = 500;
 const maxDetailLength = 256;
@@ -55,6 +55,16 @@ function mayJoin(user: User, joining: Mapper, all: Mapper[]): boolean {
   );
 }
 
+/** A name in a password file is its user's even before their first login. Between two files, the first to log in has it. */
+function isSpokenFor(name: string, claiming: Mapper, all: Mapper[]): boolean {
+  const isShared = (other: Mapper): boolean =>
+    [claiming, other].every((each) => each.mappingMethod === 'add');
+  return (
+    claiming.type !== 'HTPasswd' &&
+    all.some((each) => each.type === 'HTPasswd' && each.knows(name) && !isShared(each))
+  );
+}
+
 export class Users {
   readonly #records: Records<User>;
 
@@ -76,6 +86,8 @@ export class Users {
     if (provider.mappingMethod === 'lookup')
       throw new Refusal(403, `No administrator has mapped the ID "${id}" of ${provider.name} to a user.`);
     requireUserName(name);
+    if (isSpokenFor(name, provider, all))
+      throw new Refusal(403, `The user name ${quoted(name)} belongs to another identity.`);
     const [fullName, email] = [identity.fullName, identity.email].map((text) =>
       text?.slice(0, maxDetailLength),
     );
@@ -100,6 +112,10 @@ export class Users {
       name,
       identities: [...(user?.identities ?? []), own],
     }));
+  }
+
+  async isMapped({ user, provider, id }: Login): Promise<boolean> {
+    return (await this.#userOf({ provider, id })) === user;
   }
 
   async list(): Promise<User[]> {

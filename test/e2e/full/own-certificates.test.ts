@@ -13,7 +13,7 @@ import { foreignCA, rsa } from '../../support/foreign-ca.ts';
 import { Hosted, slowMs } from '../../support/hosted.ts';
 import { nodePod } from '../../support/node-pod.ts';
 import { ownPki } from '../../support/own-pki.ts';
-import { webPod } from '../../support/sandbox-workloads.ts';
+import { webPod, webService } from '../../support/sandbox-workloads.ts';
 import { scenario } from '../../support/scenario.ts';
 
 const issuing = new Hosted('own-ca');
@@ -85,6 +85,8 @@ describe('with a CA to issue from', () => {
     );
     expect((await served(issuing, root)).issuer).toBe('CN=second platform');
     await expectWorking(issuing);
+    await issuing.start(webService('web'));
+    expect(await issuing.fetchFrom('web', 'http://web.default.svc.cluster.local/')).toBe('web');
   });
 
   test(

@@ -505,7 +505,7 @@ spec:
             httpGet:
               port: 6443
               scheme: HTTPS
-              path: /readyz?exclude=kms-providers
+              path: /readyz
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 300

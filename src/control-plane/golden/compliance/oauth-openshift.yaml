@@ -194,6 +194,10 @@ spec:
             periodSeconds: 20
             timeoutSeconds: 10
             failureThreshold: 5
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 2
       volumes:
         - name: oauth-openshift
           configMap:
