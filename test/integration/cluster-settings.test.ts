@@ -54,7 +54,7 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
   const sidecar = spawn(process.execPath, [
     '--import=tsx',
     'src/servers/tunnel-server/main.ts',
-    ...tunnelServer(controlPlane)
+    ...tunnelServer(controlPlane, [])
       .command.filter((word) => word.startsWith('--'))
       .map(moved),
     `--tls-dir=${root}`,

@@ -56,9 +56,11 @@ export class BarePools {
       await management.operator.stop();
       for (const name of ['local', 'none']) {
         await this.setAvailable(name, 'True');
-        const signer = await management.get(secrets, `clusters-${name}`, 'kube-apiserver-to-kubelet-signer');
+        const trustIn = async (signer) =>
+          atob((await management.get(secrets, `clusters-${name}`, signer)).data['ca-bundle.crt']);
         this.#credentials[name] = credentialsOf({
-          kubeletClientCA: atob(signer.data['ca-bundle.crt']),
+          apiServerCA: await trustIn('root-ca'),
+          kubeletClientCA: await trustIn('kube-apiserver-to-kubelet-signer'),
           pullSecret: pullSecretText,
         });
       }

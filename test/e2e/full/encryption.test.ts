@@ -177,8 +177,7 @@ test('an outage is a condition, and passes by itself', async () => {
 });
 
 test('encryption cannot be taken away', async () => {
-  await cluster.patch({ spec: { secretEncryption: null } });
-  await cluster.condition('ValidConfiguration', 'False', 'cannot be removed');
+  await expect(cluster.patch({ spec: { secretEncryption: null } })).rejects.toThrow('cannot be removed');
 });
 
 test('meanwhile its certificates have renewed themselves, and the kubeconfig has followed', async () => {
