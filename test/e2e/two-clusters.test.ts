@@ -89,7 +89,7 @@ describe.each([
     const untrue = status.conditions
       .filter((each) => each.status !== 'True')
       .map((each) => `${each.type}=${each.status}`);
-    expect(untrue.toSorted()).toEqual(['Degraded=False', 'Progressing=False']);
+    expect(untrue.toSorted()).toEqual(['Degraded=False', 'Progressing=False', 'Rotating=False']);
   });
 });
 
