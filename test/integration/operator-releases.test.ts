@@ -154,6 +154,23 @@ describe.skipIf(!tools)('release images', () => {
     expect(await namesIn(configMaps, 'release-')).toHaveLength(2);
   });
 
+  test('an upgrade waits for a pool that it would leave four minor versions behind', async () => {
+    const { client } = management;
+    const runs = (version) =>
+      client.patch(nodePools, ref('old'), { status: { version } }, { subresource: 'status' });
+    await management.createCluster('ahead', { release: { image: 'kubernetes:1.33.4' } });
+    await management.get(statefulSets, 'clusters-ahead', 'etcd');
+    await client.create(nodePools, samplePool({ clusterName: 'ahead' }, ref('old')));
+    await runs('1.30.14');
+    // An answer to a later change shows that the operator has seen this one.
+    await client.patch(nodePools, ref('old'), { spec: { pausedUntil: 'true' } });
+    await poolCondition('old', 'ReconciliationActive', 'False', 'Nothing is changed until');
+    await ask('ahead', 'kubernetes:1.34.3');
+    await valid('ahead', 'False', 'the NodePool old runs 1.30.14');
+    await runs('1.31.12');
+    await valid('ahead', 'True');
+  });
+
   test.each([
     ['its own pause', nodePools, 'pool', 'good'],
     ["its cluster's pause", hostedClusters, 'live', 'nodes'],
