@@ -3,7 +3,7 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
 import { validateNodePool } from '../../api/validation.ts';
-import { skewProblem } from '../../release/upgrade-path.ts';
+import { skewProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Lookup } from '../release/releases.ts';
 import { validity } from '../verdicts.ts';
 
@@ -13,11 +13,13 @@ export function checkPool(
   cluster: HostedCluster | undefined,
   { release, verdict }: Lookup,
   configProblem: string | undefined,
+  /** The control plane's release, which is known before the cluster's status has a history. */
+  starting?: Versioned,
 ): Verdict[] {
   const { spec, metadata } = pool;
   const history = cluster?.status?.version?.history ?? [];
   const entry = history.find(({ state }) => state === 'Completed') ?? history[0];
-  const running = entry?.version ? { name: entry.image, version: entry.version } : undefined;
+  const running = entry?.version ? { name: entry.image, version: entry.version } : starting;
   const platform = cluster?.spec.platform.type ?? spec.platform.type;
   const skew = problemsAt('spec.release.image', release && running && skewProblem(release, running));
   return [

@@ -27,7 +27,9 @@ export function chooseTarget(
 ): { checks: Verdict[]; target: Target | undefined } {
   const lookup = context.releases.lookUpForPool(pool, object);
   const { release } = lookup;
-  const isSound = checkPool(pool, cluster, lookup, undefined).every(({ status }) => status === 'True');
+  const checksWith = (configProblem: string | undefined): Verdict[] =>
+    checkPool(pool, cluster, lookup, configProblem, controlPlane?.release);
+  const isSound = checksWith(undefined).every(({ status }) => status === 'True');
   const targetWith = (config: ConfigReading): Target | undefined =>
     isSound && release && controlPlane
       ? targetOf(context, pool, controlPlane, { release, reading: config })
@@ -50,7 +52,7 @@ export function chooseTarget(
       ? targetWith(configs.read([]))
       : controlPlane && lastTarget(context, configs, pool, controlPlane);
   return {
-    checks: checkPool(pool, cluster, lookup, problem),
+    checks: checksWith(problem),
     target: asked && !problem ? asked : fallback(),
   };
 }
