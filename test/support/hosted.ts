@@ -111,10 +111,6 @@ export class Hosted {
     await this.sandbox.hypershift(['destroy', 'cluster', `--name=${this.name}`]);
   }
 
-  async beginDeletion(): Promise<void> {
-    await (await this.management()).delete(hostedClusters, { namespace: 'clusters', name: this.name });
-  }
-
   kubectl(args: string[], input?: string): Promise<string> {
     return this.sandbox.kubectl(args, { kubeconfig: this.kubeconfig, input });
   }

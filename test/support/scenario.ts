@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { afterAll, beforeAll, expect, inject } from 'vitest';
-import { eventually } from './eventually.ts';
-import { type Hosted, slowMs } from './hosted.ts';
+import { afterAll, beforeAll, expect } from 'vitest';
+import type { Hosted } from './hosted.ts';
 import { keepEvidenceOfFailures, saveEvidence } from './sandbox-evidence.ts';
 import { mainSandbox } from './sandbox.ts';
 
@@ -15,28 +14,14 @@ export function scenario(clusters: Hosted[], setUp: () => Promise<unknown> = asy
         .map(({ name, kubeconfig }) => [name, kubeconfig]),
     );
 
-  const untilOthersHaveGone = () =>
-    eventually(
-      async () =>
-        expect(
-          await sandbox.kubectl(['get', 'hostedclusters', '-A', '-o=jsonpath={..deletionTimestamp}']),
-        ).toBe(''),
-      slowMs,
-    );
   keepEvidenceOfFailures(sandbox, kubeconfigs);
   beforeAll(async () => {
     try {
       await setUp();
-      await untilOthersHaveGone();
     } catch (error) {
       await saveEvidence(sandbox, expect.getState().testPath ?? '', 'set-up', kubeconfigs());
       throw error;
     }
   });
-  // A deletion is mostly waiting, so in the core suite it overlaps the next file's set-up.
-  afterAll(() =>
-    Promise.all(
-      clusters.map((cluster) => (inject('isFullSuite') ? cluster.destroy() : cluster.beginDeletion())),
-    ),
-  );
+  afterAll(() => Promise.all(clusters.map((cluster) => cluster.destroy())));
 }
