@@ -10,7 +10,7 @@ export interface Suite {
 const known: Suite[] = [
   { name: 'unit', limitSeconds: 5 * 60 },
   { name: 'integration', limitSeconds: 15 * 60, needsTools: true },
-  { name: 'integration-full', limitSeconds: 30 * 60, needsTools: true, needsOutsidePrograms: true },
+  { name: 'integration-full', limitSeconds: 45 * 60, needsTools: true, needsOutsidePrograms: true },
   { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true },
   { name: 'e2e-full', limitSeconds: 150 * 60, needsTools: true, needsRoot: true },
 ];

@@ -16,9 +16,13 @@ export interface RunningCli {
 }
 
 /** Starts the built CLI. Without a kubeconfig it can find no cluster. */
-export function startCli(args: string[], kubeconfig = '/nonexistent'): RunningCli {
+export function startCli(
+  args: string[],
+  kubeconfig = '/nonexistent',
+  env: NodeJS.ProcessEnv = {},
+): RunningCli {
   const child = spawn(process.execPath, [resolve('bin/hypershift'), ...args], {
-    env: { KUBECONFIG: kubeconfig },
+    env: { KUBECONFIG: kubeconfig, AWS_EC2_METADATA_DISABLED: 'true', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: 50_000,
     killSignal: 'SIGKILL',
@@ -35,6 +39,6 @@ export function startCli(args: string[], kubeconfig = '/nonexistent'): RunningCl
   };
 }
 
-export function runCli(args: string[], kubeconfig?: string): Promise<Outcome> {
-  return startCli(args, kubeconfig).outcome;
+export function runCli(args: string[], kubeconfig?: string, env?: NodeJS.ProcessEnv): Promise<Outcome> {
+  return startCli(args, kubeconfig, env).outcome;
 }

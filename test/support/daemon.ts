@@ -13,9 +13,10 @@ export async function startDaemon(
   program: string,
   args: string[],
   ready: () => Promise<unknown>,
+  extraEnv: NodeJS.ProcessEnv = {},
 ): Promise<Daemon> {
   // Kubernetes' servers spend much of their start collecting garbage.
-  const env = { GOGC: '400', ...process.env };
+  const env = { GOGC: '400', ...process.env, ...extraEnv };
   const child = spawn(program, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   let log = '';
   let running = true;

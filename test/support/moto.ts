@@ -1,5 +1,7 @@
-// The real moto_server as AWS KMS and STS, behind HTTPS. One URL serves both.
-import { startCloudEndpoint, type CloudEndpoint } from './cloud-endpoint.ts';
+// The real moto_server as AWS, behind HTTPS. One URL serves every service.
+import { Aws } from '../../src/platforms/aws/aws.ts';
+import { type AwsCall, callOf, unknownKey } from './aws-calls.ts';
+import { type Answer, startCloudEndpoint, type CloudEndpoint } from './cloud-endpoint.ts';
 import { freePort, startDaemon } from './daemon.ts';
 import { outsideProgram } from './outside-programs.ts';
 
@@ -9,13 +11,24 @@ export interface Moto extends CloudEndpoint {
   roleARN: string;
   /** What was offered to STS. moto does not check these, so a test has to. */
   webIdentityTokens: string[];
+  /** Every call that came through `url`. */
+  calls: AwsCall[];
+  /** Stands between callers and moto. If it throws, the connection is cut. */
+  intercept?: ((call: AwsCall, forward: () => Promise<Answer>) => Answer | Promise<Answer>) | undefined;
+  /** For a test's own calls, which are neither recorded nor intercepted. */
+  aws(region?: string): Aws;
   /** Returns the ARN of a new key. */
   createKey(): Promise<string>;
+  /** Empties the account. */
+  reset(): Promise<void>;
 }
+
+export const motoCredentials = { accessKeyId: 'AKIAOFATEST', secretAccessKey: 'secret-of-a-test' };
+/** moto checks no credentials, so the front refuses this one. */
+export const wrongAccessKey = 'AKIAWRONG';
 
 const region = 'us-east-1';
 const roleARN = 'arn:aws:iam::123456789012:role/kms-provider';
-const forwarded = ['authorization', 'content-type', 'x-amz-target', 'x-amz-date', 'x-amz-security-token'];
 
 export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
   const port = await freePort();
@@ -33,7 +46,7 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
     return JSON.parse(await reply.text());
   }
 
-  // moto loads a service at its first request, which can take longer than a client waits.
+  // moto loads a service at its first request, which can take longer than the KMS plug-in waits.
   const daemon = await startDaemon(
     outsideProgram('moto_server'),
     ['--host=127.0.0.1', `--port=${port}`],
@@ -42,25 +55,54 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
       const form = { Action: 'AssumeRoleWithWebIdentity', RoleArn: roleARN, RoleSessionName: 'warm-up' };
       await (await fetch(origin, { method: 'POST', body: new URLSearchParams(form) })).text();
     },
+    // Making its thousand sample images takes seconds for each region.
+    { MOTO_EC2_LOAD_DEFAULT_AMIS: 'false', AWS_EC2_METADATA_DISABLED: 'true' },
   );
 
-  const webIdentityTokens: string[] = [];
-  const endpoint = await startCloudEndpoint(host, async (request, body) => {
-    webIdentityTokens.push(...new URLSearchParams(body).getAll('WebIdentityToken'));
-    const headers = forwarded.flatMap((name) =>
-      request.headers[name] ? [[name, String(request.headers[name])]] : [],
-    );
-    const reply = await fetch(origin, { method: 'POST', headers, body });
-    return { status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() };
+  const sessions = new Map<string, string>();
+  const endpoint = await startCloudEndpoint(host, (request, body) => {
+    const call = callOf(request, body, sessions);
+    moto.calls.push(call);
+    if (call.caller === wrongAccessKey) return unknownKey(call);
+    if (call.params.WebIdentityToken) moto.webIdentityTokens.push(call.params.WebIdentityToken);
+    const forward = async (): Promise<Answer> => {
+      const headers = Object.entries(request.headers)
+        .filter(([name]) => /^(authorization|cache-control|content-type|x-amz-)/.test(name))
+        .map(([name, value]) => [name, String(value)]);
+      const reply = await fetch(origin + call.path, {
+        method: request.method,
+        headers,
+        body: body || undefined,
+      });
+      const text = await reply.text();
+      const key = call.params.RoleArn && /<AccessKeyId>(\w+)/.exec(text)?.[1];
+      if (key) sessions.set(key, call.params.RoleArn);
+      return { status: reply.status, headers: Object.fromEntries(reply.headers), body: text };
+    };
+    return moto.intercept ? moto.intercept(call, forward) : forward();
   });
+
   const stopEndpoint = endpoint.stop.bind(endpoint);
-  return Object.assign(endpoint, {
+  const moto: Moto = Object.assign(endpoint, {
     region,
     roleARN,
-    webIdentityTokens,
+    webIdentityTokens: [],
+    calls: [],
+    aws: (where = region) =>
+      new Aws({
+        region: where,
+        credentials: motoCredentials,
+        identity: 'the test',
+        endpoints: { '*': origin },
+        signal: new AbortController().signal,
+      }),
     createKey: async () => (await kms('CreateKey')).KeyMetadata.Arn,
+    async reset() {
+      await (await fetch(`${origin}/moto-api/reset`, { method: 'POST' })).text();
+    },
     async stop() {
       await Promise.all([stopEndpoint(), daemon.stop()]);
     },
   });
+  return moto;
 }
