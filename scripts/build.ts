@@ -19,6 +19,8 @@ async function bundle(options: BuildOptions): Promise<OutputFile[]> {
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
+    // Only the AWS SDK's ES modules let esbuild drop the commands that we never send.
+    mainFields: ['module', 'main'],
     outExtension: { '.js': '.mjs' },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
@@ -51,11 +53,17 @@ const openpgpApart: Plugin = {
     hooks.onResolve({ filter: /^openpgp$/ }, () => ({ path: `./${basename(openpgp)}`, external: true })),
 };
 
-const programs = await bundle({
-  entryPoints: { operator: 'src/controllers/main.ts', ...entryPoints('src/servers') },
-  outdir: 'dist/image',
-  plugins: [openpgpApart],
-});
+const image = { outdir: 'dist/image', plugins: [openpgpApart] };
+const programs = [
+  ...(await bundle({ ...image, entryPoints: entryPoints('src/servers') })),
+  // The operator loads the AWS SDK only when it needs it. It names each chunk by a hash, so its revision covers them.
+  ...(await bundle({
+    ...image,
+    entryPoints: { operator: 'src/controllers/main.ts' },
+    splitting: true,
+    chunkNames: 'operator-[hash]',
+  })),
+];
 
 const digest = createHash('sha256').update(separateLibrary);
 for (const file of programs) digest.update(file.contents);

@@ -145,16 +145,16 @@ spec:
                           properties:
                             ingressARN:
                               type: string
-                              description: The role for ingress DNS records and load balancers.
+                              description: The role for ingress DNS records and load balancers. Only add-ons use it.
                             imageRegistryARN:
                               type: string
-                              description: The role for the image registry's bucket.
+                              description: The role for the image registry's bucket. Only add-ons use it.
                             storageARN:
                               type: string
-                              description: The role for EBS volumes.
+                              description: The role for EBS volumes. Only add-ons use it.
                             networkARN:
                               type: string
-                              description: The role for network interfaces and their addresses.
+                              description: The role for network interfaces and their addresses. Only add-ons use it.
                             kubeCloudControllerARN:
                               type: string
                               description: The role of the cloud controller manager.
@@ -164,15 +164,37 @@ spec:
                             controlPlaneOperatorARN:
                               type: string
                               description: The role for VPC endpoints, security groups and private DNS.
-                          required:
-                            - ingressARN
-                            - imageRegistryARN
-                            - storageARN
-                            - networkARN
-                            - kubeCloudControllerARN
-                            - nodePoolManagementARN
-                            - controlPlaneOperatorARN
-                          description: The IAM role that each consumer assumes with its service account token.
+                          description: The IAM role that each consumer assumes with a token of the cluster.
+                        kubeCloudControllerCreds:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A Secret whose key credentials is an AWS credentials file, in place of kubeCloudControllerARN.
+                        nodePoolManagementCreds:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A Secret whose key credentials is an AWS credentials file, in place of nodePoolManagementARN.
+                        controlPlaneOperatorCreds:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A Secret whose key credentials is an AWS credentials file, in place of controlPlaneOperatorARN.
+                        machineBackEnd:
+                          type: string
+                          enum:
+                            - Builtin
+                            - ClusterAPI
+                          description: "What makes the instances: the operator, which is the default, or Cluster API."
                         resourceTags:
                           maxItems: 25
                           type: array
@@ -253,8 +275,40 @@ spec:
                           description: Settings for a VPC that another account owns.
                       required:
                         - region
-                        - rolesRef
                       description: Settings for type AWS.
+                    ibmcloud:
+                      type: object
+                      properties:
+                        providerType:
+                          type: string
+                          description: "The kind of infrastructure: Classic, VPC or UPI."
+                        region:
+                          type: string
+                          minLength: 1
+                          description: The region that the cluster is in, such as us-south.
+                        resourceGroup:
+                          type: string
+                          minLength: 1
+                          description: The resource group that instances and load balancers go in.
+                        vpc:
+                          type: string
+                          minLength: 1
+                          description: The name of the VPC.
+                        accountID:
+                          type: string
+                          description: The account, for IBM's cloud controller.
+                        credentials:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The name of an object in the same namespace. Empty means none.
+                          description: A Secret whose key ibmcloud_api_key is an API key.
+                      description: Settings for type IBMCloud. With vpc, pools get VPC Gen 2 instances; without, you boot the hosts.
+                      x-kubernetes-validations:
+                        - rule: "!has(self.vpc) || (has(self.region) && has(self.resourceGroup) && has(self.credentials))"
+                          message: vpc needs region, resourceGroup and credentials
                     agent:
                       type: object
                       properties:
@@ -264,13 +318,6 @@ spec:
                       required:
                         - agentNamespace
                       description: Settings for type Agent.
-                    ibmcloud:
-                      type: object
-                      properties:
-                        providerType:
-                          type: string
-                          description: "The kind of infrastructure: Classic, VPC or UPI."
-                      description: Settings for type IBMCloud.
                     azure:
                       type: object
                       description: Settings for type Azure, stored unchecked.

@@ -141,7 +141,7 @@ spec:
                           description: The IAM instance profile.
                         ami:
                           type: string
-                          description: The ID of the machine image.
+                          description: The ID of the machine image. The default is Flatcar stable, pinned in status.
                         imageType:
                           type: string
                           enum:
@@ -275,6 +275,55 @@ spec:
                         - instanceType
                         - subnet
                       description: Settings for type AWS.
+                    ibmcloud:
+                      type: object
+                      properties:
+                        providerType:
+                          type: string
+                          description: "The kind of infrastructure: Classic, VPC or UPI."
+                        image:
+                          type: object
+                          properties:
+                            id:
+                              type: string
+                              description: Its ID.
+                            name:
+                              type: string
+                              description: Its name.
+                          description: The image that instances boot. It must run Ignition.
+                          x-kubernetes-validations:
+                            - rule: has(self.id) != has(self.name)
+                              message: needs either id or name, not both
+                        zone:
+                          type: string
+                          minLength: 1
+                          description: The zone that instances start in, such as us-south-1.
+                        profile:
+                          type: string
+                          minLength: 1
+                          description: The instance profile, such as bx2-4x16.
+                        subnet:
+                          type: string
+                          minLength: 1
+                          description: The name or ID of the subnet.
+                        securityGroups:
+                          maxItems: 5
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              id:
+                                type: string
+                                description: Its ID.
+                              name:
+                                type: string
+                                description: Its name.
+                            description: A security group.
+                            x-kubernetes-validations:
+                              - rule: has(self.id) != has(self.name)
+                                message: needs either id or name, not both
+                          description: Groups to join.
+                      description: Settings for type IBMCloud.
                     agent:
                       type: object
                       properties:
@@ -308,13 +357,6 @@ spec:
                               description: Requirements that its labels must meet.
                           description: Selects the Agents that the pool may use.
                       description: Settings for type Agent.
-                    ibmcloud:
-                      type: object
-                      properties:
-                        providerType:
-                          type: string
-                          description: "The kind of infrastructure: Classic, VPC or UPI."
-                      description: Settings for type IBMCloud.
                     azure:
                       type: object
                       description: Settings for type Azure, stored unchecked.
@@ -614,6 +656,17 @@ spec:
                           - unreadyNodeCount
                       description: An entry for each version.
                   description: What its nodes run.
+                platform:
+                  type: object
+                  properties:
+                    aws:
+                      type: object
+                      properties:
+                        ami:
+                          type: string
+                          description: The image that instances boot while the spec names none.
+                      description: What was looked up in AWS.
+                  description: What was looked up on the platform.
                 tokensRevoked:
                   type: string
                   description: The last value of the revoke-tokens annotation that has taken effect.

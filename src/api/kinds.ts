@@ -1,5 +1,10 @@
 import type { z } from 'zod';
 import type { Resource } from '../kube/resources.ts';
+import {
+  awsEndpointServices,
+  awsEndpointServiceSpec,
+  awsEndpointServiceStatus,
+} from './aws-endpoint-service.ts';
 import { hostedClusters, hostedClusterSpec, hostedClusterStatus } from './hosted-cluster.ts';
 import {
   hostedControlPlanes,
@@ -119,6 +124,19 @@ export const kinds: readonly Kind[] = [
       column('Min', '.spec.min', 'integer'),
       column('Max', '.spec.max', 'integer'),
       column('Replicas', '.spec.replicas', 'integer'),
+    ],
+  },
+  {
+    resource: awsEndpointServices,
+    description:
+      "A PrivateLink connection from a hosted cluster's VPC to its control plane, in the control plane's namespace. The operator writes it.",
+    writtenBy: 'operator',
+    spec: awsEndpointServiceSpec,
+    status: awsEndpointServiceStatus,
+    columns: [
+      conditionColumn('Service', 'AWSEndpointServiceAvailable'),
+      conditionColumn('Endpoint', 'AWSEndpointAvailable'),
+      conditionColumn('Message', 'AWSEndpointAvailable', 'message'),
     ],
   },
 ];

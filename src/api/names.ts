@@ -90,6 +90,9 @@ export const fetchRecordName = 'ignition-fetches';
 /** On a HostedCluster: the release that it may go to although that is a downgrade, or skips a minor version. */
 export const forceUpgradeAnnotation = `${group}/force-upgrade-to`;
 
+/** On a HostedCluster: "true" has the volumes that it made deleted with it. */
+export const cleanUpCloudAnnotation = `${group}/cleanup-cloud-resources`;
+
 /** The longest name of a HostedCluster or NodePool. Both are used as label values. */
 export const maxNameLength = 63;
 

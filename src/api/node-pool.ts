@@ -134,6 +134,11 @@ export const nodePoolStatus = options('The state of the pool, as the operator la
       }),
     ),
   }),
+  platform: options('What was looked up on the platform.', {
+    aws: options('What was looked up in AWS.', {
+      ami: text('The image that instances boot while the spec names none.'),
+    }),
+  }),
   tokensRevoked: text('The last value of the revoke-tokens annotation that has taken effect.'),
   inheritedRequest: text(
     'A hash of the settings with which the pool came from an operator that rolled nothing. Its nodes roll once they change.',

@@ -80,7 +80,7 @@ describe.each([
       ({ path, value }) => !wholes.some((whole) => isWithin(path, whole)) && !honoured[path]?.includes(value),
     );
     const silent = unlisted.filter(({ path, spec }) => !report(spec).some((each) => each.startsWith(path)));
-    expect(unlisted.length).toBeGreaterThan(40);
+    expect(unlisted.length).toBeGreaterThan(10);
     expect(silent).toEqual([]);
   });
 

@@ -7,7 +7,7 @@ import { unsupportedEncryption } from './encryption-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { portierisAnnotation } from './image-policy.ts';
 import { isLoginAnnotation } from './login-annotations.ts';
-import { annotations, forceUpgradeAnnotation, group } from './names.ts';
+import { annotations, cleanUpCloudAnnotation, forceUpgradeAnnotation, group } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { pkiAnnotations } from './pki-settings.ts';
 import { unusableRanges } from './range-sizes.ts';
@@ -18,12 +18,26 @@ import { unappliedPublishing } from './unapplied-publishing.ts';
 /** By path: either every value is honoured, or only those listed. */
 type Honoured = Readonly<Record<string, 'any' | readonly unknown[]>>;
 
+const platforms = ['AWS', 'IBMCloud', 'Local', 'None'];
+
 export const honouredClusterSettings: Honoured = {
   'spec.release.image': 'any',
   'spec.imageContentSources': 'any',
   'spec.clusterID': 'any',
   'spec.infraID': 'any',
-  'spec.platform.type': ['Local', 'None'],
+  'spec.platform.type': platforms,
+  'spec.platform.aws.region': 'any',
+  'spec.platform.aws.multiArch': 'any',
+  'spec.platform.aws.cloudProviderConfig': 'any',
+  'spec.platform.aws.rolesRef': 'any',
+  'spec.platform.aws.kubeCloudControllerCreds': 'any',
+  'spec.platform.aws.nodePoolManagementCreds': 'any',
+  'spec.platform.aws.controlPlaneOperatorCreds': 'any',
+  'spec.platform.aws.machineBackEnd': 'any',
+  'spec.platform.aws.resourceTags': 'any',
+  'spec.platform.aws.serviceEndpoints': 'any',
+  'spec.platform.aws.additionalAllowedPrincipals': 'any',
+  'spec.platform.ibmcloud': 'any',
   'spec.pullSecret.name': 'any',
   'spec.issuerURL': 'any',
   'spec.pausedUntil': 'any',
@@ -99,7 +113,17 @@ export const honouredClusterSettings: Honoured = {
 export const honouredPoolSettings: Honoured = {
   'spec.clusterName': 'any',
   'spec.release.image': 'any',
-  'spec.platform.type': ['Local', 'None'],
+  'spec.platform.type': platforms,
+  'spec.platform.aws.instanceType': 'any',
+  'spec.platform.aws.subnet': 'any',
+  'spec.platform.aws.instanceProfile': 'any',
+  'spec.platform.aws.ami': 'any',
+  'spec.platform.aws.imageType': ['Linux'],
+  'spec.platform.aws.securityGroups': 'any',
+  'spec.platform.aws.rootVolume': 'any',
+  'spec.platform.aws.resourceTags': 'any',
+  'spec.platform.aws.placement': 'any',
+  'spec.platform.ibmcloud': 'any',
   'spec.replicas': 'any',
   'spec.pausedUntil': 'any',
   'spec.arch': ['amd64', 'arm64'],
@@ -175,6 +199,7 @@ function childPath(path: string, key: string): string {
 function isClusterAnnotation(key: string): boolean {
   const others = [
     forceUpgradeAnnotation,
+    cleanUpCloudAnnotation,
     disableAutoscalerAnnotation,
     portierisAnnotation,
     ...Object.values(pkiAnnotations),

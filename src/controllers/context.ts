@@ -40,3 +40,8 @@ export interface Context extends Settings {
   hasFipsProvider: boolean;
   assignsUserIDs: boolean;
 }
+
+export interface Runnable {
+  /** Resolves once the signal has aborted and its work has stopped. */
+  run(signal: AbortSignal): Promise<void>;
+}

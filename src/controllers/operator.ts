@@ -1,6 +1,7 @@
 import { Applier } from '../kube/applier.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { hasFipsProvider } from '../kube/fips.ts';
+import { awsOnDemand } from './aws/on-demand.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import type { Context, Settings } from './context.ts';
 import { encryptionController } from './encryption/controller.ts';
@@ -39,6 +40,7 @@ const controllers = [
   poolNodesController,
   machineController,
   fleetController,
+  awsOnDemand,
 ];
 
 /** Runs every controller until the signal aborts. */

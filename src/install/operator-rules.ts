@@ -6,9 +6,28 @@ const read = ['get', 'list', 'watch'];
 const manage = [...read, 'create', 'patch', 'delete'];
 
 export const operatorClusterRules: PolicyRule[] = [
-  { apiGroups: [group], resources: ['hostedclusters'], verbs: [...read, 'patch'] },
-  { apiGroups: [group], resources: ['nodepools'], verbs: [...read, 'patch', 'delete'] },
-  { apiGroups: [group], resources: ['hostedcontrolplanes', 'machines', 'nodegroups'], verbs: manage },
+  {
+    apiGroups: [group],
+    resources: [
+      'hostedclusters',
+      'nodepools',
+      'hostedcontrolplanes',
+      'machines',
+      'nodegroups',
+      'awsendpointservices',
+    ],
+    verbs: manage,
+  },
+  {
+    apiGroups: ['cluster.open-cluster-management.io'],
+    resources: ['hypershiftdeployments'],
+    verbs: [...read, 'patch'],
+  },
+  {
+    apiGroups: ['cluster.open-cluster-management.io'],
+    resources: ['hypershiftdeployments/status'],
+    verbs: ['patch'],
+  },
   {
     apiGroups: [group],
     resources: [
@@ -17,6 +36,7 @@ export const operatorClusterRules: PolicyRule[] = [
       'nodepools/status',
       'machines/status',
       'nodegroups/status',
+      'awsendpointservices/status',
     ],
     verbs: ['patch'],
   },

@@ -297,9 +297,8 @@ describe("upstream's manifests", () => {
       ({ metadata }) => metadata.namespace !== 'default',
     );
     expect(applied.flatMap(validateHostedCluster)).toEqual([]);
-    for (const cluster of applied)
-      expect(unappliedClusterSettings(cluster)).toContainEqual(
-        expect.stringMatching(/^spec\.(platform|secretEncryption|services)/),
-      );
+    const unapplied = applied.flatMap(unappliedClusterSettings);
+    expect(unapplied).toContain('spec.olmCatalogPlacement');
+    expect(unapplied.filter((path) => path.startsWith('spec.platform'))).toEqual([]);
   });
 });

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { kinds } from '../../src/api/kinds.ts';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { dnsRequest } from '../../src/cli/install/dns-settings.ts';
 import { hasSharedRouter } from '../../src/cli/install/shared-router.ts';
@@ -88,7 +89,9 @@ test('rendering needs no cluster, and gives the same objects in each spelling an
   expect(old).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(JSON.parse(await readFile(file, 'utf8')).items).toEqual(parseYamlDocuments(yaml.stdout));
   expect(yaml.stdout).toContain('- --deny-cidr=10.0.0.0/8\n');
-  expect(parseYamlDocuments((await runCli(['install', 'render', '--outputs=crds'])).stdout)).toHaveLength(5);
+  expect(parseYamlDocuments((await runCli(['install', 'render', '--outputs=crds'])).stdout)).toHaveLength(
+    kinds.length,
+  );
 });
 
 test('a bad flag is refused by name, and a flag for rendering never installs', async () => {

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import {
   choice,
   flag,
+  immutable,
   integer,
   list,
   object,
   optionalChoice,
+  optionalReference,
   options,
   text,
   texts,
@@ -21,7 +23,7 @@ const resourceReference = options('An AWS resource, by ID or by filters.', {
   ),
 });
 
-const resourceTags = list(
+export const resourceTags = list(
   'Tags for the AWS resources that are made.',
   z.object({
     key: text('The key of the tag.').min(1).max(128),
@@ -30,6 +32,10 @@ const resourceTags = list(
   }),
   25,
 );
+
+function credentialsFor(role: string): ReturnType<typeof optionalReference> {
+  return optionalReference(`A Secret whose key credentials is an AWS credentials file, in place of ${role}.`);
+}
 
 export const awsCluster = object('Settings for type AWS.', {
   region: text('The region that the cluster is in.').min(1),
@@ -44,15 +50,24 @@ export const awsCluster = object('Settings for type AWS.', {
     zone: text('The availability zone.').optional(),
     subnet: resourceReference.describe('The subnet.').optional(),
   }).optional(),
-  rolesRef: object('The IAM role that each consumer assumes with its service account token.', {
-    ingressARN: text('The role for ingress DNS records and load balancers.'),
-    imageRegistryARN: text("The role for the image registry's bucket."),
-    storageARN: text('The role for EBS volumes.'),
-    networkARN: text('The role for network interfaces and their addresses.'),
+  rolesRef: options('The IAM role that each consumer assumes with a token of the cluster.', {
+    ingressARN: text('The role for ingress DNS records and load balancers. Only add-ons use it.'),
+    imageRegistryARN: text("The role for the image registry's bucket. Only add-ons use it."),
+    storageARN: text('The role for EBS volumes. Only add-ons use it.'),
+    networkARN: text('The role for network interfaces and their addresses. Only add-ons use it.'),
     kubeCloudControllerARN: text('The role of the cloud controller manager.'),
     nodePoolManagementARN: text('The role for EC2 instances.'),
     controlPlaneOperatorARN: text('The role for VPC endpoints, security groups and private DNS.'),
-  }),
+  }).optional(),
+  kubeCloudControllerCreds: credentialsFor('kubeCloudControllerARN'),
+  nodePoolManagementCreds: credentialsFor('nodePoolManagementARN'),
+  controlPlaneOperatorCreds: credentialsFor('controlPlaneOperatorARN'),
+  machineBackEnd: immutable(
+    choice('What makes the instances: the operator, which is the default, or Cluster API.', [
+      'Builtin',
+      'ClusterAPI',
+    ]),
+  ).optional(),
   resourceTags: resourceTags.optional(),
   serviceEndpoints: list(
     'Endpoints to use in place of the default ones.',
@@ -79,7 +94,7 @@ export const awsPool = object('Settings for type AWS.', {
     message: 'needs either id or filters, not both',
   }),
   instanceProfile: text('The IAM instance profile.').optional(),
-  ami: text('The ID of the machine image.').optional(),
+  ami: text('The ID of the machine image. The default is Flatcar stable, pinned in status.').optional(),
   imageType: optionalChoice('The operating system of the image.', ['Linux', 'Windows']),
   securityGroups: list("Groups to join besides the cluster's own.", resourceReference).optional(),
   rootVolume: object('The boot volume.', {
@@ -107,3 +122,6 @@ export const awsPool = object('Settings for type AWS.', {
     }),
   }).optional(),
 });
+
+export type AwsCluster = z.output<typeof awsCluster>;
+export type AwsPool = z.output<typeof awsPool>;

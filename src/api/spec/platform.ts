@@ -13,6 +13,7 @@ import {
   withRules,
 } from '../fields.ts';
 import { awsCluster, awsPool } from './aws.ts';
+import { ibmCloudCluster, ibmCloudPool } from './ibm-cloud.ts';
 
 const type = immutable(
   choice('Where machines come from. Local is the sandbox; with None, you boot them yourself.', [
@@ -28,9 +29,6 @@ const type = immutable(
 );
 
 const sharedBlocks = {
-  ibmcloud: options('Settings for type IBMCloud.', {
-    providerType: text('The kind of infrastructure: Classic, VPC or UPI.'),
-  }).optional(),
   azure: freeForm('Settings for type Azure, stored unchecked.').optional(),
   kubevirt: freeForm('Settings for type KubeVirt, stored unchecked.').optional(),
   powervs: freeForm('Settings for type PowerVS, stored unchecked.').optional(),
@@ -45,6 +43,7 @@ export const clusterPlatform = withRules(
   object('The infrastructure that the nodes run on.', {
     type,
     aws: awsCluster.optional(),
+    ibmcloud: ibmCloudCluster.optional(),
     agent: object('Settings for type Agent.', {
       agentNamespace: text('The namespace that holds the Agents.'),
     }).optional(),
@@ -57,6 +56,7 @@ export const poolPlatform = withRules(
   object("The infrastructure that the machines run on. Its type must be the cluster's.", {
     type,
     aws: awsPool.optional(),
+    ibmcloud: ibmCloudPool.optional(),
     agent: options('Settings for type Agent.', {
       agentLabelSelector: options('Selects the Agents that the pool may use.', {
         matchLabels: textMap('Labels that an Agent must have.'),

@@ -50,7 +50,7 @@ function unsupported({ spec }: HostedCluster): Problem[] {
   return [
     ...problemsAt(
       'spec.platform.type',
-      !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(' and ')}.`,
+      !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(', ')}.`,
     ),
     ...problemsAt(
       'spec.etcd.managed.storage.restoreSnapshotURL',

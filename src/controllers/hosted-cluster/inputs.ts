@@ -13,6 +13,7 @@ import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
+import { awsReferences } from '../../platforms/aws/roles.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 
 export interface ReadInputs {
@@ -31,6 +32,7 @@ export function referencesOf(cluster: HostedCluster): Reference[] {
     ...encryptionReferences(spec),
     ...settingReferences(spec),
     ...addonReferences(spec),
+    ...awsReferences(spec.platform.aws),
     ...loginReferences(spec),
     ...imagePolicyReferences(spec),
     ...namedCertificateReferences(cluster),
