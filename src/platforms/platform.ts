@@ -6,4 +6,6 @@ export interface Platform {
   sharedKernel: boolean;
   /** How the CLI publishes a cluster that has no domain. A cloud's nodes have no address that lasts. */
   publishing: 'NodePort' | 'LoadBalancer';
+  /** Whether a cloud controller manager initialises nodes, which their kubelets then leave to it. */
+  externalCloudProvider: boolean;
 }

@@ -1,10 +1,16 @@
 import type { Platform } from './platform.ts';
 
 const platforms = new Map<string, Platform>([
-  ['AWS', { hasMachines: true, sharedKernel: false, publishing: 'LoadBalancer' }],
-  ['IBMCloud', { hasMachines: false, sharedKernel: false, publishing: 'NodePort' }],
-  ['None', { hasMachines: false, sharedKernel: false, publishing: 'NodePort' }],
-  ['Local', { hasMachines: true, sharedKernel: true, publishing: 'NodePort' }],
+  [
+    'AWS',
+    { hasMachines: true, sharedKernel: false, publishing: 'LoadBalancer', externalCloudProvider: true },
+  ],
+  [
+    'IBMCloud',
+    { hasMachines: false, sharedKernel: false, publishing: 'NodePort', externalCloudProvider: true },
+  ],
+  ['None', { hasMachines: false, sharedKernel: false, publishing: 'NodePort', externalCloudProvider: false }],
+  ['Local', { hasMachines: true, sharedKernel: true, publishing: 'NodePort', externalCloudProvider: false }],
 ]);
 
 export const supportedPlatforms: string[] = [...platforms.keys()];
