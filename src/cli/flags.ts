@@ -57,6 +57,12 @@ export function collectList(values: string, earlier: string[] = []): string[] {
   return [...earlier, ...values.split(',').map((value) => value.trim())];
 }
 
+/** Throws unless each of these flags has a value. */
+export function requireFlags(neededBy: string, values: Record<string, unknown>): void {
+  const missing = Object.keys(values).filter((flag) => !values[flag]);
+  if (missing.length > 0) throw new Error(`${neededBy} needs ${missing.join(', ')}`);
+}
+
 function checkedBy(problemOf: (value: string) => string | undefined): (value: string) => string {
   return (value) => {
     const problem = problemOf(value);

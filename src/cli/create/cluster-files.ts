@@ -2,7 +2,6 @@
 import { basename } from 'node:path';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { encryptionKeyName } from '../../api/names.ts';
-import { sshKeysIn, sshKeysProblem } from '../../api/ssh-keys.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { newAescbcKey } from '../../control-plane/encryption/keys.ts';
 import { referencesOf } from '../../controllers/hosted-cluster/inputs.ts';
@@ -15,6 +14,7 @@ import { readFlagFile } from './flag-file.ts';
 import { type Mirrors, parseMirrors } from './mirrors-file.ts';
 import type { ClusterFlags } from './options.ts';
 import { readPullSecret } from './pull-secret-file.ts';
+import { sshKeyValues } from './ssh-key.ts';
 
 export interface ClusterFiles {
   pullSecret: Secret;
@@ -30,6 +30,7 @@ export interface ClusterFiles {
 export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFiles> {
   const { saTokenIssuerPrivateKeyPath: keyFile, additionalTrustBundle: bundleFile } = flags;
   const metadata = (suffix: string): Secret['metadata'] => markedMetadata(`${flags.name}-${suffix}`, flags);
+  const ssh = await sshKeyValues(flags);
   return {
     pullSecret: manifest(secrets, {
       metadata: metadata('pull-secret'),
@@ -43,12 +44,7 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
         })
       : undefined,
     encryptionKey: newAescbcKey(markedMetadata(encryptionKeyName(flags.name), flags)),
-    sshKey: flags.sshKey
-      ? manifest(secrets, {
-          metadata: metadata('ssh-key'),
-          data: encodeData({ 'id_rsa.pub': await readSshKeys(flags.sshKey) }),
-        })
-      : undefined,
+    sshKey: ssh && manifest(secrets, { metadata: metadata('ssh-key'), data: encodeData(ssh) }),
     trustBundle: bundleFile
       ? manifest(configMaps, {
           metadata: metadata('ca-bundle'),
@@ -60,14 +56,6 @@ export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFile
     ),
     mirrors: flags.imageContentSources ? await readMirrors(flags.imageContentSources) : undefined,
   };
-}
-
-async function readSshKeys(file: string): Promise<string> {
-  const text = await readFlagFile('--ssh-key', file);
-  const keys = sshKeysIn(text);
-  const problem = sshKeysProblem(text) ?? (keys.length === 0 && 'holds no key.');
-  if (problem) throw new Error(`--ssh-key: ${file} ${problem}`);
-  return keys.map((key) => `${key}\n`).join('');
 }
 
 async function readMirrors(file: string): Promise<Mirrors> {

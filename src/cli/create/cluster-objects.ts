@@ -16,27 +16,33 @@ export interface ClusterObjects {
   secrets: Secret[];
   configMaps: ConfigMap[];
   cluster: HostedCluster;
-  pool: NodePool | undefined;
+  pools: NodePool[];
 }
 
 /** Valid objects for a new cluster, or an error that names the flag. */
 export function clusterObjects(request: ClusterRequest): ClusterObjects {
-  const { platform, flags, files } = request;
+  const { platform, flags, files, cloud } = request;
   const { name, nodePoolReplicas: replicas } = flags;
+  const cluster = clusterObject(request);
+  const pools = replicas < 0 ? [] : (cloud?.pools ?? [{ name, platform: {} }]);
   return {
     namespace: manifest(namespaces, { metadata: { name: flags.namespace } }),
     secrets: [
       files.pullSecret,
       files.signingKey,
       files.sshKey,
-      leavesKeyOut(flags) ? undefined : files.encryptionKey,
+      cluster.spec.secretEncryption?.aescbc && !leavesKeyOut(flags) ? files.encryptionKey : undefined,
+      ...(cloud?.secrets ?? []),
     ].filter((each) => each !== undefined),
     configMaps: [files.trustBundle, ...files.addons].filter((each) => each !== undefined),
-    cluster: clusterObject(request),
-    pool:
-      replicas < 0
-        ? undefined
-        : poolObject(markedMetadata(name, flags), { ...flags, platform, clusterName: name, replicas }),
+    cluster,
+    pools: pools.map((pool) =>
+      poolObject(
+        markedMetadata(pool.name, flags),
+        { ...flags, platform: { type: platform, ...pool.platform }, clusterName: name, replicas },
+        cloud?.flags,
+      ),
+    ),
   };
 }
 
@@ -49,7 +55,7 @@ function clusterObject(request: ClusterRequest): HostedCluster {
       labels: pairs('--labels', flags.labels),
       annotations: annotationsOf(flags),
     },
-    spec: parseSpec(hostedClusterSpec, clusterSpec(request), flagsByPathFor(flags)),
+    spec: parseSpec(hostedClusterSpec, clusterSpec(request), flagsByPathFor(request)),
   });
   refuseProblems(
     [
@@ -57,7 +63,7 @@ function clusterObject(request: ClusterRequest): HostedCluster {
       ...releaseProblems(flags.releaseImage),
       ...contentProblems(cluster, files),
     ],
-    flagsByPathFor(flags),
+    flagsByPathFor(request),
   );
   return cluster;
 }

@@ -108,6 +108,11 @@ function addTrust(command: Command): void {
     .optionsGroup('Trust:')
     .option('--additional-trust-bundle <file>', 'PEM certificates of more CAs to trust')
     .option('--ssh-key <file>', 'public keys that may log in to every node')
+    .addOption(
+      new Option('--generate-ssh', 'make a key pair for that, in the Secret NAME-ssh-key').conflicts(
+        'sshKey',
+      ),
+    )
     .option('--oidc-issuer-url <url>', 'issuer of service account tokens')
     .option(
       '--sa-token-issuer-private-key-path <file>',

@@ -1,14 +1,16 @@
 // From the flags of `create cluster` to the fields of a HostedCluster, and back.
 import { defaultClusterNetwork, defaultServiceNetwork } from '../../api/values.ts';
+import { isRecord } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
+import type { CloudParts } from './cloud.ts';
 import type { ClusterFiles } from './cluster-files.ts';
 import { pairs, toleration } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
 import type { FlagsByPath } from './refusal.ts';
 import { servicesFor } from './services.ts';
 
-export const clusterFlagsByPath: FlagsByPath = {
+const clusterFlagsByPath: FlagsByPath = {
   'metadata.labels': '--labels',
   'metadata.annotations': '--annotations',
   'spec.release': '--release-image',
@@ -38,10 +40,12 @@ export const clusterFlagsByPath: FlagsByPath = {
   'spec.pausedUntil': '--pausedUntil',
 };
 
-export function flagsByPathFor({ externalDnsDomain }: ClusterFlags): FlagsByPath {
-  return externalDnsDomain
-    ? { ...clusterFlagsByPath, 'spec.services': '--external-dns-domain' }
-    : clusterFlagsByPath;
+export function flagsByPathFor({ flags, cloud }: Pick<ClusterRequest, 'flags' | 'cloud'>): FlagsByPath {
+  return {
+    ...clusterFlagsByPath,
+    ...(flags.externalDnsDomain && { 'spec.services': '--external-dns-domain' }),
+    ...cloud?.flags,
+  };
 }
 
 export interface ClusterRequest {
@@ -49,6 +53,7 @@ export interface ClusterRequest {
   flags: ClusterFlags;
   files: ClusterFiles;
   address: string;
+  cloud?: CloudParts | undefined;
 }
 
 /** Upstream's. */
@@ -58,7 +63,19 @@ const dualStack = {
 };
 
 /** Not yet checked against the schema. */
-export function clusterSpec({ platform, flags, files, address }: ClusterRequest): object {
+export function clusterSpec(request: ClusterRequest): unknown {
+  return merged(commonSpec(request), request.cloud?.spec);
+}
+
+/** As a JSON merge patch: null removes a field. */
+function merged(base: unknown, patch: unknown): unknown {
+  if (patch === undefined) return base;
+  if (!isRecord(base) || !isRecord(patch)) return patch ?? undefined;
+  const keys = Object.keys({ ...base, ...patch });
+  return Object.fromEntries(keys.map((key) => [key, merged(base[key], patch[key])]));
+}
+
+function commonSpec({ platform, flags, files, address }: ClusterRequest): object {
   const persistentVolume = { size: flags.etcdStorageSize, storageClassName: flags.etcdStorageClass };
   const featureSet = flags.featureSet === 'Default' ? undefined : flags.featureSet;
   return {

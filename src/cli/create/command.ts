@@ -1,26 +1,9 @@
 import { type Command, Option } from 'commander';
 import { architectures, upgradeTypes } from '../../api/values.ts';
-import { hostArchitecture } from '../../sandbox/host-architecture.ts';
 import { choice, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
 import { addClusterSettings } from './cluster-options.ts';
 import type { ClusterFlags, JoinFlags, KubeconfigFlags, PoolFlags, UserDataFlags } from './options.ts';
-
-const platforms = [
-  {
-    type: 'Local',
-    machines: 'whose machines run in the sandbox (see "hypershift dev up")',
-    arch: hostArchitecture,
-    firstPoolUpgradeType: 'Replace',
-  },
-  {
-    type: 'None',
-    machines: 'whose machines you boot yourself',
-    arch: 'amd64',
-    firstPoolUpgradeType: 'InPlace',
-  },
-] as const;
-
-type Platform = (typeof platforms)[number];
+import { type CliPlatform, platforms } from './platforms.ts';
 
 export function registerCreate(parent: Command): void {
   const create = parent
@@ -75,7 +58,7 @@ function registerJoining(create: Command): void {
     });
 }
 
-function registerCluster(parent: Command, platform: Platform): void {
+function registerCluster(parent: Command, platform: CliPlatform): void {
   const command = parent
     .command(platform.type.toLowerCase())
     .description(`Create a cluster ${platform.machines}`)
@@ -91,14 +74,15 @@ function registerCluster(parent: Command, platform: Platform): void {
     .option('--render-sensitive', 'with --render, also print the pull secret and the keys')
     .option('--fips', 'run the control plane and the nodes in FIPS 140 mode')
     .action(async () => {
-      await (
-        await import('./cluster.ts')
-      ).createCluster(platform.type, command.optsWithGlobals<ClusterFlags>());
+      if (platform.cluster) return platform.cluster.run(command);
+      const { createCluster } = await import('./cluster.ts');
+      return createCluster(platform.type, command.optsWithGlobals<ClusterFlags>());
     });
   addClusterSettings(command);
+  platform.cluster?.addOptions(command);
 }
 
-function registerPool(parent: Command, platform: Platform): void {
+function registerPool(parent: Command, platform: CliPlatform): void {
   const command = parent
     .command(platform.type.toLowerCase())
     .description(`Create a node pool ${platform.machines}`)
@@ -114,10 +98,11 @@ function registerPool(parent: Command, platform: Platform): void {
     )
     .option('--release-image <release>', "release of the nodes (default: the cluster's)");
   addSharedOptions(command, platform.arch, 'Replace').action(async () => {
-    await (
-      await import('./node-pool.ts')
-    ).createNodePool(platform.type, command.optsWithGlobals<PoolFlags>());
+    if (platform.pool) return platform.pool.run(command);
+    const { createNodePool } = await import('./node-pool.ts');
+    return createNodePool(platform.type, command.optsWithGlobals<PoolFlags>());
   });
+  platform.pool?.addOptions(command);
 }
 
 function addSharedOptions(command: Command, arch: string, upgradeType: string): Command {
@@ -125,6 +110,10 @@ function addSharedOptions(command: Command, arch: string, upgradeType: string): 
     .addOption(choice('--arch <arch>', 'processor architecture of the machines', architectures, arch))
     .addOption(choice('--node-upgrade-type <type>', 'how machines take a change', upgradeTypes, upgradeType))
     .option('--auto-repair', 'replace machines whose nodes stay unready')
+    .option(
+      '--node-drain-timeout <duration>',
+      'how long to wait for pods to leave a node (default: no limit)',
+    )
     .addOption(new Option('--wait', 'wait until it is ready, showing progress').conflicts('render'))
     .addOption(durationOption('--timeout', 'how long --wait may take', '30m'))
     .option('--render', 'print the objects as YAML, and create nothing');

@@ -8,6 +8,7 @@ import { toYaml } from '../../kube/yaml.ts';
 import { defaultRelease, findRelease } from '../../release/releases.ts';
 import { requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
+import type { CloudPool } from './cloud.ts';
 import type { PoolFlags } from './options.ts';
 import { cannotCreate } from './conflicts.ts';
 import { checkLocalArchitecture } from './local-architecture.ts';
@@ -16,32 +17,38 @@ import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
 
-export async function createNodePool(platform: string, flags: PoolFlags): Promise<void> {
+export async function createNodePool(platform: string, flags: PoolFlags, cloud?: CloudPool): Promise<void> {
   const { name, namespace, clusterName, timeout } = flags;
   const replicas = flags.nodeCount ?? flags.replicas;
-  const poolFor = (clusterRelease: string): NodePool =>
+  const poolFor = (clusterRelease: string, block: object | undefined): NodePool =>
     poolObject(
       { name, namespace },
-      { ...flags, platform, replicas, releaseImage: flags.releaseImage ?? clusterRelease },
+      {
+        ...flags,
+        platform: { type: platform, ...block },
+        replicas,
+        releaseImage: flags.releaseImage ?? clusterRelease,
+      },
+      cloud?.flags,
     );
 
   // With a stand-in for the cluster's release, bad flags are refused without a word to any server.
-  const draft = poolFor(defaultRelease);
+  const draft = poolFor(defaultRelease, cloud?.draft);
   checkLocalArchitecture(draft, flags);
   warnOfUnapplied(unappliedPoolSettings(draft), poolFlags);
-  if (flags.render && flags.releaseImage) return render(draft);
+  if (flags.render && flags.releaseImage && !cloud?.complete) return render(draft);
 
   return withManagement(flags, async (management) => {
     const { client, signal } = management;
     await requireInstalled(management);
     const cluster = await requireCluster(management, { name: clusterName, namespace });
-    const pool = poolFor(cluster.spec.release.image);
-    refuseMisfit(pool, cluster);
+    refuseMisfit(poolFor(cluster.spec.release.image, cloud?.draft), cluster);
+    const pool = poolFor(cluster.spec.release.image, cloud?.complete?.(cluster) ?? cloud?.draft);
     if (flags.render) return render(pool);
 
     await warnOfMissingOperator(management);
     await client.create(nodePools, pool, { signal }).catch((error: unknown) => {
-      if (!isApiError(error, 409)) throw blamingFlags(error, poolFlags);
+      if (!isApiError(error, 409)) throw blamingFlags(error, { ...poolFlags, ...cloud?.flags });
       const scale = `kubectl -n ${namespace} scale nodepool ${name} --replicas ${replicas}`;
       throw cannotCreate(
         pool,
@@ -51,9 +58,9 @@ export async function createNodePool(platform: string, flags: PoolFlags): Promis
     });
     print(`Created the node pool ${keyOf(pool.metadata)}.`);
     if (flags.wait)
-      await waitUntilReady(management, { cluster: cluster.metadata, pool: pool.metadata, timeout });
+      await waitUntilReady(management, { cluster: cluster.metadata, pools: [pool.metadata], timeout });
   }).catch((error: unknown) => {
-    throw flags.render ? suggestingFlag(error, '--release-image') : error;
+    throw flags.render && !cloud?.complete ? suggestingFlag(error, '--release-image') : error;
   });
 }
 

@@ -8,6 +8,7 @@ interface CreateFlags extends ConnectionFlags {
   nodeUpgradeType: string;
   arch: string;
   autoRepair?: boolean;
+  nodeDrainTimeout?: string;
   render?: boolean;
   wait?: boolean;
   timeout: Duration;
@@ -41,6 +42,7 @@ export interface ClusterFlags extends CreateFlags {
   podsLabels?: string[];
   additionalTrustBundle?: string;
   sshKey?: string;
+  generateSsh?: boolean;
   oidcIssuerUrl?: string;
   saTokenIssuerPrivateKeyPath?: string;
   featureSet?: string;

@@ -7,33 +7,37 @@ export const poolFlags: FlagsByPath = {
   'spec.clusterName': '--cluster-name',
   'spec.release': '--release-image',
   'spec.replicas': '--replicas',
+  'spec.nodeDrainTimeout': '--node-drain-timeout',
   'spec.arch': '--arch',
   'spec.management.upgradeType': '--node-upgrade-type',
 };
 
 interface PoolRequest {
   clusterName: string;
-  platform: string;
+  platform: object;
   releaseImage: string;
   replicas: number;
   arch: string;
   nodeUpgradeType: string;
   autoRepair?: boolean;
+  nodeDrainTimeout?: string;
   pausedUntil?: string;
 }
 
 /** A valid NodePool, or an error that names the flag. */
-export function poolObject(metadata: Metadata, request: PoolRequest): NodePool {
+export function poolObject(metadata: Metadata, request: PoolRequest, platformFlags?: FlagsByPath): NodePool {
+  const flags = { ...platformFlags, ...poolFlags };
   const spec = {
     clusterName: request.clusterName,
     release: { image: request.releaseImage },
-    platform: { type: request.platform },
+    platform: request.platform,
     replicas: request.replicas,
     arch: request.arch,
     management: { upgradeType: request.nodeUpgradeType, autoRepair: request.autoRepair },
+    nodeDrainTimeout: request.nodeDrainTimeout,
     pausedUntil: request.pausedUntil || undefined,
   };
-  const pool = manifest(nodePools, { metadata, spec: parseSpec(nodePoolSpec, spec, poolFlags) });
-  refuseProblems([...validateNodePool(pool), ...releaseProblems(request.releaseImage)], poolFlags);
+  const pool = manifest(nodePools, { metadata, spec: parseSpec(nodePoolSpec, spec, flags) });
+  refuseProblems([...validateNodePool(pool), ...releaseProblems(request.releaseImage)], flags);
   return pool;
 }

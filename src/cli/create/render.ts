@@ -7,17 +7,17 @@ import type { ClusterObjects } from './cluster-objects.ts';
 import type { ClusterFlags } from './options.ts';
 
 export async function renderCluster(objects: ClusterObjects, flags: ClusterFlags): Promise<void> {
-  const { namespace, secrets, configMaps, cluster, pool } = objects;
+  const { namespace, secrets, configMaps, cluster, pools } = objects;
   const { renderInto, renderSensitive } = flags;
   // The whole Secret is left out, because applying an emptied one would erase the real one.
   const shown = secrets.filter(({ metadata }) => {
-    if (metadata.name === cluster.spec.sshKey?.name) return true;
+    if (metadata.name === cluster.spec.sshKey?.name && !flags.generateSsh) return true;
     const isBlank = metadata.name === cluster.spec.pullSecret.name && flags.pullSecret === undefined;
     if (renderSensitive || isBlank) return true;
     warn(`Secret ${keyOf(metadata)} is left out. Create it yourself, or add --render-sensitive`);
     return false;
   });
-  const text = toYamlDocuments([namespace, ...shown, ...configMaps, cluster, ...(pool ? [pool] : [])]);
+  const text = toYamlDocuments([namespace, ...shown, ...configMaps, cluster, ...pools]);
   if (renderInto === undefined) process.stdout.write(text);
   else await blameFlag('--render-into', () => writeOutput(renderInto, text, renderSensitive));
 }

@@ -6,7 +6,7 @@ const balancers = Array(4).fill('LoadBalancer');
 
 test.each([
   [{}, 'NodePort', Array(4).fill('NodePort')],
-  [{}, 'LoadBalancer', balancers],
+  [{}, 'LoadBalancer', ['LoadBalancer', 'Route', 'Route', 'LoadBalancer']],
   [{ exposeThroughLoadBalancer: true }, 'NodePort', balancers],
   [
     { externalDnsDomain: 'd.test.' },

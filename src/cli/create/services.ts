@@ -34,6 +34,14 @@ export function servicesFor(flags: ClusterFlags, platform: Platform | undefined,
     const entry = (servicePublishingStrategy: object): object => ({ service, servicePublishingStrategy });
     if (isPrivate(flags) && (nodeServices.includes(service) || (service === 'OAuthServer' && !domain)))
       return entry({ type: 'Route' });
+    // One router serves both, which saves a load balancer.
+    if (
+      !domain &&
+      !flags.exposeThroughLoadBalancer &&
+      !usesNodePorts(flags, platform) &&
+      nodeServices.includes(service)
+    )
+      return entry({ type: 'Route' });
     if (domain)
       return entry({
         type: 'Route',

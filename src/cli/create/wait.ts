@@ -7,10 +7,10 @@ import { clusterFlags, type Duration } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';
 import { waitFor } from '../waiter.ts';
 
-/** Waits until the cluster is Available and the pool, if there is one, has its nodes. */
+/** Waits until the cluster is Available and the pools have their nodes. */
 export function waitUntilReady(
   management: Management,
-  { cluster, pool, timeout }: { cluster: ObjectRef; pool: ObjectRef | undefined; timeout: Duration },
+  { cluster, pools, timeout }: { cluster: ObjectRef; pools: ObjectRef[]; timeout: Duration },
 ): Promise<void> {
   return waitFor(management, {
     goal: `${keyOf(cluster)} to be ready`,
@@ -18,7 +18,7 @@ export function waitUntilReady(
     advice: `The operator carries on. Follow it with: hypershift status ${clusterFlags(cluster)}`,
     watch(watches) {
       const latestCluster = watches.one(hostedClusters, cluster);
-      const latestPool = pool && watches.one(nodePools, pool);
+      const latestPools = pools.map((ref) => ({ ref, latest: watches.one(nodePools, ref) }));
       return () => {
         const live = stillThere(latestCluster(), `HostedCluster ${keyOf(cluster)}`);
         const available = availabilityStep(live);
@@ -26,7 +26,7 @@ export function waitUntilReady(
           // Available decides: a component that runs on nodes must not hold up a cluster without any.
           ...componentSteps(live).filter(({ done }) => done || !available.done),
           available,
-          ...(latestPool ? [poolStep(stillThere(latestPool(), `NodePool ${keyOf(pool)}`))] : []),
+          ...latestPools.map(({ ref, latest }) => poolStep(stillThere(latest(), `NodePool ${keyOf(ref)}`))),
         ];
       };
     },
