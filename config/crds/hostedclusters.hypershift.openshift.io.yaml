@@ -328,6 +328,10 @@ spec:
                           type: string
                           minLength: 1
                           description: The resource group that instances and load balancers go in.
+                        resourceGroupID:
+                          type: string
+                          minLength: 1
+                          description: The ID of that group, which instances are made with.
                         vpc:
                           type: string
                           minLength: 1

@@ -1,3 +1,4 @@
+import type { PolicyRule } from 'kubernetes-types/rbac/v1.d.ts';
 import { priorityClassNames } from '../api/components.ts';
 import { group, labels, managedBy } from '../api/names.ts';
 import { fieldEnv, flags, probes, unprivileged } from '../kube/container.ts';
@@ -56,8 +57,8 @@ export const operatorSelector = Object.entries(operatorLabels)
   .map(([key, value]) => `${key}=${value}`)
   .join(',');
 
-/** Everything but the CRDs, in the order in which to apply it. */
-export function operatorObjects(settings: OperatorSettings): KubeObject[] {
+/** Everything but the CRDs, in the order in which to apply it. `platformRules` join the operator's ClusterRole. */
+export function operatorObjects(settings: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
   const classes = priorityClasses().map((each) => ({
     ...each,
     metadata: { ...each.metadata, labels: operatorLabels },
@@ -65,7 +66,7 @@ export function operatorObjects(settings: OperatorSettings): KubeObject[] {
   return [
     operatorNamespace(settings),
     ...classes,
-    ...operatorAccess(settings),
+    ...operatorAccess(settings, platformRules),
     ...releaseInfoMap(settings),
     operatorDeployment(settings),
   ];
@@ -84,14 +85,14 @@ function operatorNamespace({ namespace }: OperatorSettings): Namespace {
   });
 }
 
-function operatorAccess({ namespace }: OperatorSettings): KubeObject[] {
+function operatorAccess({ namespace }: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
   const clusterWide = { name: roleName, labels: operatorLabels };
   const local = { ...clusterWide, namespace };
   const subjects = [{ kind: serviceAccounts.kind, name, namespace }];
   const role = { apiGroup: 'rbac.authorization.k8s.io', name: roleName };
   return [
     manifest(serviceAccounts, { metadata: { ...local, name } }),
-    manifest(clusterRoles, { metadata: clusterWide, rules: operatorClusterRules }),
+    manifest(clusterRoles, { metadata: clusterWide, rules: [...operatorClusterRules, ...platformRules] }),
     manifest(clusterRoleBindings, {
       metadata: clusterWide,
       roleRef: { ...role, kind: clusterRoles.kind },

@@ -4,6 +4,7 @@ import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { configMaps, crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
+import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
@@ -26,7 +27,7 @@ export async function install(flags: InstallFlags): Promise<void> {
     const assignsUserIDs = settings.assignsUserIDs || detected.assignsUserIDs;
     const dns = request && (await completeDNSRequest(management, namespace, request));
     const dnsObjects = dns ? externalDNSObjects({ ...settings, assignsUserIDs }, dns) : [];
-    const objects = [...operatorObjects({ ...settings, assignsUserIDs }), ...dnsObjects];
+    const objects = [...operatorObjects({ ...settings, assignsUserIDs }, operatorRules()), ...dnsObjects];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
     if (!flags.sharedRouter && (await hasSharedRouter(management)))

@@ -5,6 +5,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { type KubeObject, secrets } from '../../kube/resources.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
+import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
@@ -16,7 +17,7 @@ export async function render(flags: InstallFlags): Promise<void> {
   const dns = await dnsRequest(flags);
   const items = [
     ...(flags.outputs === 'resources' ? [] : customResourceDefinitions()),
-    ...(flags.outputs === 'crds' ? [] : operatorObjects(settings)),
+    ...(flags.outputs === 'crds' ? [] : operatorObjects(settings, operatorRules())),
     ...(flags.outputs === 'crds' || !dns ? [] : shownDNSObjects(settings, dns, flags)),
   ];
   const text =

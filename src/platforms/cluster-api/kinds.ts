@@ -5,6 +5,9 @@ import { resource, type KubeObject, type Resource } from '../../kube/resources.t
 export const coreGroup = 'cluster.x-k8s.io';
 export const infrastructureGroup = `infrastructure.${coreGroup}`;
 
+/** On everything of one Cluster. Its webhooks would add this, but they do not run here. */
+export const clusterNameLabel = `${coreGroup}/cluster-name`;
+
 /**
  * The version that Cluster API stores since 1.11, and both providers too. Any other would need their conversion
  * webhooks, which do not run here.
