@@ -1674,9 +1674,21 @@ spec:
                                 awsKms:
                                   type: string
                                   description: The ARN of a role that may use the keys.
-                              required:
-                                - awsKms
+                                credentials:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 253
+                                      description: The name of an object in the same namespace.
+                                  required:
+                                    - name
+                                  description: A Secret whose key credentials is an AWS credentials file, in place of awsKms.
                               description: How the plug-in authenticates.
+                              x-kubernetes-validations:
+                                - rule: (has(self.awsKms) && self.awsKms != '') != has(self.credentials)
+                                  message: needs either awsKms or credentials, not both
                           required:
                             - region
                             - activeKey

@@ -5,7 +5,11 @@ const aws = z.object({
   provider: z.literal('AWS'),
   arn: z.string(),
   region: z.string(),
-  roleARN: z.string(),
+  /** Either this or `credentials`. */
+  roleARN: z.string().optional(),
+  credentials: z
+    .object({ accessKeyId: z.string(), secretAccessKey: z.string(), sessionToken: z.string().optional() })
+    .optional(),
   endpoint: z.string().optional(),
   stsEndpoint: z.string().optional(),
 });

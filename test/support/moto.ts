@@ -67,7 +67,7 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
     if (call.params.WebIdentityToken) moto.webIdentityTokens.push(call.params.WebIdentityToken);
     const forward = async (): Promise<Answer> => {
       const headers = Object.entries(request.headers)
-        .filter(([name]) => /^(authorization|cache-control|content-type|x-amz-)/.test(name))
+        .filter(([name]) => /^(authorization|cache-control|content-type|if-|x-amz-)/.test(name))
         .map(([name, value]) => [name, String(value)]);
       const reply = await fetch(origin + call.path, {
         method: request.method,

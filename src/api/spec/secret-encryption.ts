@@ -8,6 +8,7 @@ import {
   list,
   object,
   optionalReference,
+  options,
   reference,
   text,
   withRules,
@@ -22,9 +23,18 @@ const aws = object('Settings for AWS KMS.', {
   backupKey: awsKey.describe('An earlier key, which only decrypts.').optional(),
   endpoint: httpsUrl("Where KMS is, if not at the region's public endpoint.").optional(),
   stsEndpoint: httpsUrl("Where STS is, if not at the region's public endpoint.").optional(),
-  auth: object('How the plug-in authenticates.', {
-    awsKms: text('The ARN of a role that may use the keys.'),
-  }),
+  auth: withRules(
+    options('How the plug-in authenticates.', {
+      awsKms: text('The ARN of a role that may use the keys.'),
+      credentials: reference(
+        'A Secret whose key credentials is an AWS credentials file, in place of awsKms.',
+      ),
+    }),
+    {
+      rule: "(has(self.awsKms) && self.awsKms != '') != has(self.credentials)",
+      message: 'needs either awsKms or credentials, not both',
+    },
+  ),
 });
 
 const ibmcloud = object('Settings for IBM Key Protect.', {

@@ -2,7 +2,7 @@
 import { type KmsConfig, kmsHealthPort } from '../../api/kms-protocol.ts';
 import { flags } from '../../kube/container.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
+import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { programCommand } from '../../release/own-image.ts';
@@ -12,7 +12,7 @@ import { dialFlags } from '../dial-flags.ts';
 import { isKms } from '../encryption/keys.ts';
 import type { Provider } from '../encryption/providers.ts';
 import { serviceAccountFields, serviceAccountKey } from '../keys.ts';
-import { scratchMount, secretMount } from '../mounts.ts';
+import { type Mount, scratchMount, secretMount } from '../mounts.ts';
 import { additionalCAs } from '../setting-references.ts';
 
 const encryptedResources = ['secrets', 'configmaps'];
@@ -28,6 +28,10 @@ function entryOf({ name, key }: Provider): object {
     : { aescbc: { keys: [{ name, secret: key.secret }] } };
 }
 
+function secretOf({ name }: Mount, files: Record<string, string>): Secret {
+  return manifest(secrets, { metadata: { name }, data: encodeData(files) });
+}
+
 export function encryption(controlPlane: ControlPlane): Part {
   const { spec, inputs, ownImage } = controlPlane;
   const providers = controlPlane.encryptionProviders();
@@ -41,30 +45,34 @@ export function encryption(controlPlane: ControlPlane): Part {
     signingKeyFile: `${tokenKey.path}/${serviceAccountFields.key}`,
     ca: additionalCAs(inputs),
   };
+  const pluginFiles = { 'kms.json': JSON.stringify(plugin) };
+  // The API server's container must not be able to read a cloud's credentials.
+  const isApart = keys.some(({ key }) => key.provider !== 'AWS' || key.credentials);
   const files = {
     'config.yaml': toYaml({
       apiVersion: 'apiserver.config.k8s.io/v1',
       kind: 'EncryptionConfiguration',
       resources: [{ resources: encryptedResources, providers: providers.map(entryOf) }],
     }),
-    ...(keys.length > 0 && { 'kms.json': JSON.stringify(plugin) }),
+    ...(keys.length > 0 && !isApart && pluginFiles),
   };
   // Named for its content, so that a container which restarts in an old pod still agrees with its neighbour.
   const config = secretMount(`kas-secret-encryption-config-${contentHash(files, 8)}`);
+  const pluginConfig = isApart ? secretMount(`kms-plugin-config-${contentHash(pluginFiles, 8)}`) : config;
   const sidecar: ContainerSpec = {
     name: 'kms-plugin',
     image: ownImage,
     command: [
       ...programCommand('kms-plugin'),
-      ...flags({ config: `${config.path}/kms.json`, 'health-port': kmsHealthPort }),
+      ...flags({ config: `${pluginConfig.path}/kms.json`, 'health-port': kmsHealthPort }),
       ...dialFlags(controlPlane),
     ],
-    mounts: [config, sockets, tokenKey],
+    mounts: [pluginConfig, sockets, tokenKey],
     health: { port: kmsHealthPort, live: '/healthz', ready: '/readyz' },
     requests: { cpu: '10m', memory: '64Mi' },
   };
   return {
-    objects: [manifest(secrets, { metadata: { name: config.name }, data: encodeData(files) })],
+    objects: [secretOf(config, files), ...(isApart ? [secretOf(pluginConfig, pluginFiles)] : [])],
     flags: flags({ 'encryption-provider-config': `${config.path}/config.yaml` }),
     ...(keys.length > 0
       ? { mounts: [config, sockets], sidecars: [sidecar], dialsOut: true }

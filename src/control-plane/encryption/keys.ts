@@ -2,6 +2,7 @@
 // so that no edit of the spec, or of a Secret that it refers to, can take one away.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { credentialsKey, credentialsProblem, parseCredentials } from '../../api/aws-credentials.ts';
 import { unsupportedEncryption } from '../../api/encryption-validation.ts';
 import type { HostedClusterSpec } from '../../api/hosted-cluster.ts';
 import { type KmsKey, kmsKey } from '../../api/kms-protocol.ts';
@@ -18,7 +19,12 @@ type Spec = Pick<HostedClusterSpec, 'secretEncryption' | 'platform'>;
 const encryptionKey = z.union([z.object({ provider: z.literal('aescbc'), secret: z.string() }), kmsKey]);
 export type EncryptionKey = z.output<typeof encryptionKey>;
 
-const roles = { activeKey: 'aescbc-active', backupKey: 'aescbc-backup', apiKey: 'key-protect' };
+const roles = {
+  activeKey: 'aescbc-active',
+  backupKey: 'aescbc-backup',
+  apiKey: 'key-protect',
+  aws: 'aws-kms',
+};
 const field = 'key.json';
 const aescbcKeyBytes = 32;
 
@@ -34,6 +40,14 @@ export function encryptionReferences(spec: Spec): Reference[] {
       binary: true,
       problem: lengthProblem,
     })),
+    {
+      role: roles.aws,
+      path: 'spec.secretEncryption.kms.aws.auth.credentials',
+      kind: 'Secret',
+      name: kms?.aws?.auth.credentials?.name,
+      keys: [credentialsKey],
+      problem: (values) => credentialsProblem(values[credentialsKey] ?? ''),
+    },
     {
       role: roles.apiKey,
       path: 'spec.secretEncryption.kms.ibmcloud.auth.unmanaged.credentials',
@@ -65,11 +79,12 @@ export function wantedKeys(spec: Spec, inputs: Inputs): EncryptionKey[] {
   if (aws) {
     const endpointOf = (service: string): string | undefined =>
       spec.platform.aws?.serviceEndpoints?.find(({ name }) => name === service)?.url;
+    const file = inputs[roles.aws]?.values[credentialsKey];
     return [aws.activeKey, aws.backupKey ?? []].flat().map(({ arn }) => ({
       provider: 'AWS',
       arn,
       region: aws.region,
-      roleARN: aws.auth.awsKms,
+      ...(file ? { credentials: parseCredentials(file) } : { roleARN: aws.auth.awsKms }),
       endpoint: aws.endpoint || endpointOf('kms'),
       stsEndpoint: aws.stsEndpoint || endpointOf('sts'),
     }));

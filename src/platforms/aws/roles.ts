@@ -1,8 +1,7 @@
 // The parts of a hosted cluster that call AWS. Each has a role, or a Secret with a user's key.
+import { credentialsKey, credentialsProblem } from '../../api/aws-credentials.ts';
 import type { AwsCluster } from '../../api/spec/aws.ts';
 import type { Reference } from '../../control-plane/inputs.ts';
-import { messageOf } from '../../kube/errors.ts';
-import { credentialsKey, parseCredentials } from './credentials-file.ts';
 
 export const roles = {
   'cloud-controller': {
@@ -45,13 +44,4 @@ export function awsReferences(aws: AwsCluster | undefined): Reference[] {
     keys: [credentialsKey],
     problem: (values) => credentialsProblem(values[credentialsKey] ?? ''),
   }));
-}
-
-export function credentialsProblem(text: string): string | undefined {
-  try {
-    parseCredentials(text);
-    return undefined;
-  } catch (error) {
-    return `${messageOf(error)}.`;
-  }
 }

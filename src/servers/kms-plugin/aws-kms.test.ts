@@ -55,6 +55,13 @@ test('FIPS mode picks the FIPS endpoints, except where one is given', async () =
   expect((await decrypt([], { endpoint: 'https://own.example' }, true)).hosts).toEqual(['sts-fips', 'own']);
 });
 
+test("a user's key signs the calls, and STS is not asked", async () => {
+  const key = { accessKeyId: 'AKIAUSER', secretAccessKey: 's' };
+  const { outcome, hosts, requests } = await decrypt([], { roleARN: undefined, credentials: key });
+  expect({ outcome, hosts }).toEqual({ outcome: `${arn}#abc`, hosts: ['kms'] });
+  expect(requests[0].headers.authorization).toContain('Credential=AKIAUSER/');
+});
+
 test('an expired session is replaced, and a dropped connection is retried', async () => {
   const expired = await decrypt([[400, '{"__type":"ExpiredTokenException"}']]);
   expect(expired).toMatchObject({ outcome: `${arn}#abc`, hosts: ['sts', 'kms', 'sts', 'kms'] });

@@ -1,4 +1,4 @@
-// AWS KMS, as the role that trusts the hosted cluster's own issuer.
+// AWS KMS, as the role that trusts the hosted cluster's own issuer, or with a user's key.
 import { DecryptCommand, EncryptCommand, KMSClient, type KMSClientConfig } from '@aws-sdk/client-kms';
 import { AssumeRoleWithWebIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { z } from 'zod';
@@ -33,8 +33,18 @@ export function awsKey(key: Key, settings: AwsSettings): CloudKey {
     (deadline) => assumeRole(key, settings, deadline),
     (error) => error instanceof Error && staleSession.includes(error.name),
   );
+  const { credentials } = key;
+  const use = async <T>(deadline: Deadline, send: (kms: KMSClient) => Promise<T>): Promise<T> =>
+    credentials
+      ? send(
+          new KMSClient({
+            ...clientConfig(key.region, key.endpoint, settings),
+            credentials: { ...credentials },
+          }),
+        )
+      : session.use(deadline, send);
   const call = <T>(deadline: Deadline, send: (kms: KMSClient) => Promise<T>): Promise<T> =>
-    explained('AWS KMS', session.use(deadline, send), deadline);
+    explained('AWS KMS', use(deadline, send), deadline);
   const context = { EncryptionContext: { purpose } };
   // An alias may since have been pointed at another key. A ciphertext names its own.
   const decryptor = key.arn.includes(':alias/') ? {} : { KeyId: key.arn };
