@@ -9,6 +9,8 @@ import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { dnsRequest } from '../../src/cli/install/dns-settings.ts';
 import { hasSharedRouter } from '../../src/cli/install/shared-router.ts';
 import { findOperator } from '../../src/cli/management-cluster.ts';
+import { operatorAccess } from '../../src/controllers/aws/operator-access.ts';
+import type { Context } from '../../src/controllers/context.ts';
 import { parseOperatorFlags } from '../../src/controllers/flags.ts';
 import { operatorLabels } from '../../src/install/operator.ts';
 import { Client } from '../../src/kube/client.ts';
@@ -25,7 +27,13 @@ import {
   secrets,
   serviceAccounts,
 } from '../../src/kube/resources.ts';
+import { secretValues } from '../../src/kube/secret-data.ts';
 import { parseYamlDocuments, toYaml } from '../../src/kube/yaml.ts';
+import {
+  oidcConfigMap,
+  oidcSecretName,
+  privateLinkSecretName,
+} from '../../src/platforms/aws/operator-secrets.ts';
 import { infoOf, parseReleaseInfo } from '../../src/release/release-info.ts';
 import { defaultRelease, findRelease } from '../../src/release/releases.ts';
 import { sampleCluster } from '../support/api-objects.ts';
@@ -398,6 +406,58 @@ test("a Secret of the user's is neither overwritten nor removed", async () => {
   });
   expect((await dnsPod()).spec.volumes).toBeUndefined();
   expect((await client.get(secrets, dnsSecret)).data).toEqual(data);
+});
+
+const oidcSecret = { namespace: 'hypershift', name: oidcSecretName };
+const privateSecret = { namespace: 'hypershift', name: privateLinkSecretName };
+const privateFlags = ['--private-platform=AWS', '--aws-private-region=us-east-1'];
+const valuesOf = async (key: typeof oidcSecret) => secretValues(await client.get(secrets, key));
+
+test('the operator is given AWS credentials from a file or by reference, until an install without them', async () => {
+  await writeFile(join(folder, 'aws'), awsProfile('hunter2'));
+  const flags = [
+    '--oidc-storage-provider-s3-bucket-name=issuers',
+    '--oidc-storage-provider-s3-region=ca-central-1',
+    `--oidc-storage-provider-s3-credentials=${join(folder, 'aws')}`,
+    ...privateFlags,
+    `--aws-private-secret=${dnsSecret.name}`,
+    '--aws-endpoint=https://aws.example',
+  ];
+  const [rendered, installed] = await Promise.all([
+    runCli(['install', 'render', '--outputs=resources', ...flags]),
+    hypershift('install', ...flags),
+  ]);
+  expect(rendered.stderr).toContain(`${oidcSecretName} is left out`);
+  expect(rendered.stdout).toContain(`name: ${privateLinkSecretName}`);
+  expect(rendered.stdout).not.toContain(oidcSecretName);
+  expect(installed).toMatchObject({ code: 0 });
+  const place = { region: 'ca-central-1', endpoint: 'https://aws.example' };
+  expect(await valuesOf(oidcSecret)).toEqual({
+    ...place,
+    bucket: 'issuers',
+    credentials: awsProfile('hunter2'),
+  });
+  expect((await client.get(configMaps, oidcConfigMap)).data).toEqual({ ...place, name: 'issuers' });
+  const context = { client, namespace: 'hypershift', signal: AbortSignal.timeout(10_000) } as Context;
+  expect((await operatorAccess(context, privateLinkSecretName)).aws.access).toMatchObject({
+    region: 'us-east-1',
+    credentials: { secretAccessKey: 'theirs' },
+  });
+
+  expect((await hypershift('install')).stderr).toContain('was removed, since --private-platform AWS');
+  expect([await valuesOf(oidcSecret), await valuesOf(privateSecret)]).toEqual([{}, {}]);
+  expect(await client.get(configMaps, oidcConfigMap)).toBeUndefined();
+});
+
+test("a Secret of the user's under the name that the operator reads must agree with the flags", async () => {
+  const install = () =>
+    hypershift('install', ...privateFlags, `--aws-private-secret=${privateLinkSecretName}`);
+  const data = { credentials: base64(awsProfile('theirs')) };
+  await client.create(secrets, manifest(secrets, { metadata: privateSecret, data }));
+  expect(await install()).toMatchObject(refusal('its key "region" is not what the flags say'));
+  const agreeing = await client.patch(secrets, privateSecret, { data: { region: base64('us-east-1') } });
+  expect(await install()).toMatchObject({ code: 0, stderr: '' });
+  expect(await client.get(secrets, privateSecret)).toEqual(agreeing);
 });
 
 test('uninstall refuses while a cluster exists, and afterwards removes everything', async () => {

@@ -57,7 +57,7 @@ export function registerInstall(parent: Command): void {
     .option('--wait-until-crds-established', 'wait until the CRDs are served, which is always done')
     .addOption(durationOption('--timeout', 'how long each wait may take', '5m'))
     .option('--render', 'the same as "install render"')
-    .option('--render-sensitive', 'when rendering, also print the credentials of external-dns')
+    .option('--render-sensitive', 'when rendering, also print the Secrets that hold credentials')
     .addOption(
       new Option('--format <format>', 'format to render in').choices(['yaml', 'json']).default('yaml'),
     )
@@ -78,6 +78,7 @@ export function registerInstall(parent: Command): void {
       return (await import('./install.ts')).install(flags);
     });
   addExternalDNSFlags(install);
+  addAwsFlags(install);
 
   install
     .command('render')
@@ -131,6 +132,32 @@ function addExternalDNSFlags(install: Command): void {
       'also publish the hosts of OpenShift Routes (default: detected, but not by render)',
     )
     .option('--external-dns-image <image>', `image of external-dns (default: ${defaultExternalDNSImage})`);
+}
+
+function addAwsFlags(install: Command): void {
+  const oidc = '--oidc-storage-provider-s3';
+  const inSecret = "Secret in the operator's namespace that has that file instead";
+  const underKey = 'key of that Secret (default: "credentials")';
+  install
+    .option(`${oidc}-bucket-name <name>`, 'S3 bucket in which to publish the OIDC documents of AWS clusters')
+    .option(`${oidc}-region <region>`, 'region of that bucket')
+    .option(`${oidc}-credentials <file>`, 'AWS credentials file for writing to that bucket')
+    .option(`${oidc}-secret <name>`, inSecret)
+    .option(`${oidc}-secret-key <key>`, underKey)
+    .addOption(
+      new Option('--private-platform <platform>', 'cloud in which to offer private clusters over PrivateLink')
+        .choices(['AWS', 'None'])
+        .default('None'),
+    )
+    .option('--aws-private-region <region>', 'region of the management cluster')
+    .option('--aws-private-creds <file>', "AWS credentials file for the management cluster's account")
+    .option('--aws-private-secret <name>', inSecret)
+    .option('--aws-private-secret-key <key>', underKey)
+    .option(
+      '--aws-endpoint <url>',
+      "where the operator uses these credentials (default: AWS's own endpoints)",
+    )
+    .option('--aws-ca-bundle <file>', 'PEM certificates to trust there, besides the public ones');
 }
 
 async function render(flags: InstallFlags): Promise<void> {

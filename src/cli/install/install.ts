@@ -8,10 +8,12 @@ import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
+import { checkUsersSecret, grantObjects, pruneGrants } from './aws-grants.ts';
+import { awsGrants } from './aws-settings.ts';
 import { dnsRequest } from './dns-settings.ts';
 import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
 import type { InstallFlags } from './options.ts';
-import { isOurs, mayBeUsers, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { isOurs, mayBeUsers, ownCrds, removeIfOurs, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
 import { hasSharedRouter } from './shared-router.ts';
@@ -21,13 +23,19 @@ export async function install(flags: InstallFlags): Promise<void> {
   const definitions = customResourceDefinitions();
   const settings = await operatorSettings(flags);
   const request = await dnsRequest(flags);
+  const grants = await awsGrants(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
     const detected = await detectManagement(management.client, management.signal);
     const assignsUserIDs = settings.assignsUserIDs || detected.assignsUserIDs;
     const dns = request && (await completeDNSRequest(management, namespace, request));
     const dnsObjects = dns ? externalDNSObjects({ ...settings, assignsUserIDs }, dns) : [];
-    const objects = [...operatorObjects({ ...settings, assignsUserIDs }, operatorRules()), ...dnsObjects];
+    for (const grant of grants) await checkUsersSecret(management, namespace, grant);
+    const objects = [
+      ...operatorObjects({ ...settings, assignsUserIDs }, operatorRules()),
+      ...grantObjects(namespace, grants),
+      ...dnsObjects,
+    ];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
     if (!flags.sharedRouter && (await hasSharedRouter(management)))
@@ -56,7 +64,9 @@ export async function install(flags: InstallFlags): Promise<void> {
       management,
       objects.filter((object) => !isUsers(object)),
     );
-    if (settings.releaseInfo === undefined) await removeReleaseInfo(management, namespace);
+    if (settings.releaseInfo === undefined)
+      await removeIfOurs(management, configMaps, { namespace, name: releaseInfoName });
+    await pruneGrants(management, namespace, grants);
     await pruneExternalDNS(management, namespace, dnsObjects, dns?.secretName);
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
@@ -91,12 +101,6 @@ async function refuseConflicts(
 
 async function applyAll({ client, signal }: Management, objects: KubeObject[]): Promise<void> {
   for (const object of objects) await client.apply(resourceOf(object), object, { signal });
-}
-
-async function removeReleaseInfo({ client, signal }: Management, namespace: string): Promise<void> {
-  const live = await client.get(configMaps, { namespace, name: releaseInfoName }, { signal });
-  if (live && isOurs(live))
-    await client.delete(configMaps, live.metadata, { uid: live.metadata.uid, signal });
 }
 
 function waitForOperator(management: Management, { namespace, timeout }: InstallFlags): Promise<void> {

@@ -47,6 +47,18 @@ export function isOurs({ metadata }: KubeObject): boolean {
   return metadata.labels?.[labels.managedBy] === managedBy;
 }
 
+/** Whether there was such an object. */
+export async function removeIfOurs(
+  { client, signal }: Management,
+  resource: Resource,
+  key: { namespace: string; name: string },
+): Promise<boolean> {
+  const live = await client.get(resource, key, { signal });
+  if (!live || !isOurs(live)) return false;
+  await client.delete(resource, live.metadata, { uid: live.metadata.uid, signal });
+  return true;
+}
+
 /** Whether the user may have made this beforehand. It then stays as it is, unmarked, so that uninstall leaves it. */
 export function mayBeUsers(object: KubeObject): boolean {
   return [namespaces.kind, priorityClassKind.kind].includes(object.kind);

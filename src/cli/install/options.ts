@@ -13,7 +13,22 @@ export interface ExternalDNSFlags {
   externalDnsOpenshiftRoutes?: boolean;
 }
 
-export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags {
+export interface AwsFlags {
+  oidcStorageProviderS3BucketName?: string;
+  oidcStorageProviderS3Region?: string;
+  oidcStorageProviderS3Credentials?: string;
+  oidcStorageProviderS3Secret?: string;
+  oidcStorageProviderS3SecretKey?: string;
+  privatePlatform?: 'AWS' | 'None';
+  awsPrivateRegion?: string;
+  awsPrivateCreds?: string;
+  awsPrivateSecret?: string;
+  awsPrivateSecretKey?: string;
+  awsEndpoint?: string;
+  awsCaBundle?: string;
+}
+
+export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlags {
   namespace: string;
   hypershiftImage: string;
   imagePullPolicy: string;

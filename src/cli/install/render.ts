@@ -3,11 +3,14 @@ import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, type OperatorSettings } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { type KubeObject, secrets } from '../../kube/resources.ts';
+import { isKind, type KubeObject, secrets } from '../../kube/resources.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
+import { credentialsKey } from '../../platforms/aws/credentials-file.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
+import { grantObjects } from './aws-grants.ts';
+import { awsGrants } from './aws-settings.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
 import type { InstallFlags } from './options.ts';
 import { operatorSettings } from './settings.ts';
@@ -15,11 +18,14 @@ import { operatorSettings } from './settings.ts';
 export async function render(flags: InstallFlags): Promise<void> {
   const settings = await operatorSettings(flags);
   const dns = await dnsRequest(flags);
+  const grants = await awsGrants(flags);
   const items = [
     ...(flags.outputs === 'resources' ? [] : customResourceDefinitions()),
-    ...(flags.outputs === 'crds' ? [] : operatorObjects(settings, operatorRules())),
-    ...(flags.outputs === 'crds' || !dns ? [] : shownDNSObjects(settings, dns, flags)),
-  ];
+    ...(flags.outputs === 'crds'
+      ? []
+      : [...operatorObjects(settings, operatorRules()), ...grantObjects(settings.namespace, grants)]),
+    ...(flags.outputs === 'crds' || !dns ? [] : dnsObjects(settings, dns)),
+  ].filter((object) => isShown(object, flags));
   const text =
     flags.format === 'json'
       ? `${JSON.stringify({ apiVersion: 'v1', kind: 'List', items }, undefined, 2)}\n`
@@ -34,7 +40,7 @@ export async function render(flags: InstallFlags): Promise<void> {
   });
 }
 
-function shownDNSObjects(settings: OperatorSettings, dns: DNSRequest, flags: InstallFlags): KubeObject[] {
+function dnsObjects(settings: OperatorSettings, dns: DNSRequest): KubeObject[] {
   const { ownerID } = dns;
   if (ownerID === undefined) {
     throw new Error(
@@ -42,12 +48,16 @@ function shownDNSObjects(settings: OperatorSettings, dns: DNSRequest, flags: Ins
         "For the one that install would use: kubectl get namespace kube-system -o jsonpath='{.metadata.uid}'",
     );
   }
-  // The whole Secret is left out, because applying an emptied one would erase the real one.
-  return externalDNSObjects(settings, { ...dns, ownerID }).filter(({ kind, metadata }) => {
-    if (kind !== secrets.kind || flags.renderSensitive) return true;
-    warn(
-      `Secret ${keyOf(metadata)} is left out. Create it yourself, with the key "credentials", or add --render-sensitive`,
-    );
-    return false;
-  });
+  return externalDNSObjects(settings, { ...dns, ownerID });
+}
+
+// The whole Secret is left out, because applying an emptied one would erase the real one.
+function isShown(object: KubeObject, { renderSensitive }: InstallFlags): boolean {
+  const keys = isKind(secrets, object) ? Object.keys(object.data ?? {}) : [];
+  if (renderSensitive || !keys.includes(credentialsKey)) return true;
+  const named = `${keys.length > 1 ? 'keys' : 'key'} ${keys.map((key) => `"${key}"`).join(', ')}`;
+  warn(
+    `Secret ${keyOf(object.metadata)} is left out. Create it yourself, with the ${named}, or add --render-sensitive`,
+  );
+  return false;
 }
