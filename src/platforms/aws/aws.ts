@@ -26,6 +26,8 @@ export interface AwsAccess {
   /** PEM certificates to trust besides the public ones. */
   ca?: string | undefined;
   fips?: boolean | undefined;
+  /** Sends each call only once, for those that are not safe to repeat. */
+  noRetries?: boolean | undefined;
   /** Ends every call, and every pause between its attempts. */
   signal: AbortSignal;
 }
@@ -100,7 +102,7 @@ export class Aws {
       // Otherwise the environment could choose "auto", which asks the instance metadata service.
       defaultsMode: 'standard',
       retryMode: 'standard',
-      maxAttempts,
+      maxAttempts: this.access.noRetries ? 1 : maxAttempts,
       requestHandler: requestHandler(this.#http, signal),
     });
     // Every client's stack has the same shape, but is typed by its own commands.

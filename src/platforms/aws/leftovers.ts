@@ -7,7 +7,9 @@ import { allOf, type Aws } from './aws.ts';
 import { isAwsError, notFound, unless } from './errors.ts';
 import { clusterTag, ownedFilter } from './names.ts';
 
-type AwsTags = { Key?: string | undefined; Value?: string | undefined }[] | undefined;
+export type Progress = (line: string) => void;
+
+export type AwsTags = { Key?: string | undefined; Value?: string | undefined }[] | undefined;
 
 export function isOwned(infraID: string, tags: AwsTags): boolean {
   return (tags ?? []).some(({ Key, Value }) => Key === clusterTag(infraID) && Value === 'owned');
@@ -17,9 +19,13 @@ export function isOwned(infraID: string, tags: AwsTags): boolean {
 const blocked = /^(DependencyViolation|OperationNotPermitted|IncorrectState)$|InUse/;
 
 /** Empty if `deletion` succeeds or finds nothing to delete. Otherwise `what`, and why it stays. */
-export async function leftAfter(what: string, deletion: Promise<unknown>): Promise<string[]> {
+export async function leftAfter(
+  what: string,
+  deletion: Promise<unknown>,
+  progress?: Progress,
+): Promise<string[]> {
   try {
-    await unless(deletion, notFound);
+    if (await unless(deletion, notFound)) progress?.(`Removed ${what}`);
     return [];
   } catch (error) {
     if (!isAwsError(error, blocked)) throw error;
@@ -28,22 +34,25 @@ export async function leftAfter(what: string, deletion: Promise<unknown>): Promi
 }
 
 /** Load balancers, their target groups, and the security groups that the cloud controller made for them. */
-export async function removeLoadBalancers(aws: Aws, infraID: string): Promise<string[]> {
+export async function removeLoadBalancers(aws: Aws, infraID: string, progress?: Progress): Promise<string[]> {
   const left: string[] = [];
   const { classic, v2 } = await ownedLoadBalancers(aws, infraID);
   for (const { LoadBalancerName } of classic) {
     const deletion = aws.elb.send(new elb.DeleteLoadBalancerCommand({ LoadBalancerName }));
-    left.push(...(await leftAfter(`load balancer ${LoadBalancerName}`, deletion)));
+    left.push(...(await leftAfter(`load balancer ${LoadBalancerName}`, deletion, progress)));
   }
   for (const { LoadBalancerArn, LoadBalancerName } of v2) {
     const deletion = aws.elbv2.send(new elbv2.DeleteLoadBalancerCommand({ LoadBalancerArn }));
-    left.push(...(await leftAfter(`load balancer ${LoadBalancerName}`, deletion)));
+    left.push(...(await leftAfter(`load balancer ${LoadBalancerName}`, deletion, progress)));
   }
   for (const { TargetGroupArn, TargetGroupName } of await ownedTargetGroups(aws, infraID)) {
     const deletion = aws.elbv2.send(new elbv2.DeleteTargetGroupCommand({ TargetGroupArn }));
-    left.push(...(await leftAfter(`target group ${TargetGroupName}`, deletion)));
+    left.push(...(await leftAfter(`target group ${TargetGroupName}`, deletion, progress)));
   }
-  return [...left, ...(await removeSecurityGroups(aws, infraID, (name) => isForLoadBalancer(name, infraID)))];
+  return [
+    ...left,
+    ...(await removeSecurityGroups(aws, infraID, (name) => isForLoadBalancer(name, infraID), progress)),
+  ];
 }
 
 /** The cloud controller's names start with k8s-. Ours start with the infra ID, which may do so too. */
@@ -57,6 +66,7 @@ export async function removeSecurityGroups(
   aws: Aws,
   infraID: string,
   isChosen: (name: string) => boolean,
+  progress?: Progress,
 ): Promise<string[]> {
   const owned = await allOf(
     ec2.paginateDescribeSecurityGroups({ client: aws.ec2 }, { Filters: [ownedFilter(infraID)] }),
@@ -76,7 +86,7 @@ export async function removeSecurityGroups(
   const left: string[] = [];
   for (const { GroupId, GroupName } of chosen) {
     const deletion = aws.ec2.send(new ec2.DeleteSecurityGroupCommand({ GroupId }));
-    left.push(...(await leftAfter(`security group ${GroupName}`, deletion)));
+    left.push(...(await leftAfter(`security group ${GroupName}`, deletion, progress)));
   }
   return left;
 }
@@ -94,7 +104,7 @@ function rulesNaming(groupIDs: Set<string | undefined>, rules: ec2.IpPermission[
 }
 
 /** A volume that is attached stays until its instance lets go of it. */
-export async function removeVolumes(aws: Aws, infraID: string): Promise<string[]> {
+export async function removeVolumes(aws: Aws, infraID: string, progress?: Progress): Promise<string[]> {
   const volumes = await allOf(
     ec2.paginateDescribeVolumes({ client: aws.ec2 }, { Filters: [ownedFilter(infraID)] }),
     (page) => page.Volumes,
@@ -105,15 +115,26 @@ export async function removeVolumes(aws: Aws, infraID: string): Promise<string[]
     const what = `volume ${VolumeId}`;
     if (State === 'in-use')
       left.push(`${what} (attached to ${Attachments.map(({ InstanceId }) => InstanceId).join(', ')})`);
-    else left.push(...(await leftAfter(what, aws.ec2.send(new ec2.DeleteVolumeCommand({ VolumeId })))));
+    else
+      left.push(
+        ...(await leftAfter(what, aws.ec2.send(new ec2.DeleteVolumeCommand({ VolumeId })), progress)),
+      );
   }
   return left;
 }
 
-export async function ownedLoadBalancers(
-  aws: Aws,
-  infraID: string,
-): Promise<{ classic: elb.LoadBalancerDescription[]; v2: elbv2.LoadBalancer[] }> {
+interface LoadBalancers {
+  classic: elb.LoadBalancerDescription[];
+  v2: elbv2.LoadBalancer[];
+}
+
+export function ownedLoadBalancers(aws: Aws, infraID: string): Promise<LoadBalancers> {
+  return loadBalancersTagged(aws, (tags) => isOwned(infraID, tags));
+}
+
+type TagTest = (tags: AwsTags) => boolean;
+
+export async function loadBalancersTagged(aws: Aws, isWanted: TagTest): Promise<LoadBalancers> {
   const classic = await allOf(
     elb.paginateDescribeLoadBalancers({ client: aws.elb }, {}),
     (page) => page.LoadBalancerDescriptions,
@@ -127,8 +148,8 @@ export async function ownedLoadBalancers(
     return new Map(TagDescriptions.map(({ LoadBalancerName, Tags }) => [LoadBalancerName, Tags]));
   };
   return {
-    classic: await keepOwned(infraID, classic, (item) => item.LoadBalancerName, classicTags),
-    v2: await keepOwned(infraID, v2, (item) => item.LoadBalancerArn, v2Tags(aws)),
+    classic: await keepTagged(isWanted, classic, (item) => item.LoadBalancerName, classicTags),
+    v2: await keepTagged(isWanted, v2, (item) => item.LoadBalancerArn, v2Tags(aws)),
   };
 }
 
@@ -137,7 +158,12 @@ async function ownedTargetGroups(aws: Aws, infraID: string): Promise<elbv2.Targe
     elbv2.paginateDescribeTargetGroups({ client: aws.elbv2 }, {}),
     (page) => page.TargetGroups,
   );
-  return keepOwned(infraID, groups, (item) => item.TargetGroupArn, v2Tags(aws));
+  return keepTagged(
+    (tags) => isOwned(infraID, tags),
+    groups,
+    (item) => item.TargetGroupArn,
+    v2Tags(aws),
+  );
 }
 
 type TagReader = (ids: string[]) => Promise<Map<string | undefined, AwsTags>>;
@@ -152,22 +178,22 @@ function v2Tags(aws: Aws): TagReader {
 const maxPerDescribeTags = 20;
 
 /** Load balancing has no filter by tag. */
-async function keepOwned<Item>(
-  infraID: string,
+async function keepTagged<Item>(
+  isWanted: TagTest,
   items: Item[],
   idOf: (item: Item) => string | undefined,
   readTags: TagReader,
 ): Promise<Item[]> {
-  async function ownedIn(batch: Item[]): Promise<Item[]> {
+  async function wantedIn(batch: Item[]): Promise<Item[]> {
     const tags = await unless(readTags(batch.flatMap((item) => idOf(item) ?? [])), notFound);
-    if (tags) return batch.filter((item) => isOwned(infraID, tags.get(idOf(item))));
+    if (tags) return batch.filter((item) => isWanted(tags.get(idOf(item))));
     // One that was deleted since the listing fails the call for all.
     if (batch.length === 1) return [];
     const half = Math.ceil(batch.length / 2);
-    return [...(await ownedIn(batch.slice(0, half))), ...(await ownedIn(batch.slice(half)))];
+    return [...(await wantedIn(batch.slice(0, half))), ...(await wantedIn(batch.slice(half)))];
   }
-  const owned: Item[] = [];
+  const wanted: Item[] = [];
   for (let start = 0; start < items.length; start += maxPerDescribeTags)
-    owned.push(...(await ownedIn(items.slice(start, start + maxPerDescribeTags))));
-  return owned;
+    wanted.push(...(await wantedIn(items.slice(start, start + maxPerDescribeTags))));
+  return wanted;
 }

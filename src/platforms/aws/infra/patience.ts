@@ -1,0 +1,37 @@
+// Bounded waiting for AWS, which is slow to finish some things and slow to show others.
+import { backoffMs, sleep } from '../../../kube/waiting.ts';
+import type { Aws } from '../aws.ts';
+import { isAwsError, notFound } from '../errors.ts';
+
+/** How long a new resource may stay unknown to other calls. */
+export const lagMs: number = 2 * 60_000;
+/** How long a NAT gateway, an instance or a load balancer's interfaces may take to come or go. */
+export const slowMs: number = 10 * 60_000;
+
+/** Yields at once, and then after growing pauses until `limitMs` has passed. Throws if the signal aborts. */
+export async function* attempts({ signal }: Aws, limitMs: number): AsyncGenerator<number> {
+  const deadline = Date.now() + limitMs;
+  for (let attempt = 1; ; attempt++) {
+    signal.throwIfAborted();
+    yield attempt;
+    if (Date.now() >= deadline) return;
+    await sleep(backoffMs(attempt, 100, 10_000), signal);
+  }
+}
+
+/** The codes with which EC2 and Route 53 refuse an ID that is too new. */
+export const tooNew: (string | RegExp)[] = [notFound, 'InvalidVPCId', 'IncorrectState'];
+
+/** For a call that names a resource which may have been made a moment ago. */
+export async function onceVisible<T>(aws: Aws, call: () => Promise<T>, ...otherCodes: string[]): Promise<T> {
+  let failure: unknown;
+  for await (const _ of attempts(aws, lagMs)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!isAwsError(error, ...tooNew, ...otherCodes)) throw error;
+      failure = error;
+    }
+  }
+  throw failure;
+}
