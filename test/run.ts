@@ -17,7 +17,10 @@ const tools = { cache: cacheFolder(), signal, report: console.log };
 /** Returns why the sandbox's tools are missing, if the suites can do without them. */
 async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   if (!suites.some(({ needsTools }) => needsTools)) return undefined;
-  if (suites.some(({ needsOutsidePrograms }) => needsOutsidePrograms)) await fetchOutsidePrograms(signal);
+  await fetchOutsidePrograms(
+    suites.flatMap(({ outsidePrograms = [] }) => outsidePrograms),
+    signal,
+  );
   await ensureTools({ ...tools, set: 'release-readers' }).catch((error: unknown) =>
     console.log(`The tests with crane and oc will be skipped: ${messageOf(error)}`),
   );

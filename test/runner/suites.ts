@@ -1,18 +1,31 @@
+import type { OutsideProgram } from '../support/outside-programs.ts';
+
 export interface Suite {
   /** A project in vitest.config.ts. */
   name: string;
   limitSeconds: number;
   needsTools?: true;
   needsRoot?: true;
-  needsOutsidePrograms?: true;
+  outsidePrograms?: OutsideProgram[];
 }
 
 const known: Suite[] = [
   { name: 'unit', limitSeconds: 5 * 60 },
   { name: 'integration', limitSeconds: 15 * 60, needsTools: true },
-  { name: 'integration-full', limitSeconds: 45 * 60, needsTools: true, needsOutsidePrograms: true },
-  { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true },
-  { name: 'e2e-full', limitSeconds: 150 * 60, needsTools: true, needsRoot: true },
+  {
+    name: 'integration-full',
+    limitSeconds: 45 * 60,
+    needsTools: true,
+    outsidePrograms: ['chromium', 'gpg', 'cosign', 'skopeo', 'moto_server'],
+  },
+  { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true, outsidePrograms: ['moto_server'] },
+  {
+    name: 'e2e-full',
+    limitSeconds: 150 * 60,
+    needsTools: true,
+    needsRoot: true,
+    outsidePrograms: ['moto_server'],
+  },
 ];
 
 export function canRun(suite: Suite): boolean {

@@ -1,4 +1,4 @@
-// Other people's programs that the full suites test against. Each has a conda-forge environment in the cache.
+// Other people's programs that the suites test against. Each has a conda-forge environment in the cache.
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -15,21 +15,26 @@ const packages = {
 };
 
 /** These come from the system: Debian's packages chromium and gnupg. */
-const fromSystem = ['chromium', 'gpg'] as const;
+type FromSystem = 'chromium' | 'gpg';
 
-type Name = keyof typeof packages | (typeof fromSystem)[number];
+export type OutsideProgram = keyof typeof packages | FromSystem;
 
 const prefixOf = (specs: string[]): string => join(cacheFolder(), 'outside', specs[0].replace('==', '-'));
 
-export function outsideProgram(name: Name): string {
+export function outsideProgram(name: OutsideProgram): string {
   const specs = packages[name];
   const path = specs ? join(prefixOf(specs), 'bin', name) : findProgram(name, process.env);
   if (!path) throw new Error(`the full suites need ${name} on the PATH. Run: apt-get install chromium gnupg`);
   return path;
 }
 
-export async function fetchOutsidePrograms(signal: AbortSignal): Promise<void> {
-  for (const specs of Object.values(packages)) {
+export async function fetchOutsidePrograms(names: OutsideProgram[], signal: AbortSignal): Promise<void> {
+  for (const name of names) {
+    const specs = packages[name];
+    if (!specs) {
+      outsideProgram(name);
+      continue;
+    }
     const prefix = prefixOf(specs);
     const mark = join(prefix, '.complete');
     if (existsSync(mark)) continue;
@@ -42,5 +47,4 @@ export async function fetchOutsidePrograms(signal: AbortSignal): Promise<void> {
     );
     await writeFile(mark, '');
   }
-  for (const name of fromSystem) outsideProgram(name);
 }

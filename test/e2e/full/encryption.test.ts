@@ -1,15 +1,13 @@
 // One Secret through every kind of key, in a cluster that began with none. Its certificates last ten minutes.
-import { connect, createServer } from 'node:net';
-import { pipeline } from 'node:stream';
 import { afterAll, expect, test } from 'vitest';
 import { configMaps, manifest, secrets } from '../../../src/kube/resources.ts';
 import { encodeData } from '../../../src/kube/secret-data.ts';
+import { startInSandbox } from '../../support/aws-sandbox.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted, slowMs } from '../../support/hosted.ts';
 import { startKeyProtect } from '../../support/key-protect.ts';
 import { startMoto } from '../../support/moto.ts';
 import { operatorKiller } from '../../support/operator-killer.ts';
-import { publish } from '../../support/sandbox-sockets.ts';
 import { scenario } from '../../support/scenario.ts';
 
 const cluster = new Hosted('sealed');
@@ -18,24 +16,19 @@ const metadata = { namespace: 'clusters', name: 'sealed-cloud' };
 const cleanUps = [];
 let moto, keyProtect, firstCertificate;
 
-/** Starts a stand-in on loopback, and makes the router pass its port on. */
-async function inSandbox(start) {
-  const { gateway } = sandbox.addresses.nodes;
-  const cloud = await start(gateway);
-  const port = Number(new URL(cloud.url).port);
-  const relay = createServer((client) =>
-    pipeline(client, connect(port, '127.0.0.1'), client, () => undefined),
-  );
-  cleanUps.push(await publish(sandbox, relay, gateway, port), () => cloud.stop());
-  return cloud;
-}
-
 afterAll(async () => {
   for (const cleanUp of cleanUps) await cleanUp();
 });
 
 scenario([cluster], async () => {
-  [moto, keyProtect] = [await inSandbox(startMoto), await inSandbox(startKeyProtect)];
+  [moto, keyProtect] = [
+    await startInSandbox(sandbox, startMoto),
+    await startInSandbox(sandbox, startKeyProtect),
+  ];
+  cleanUps.push(
+    () => moto.stop(),
+    () => keyProtect.stop(),
+  );
   await sandbox.apply([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'clusters' } }]);
   await sandbox.apply([
     manifest(configMaps, { metadata, data: { 'ca-bundle.crt': moto.ca + keyProtect.ca } }),
