@@ -3,7 +3,7 @@ import { createHash, createPublicKey, type KeyObject } from 'node:crypto';
 import { SignJWT } from 'jose';
 
 // One of the two that upstream's OIDC provider lists. STS refuses a token that has several and no `azp`.
-const audience = 'openshift';
+export const audience = 'openshift';
 const clockSkewSeconds = 60;
 
 // Kubernetes signs with these four, and STS accepts them all.

@@ -5,7 +5,18 @@ const id = z.string().min(1);
 /** Upstream writes the empty string for what it did not make. */
 const optional = z.string().default('');
 
-const user = z.object({ arn: id, accessKeyId: id, secretAccessKey: id }).optional();
+/** What calls AWS for a hosted cluster. Its role or user is named `<infra ID>-<consumer>`. */
+export const consumers = [
+  'cloud-controller',
+  'node-pool',
+  'control-plane-operator',
+  'kms-provider',
+  'aws-ebs-csi-driver-controller',
+] as const;
+
+export type Consumer = (typeof consumers)[number];
+
+const user = z.object({ arn: id, accessKeyId: id, secretAccessKey: id });
 
 export const iamOutput = z.object({
   region: id,
@@ -27,18 +38,7 @@ export const iamOutput = z.object({
   kmsKeyARN: optional,
   kmsProviderRoleARN: optional,
   /** In place of roles. These are secrets, which no log or status may show. */
-  users: z
-    .object({
-      'cloud-controller': user,
-      'node-pool': user,
-      'control-plane-operator': user,
-      'kms-provider': user,
-      'aws-ebs-csi-driver-controller': user,
-    })
-    .optional(),
+  users: z.partialRecord(z.enum(consumers), user).optional(),
 });
 
 export type Iam = z.output<typeof iamOutput>;
-
-/** What calls AWS for a hosted cluster. Its role or user is named `<infra ID>-<consumer>`. */
-export type Consumer = keyof NonNullable<Iam['users']>;
