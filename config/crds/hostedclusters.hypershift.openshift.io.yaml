@@ -335,7 +335,7 @@ spec:
                         vpc:
                           type: string
                           minLength: 1
-                          description: The name of the VPC.
+                          description: The name of the VPC. Immutable.
                         accountID:
                           type: string
                           description: The account, for IBM's cloud controller.
@@ -2663,6 +2663,9 @@ spec:
                 - rule: "has(oldSelf.platform) && has(oldSelf.platform.aws) && has(oldSelf.platform.aws.machineBackEnd) && size(oldSelf.platform.aws.machineBackEnd) > 0 ? has(self.platform) && has(self.platform.aws) && has(self.platform.aws.machineBackEnd) && size(self.platform.aws.machineBackEnd) > 0 && self.platform.aws.machineBackEnd == oldSelf.platform.aws.machineBackEnd : !(has(self.platform) && has(self.platform.aws) && has(self.platform.aws.machineBackEnd) && size(self.platform.aws.machineBackEnd) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .platform.aws.machineBackEnd
+                - rule: "has(oldSelf.platform) && has(oldSelf.platform.ibmcloud) && has(oldSelf.platform.ibmcloud.vpc) && size(oldSelf.platform.ibmcloud.vpc) > 0 ? has(self.platform) && has(self.platform.ibmcloud) && has(self.platform.ibmcloud.vpc) && size(self.platform.ibmcloud.vpc) > 0 && self.platform.ibmcloud.vpc == oldSelf.platform.ibmcloud.vpc : !(has(self.platform) && has(self.platform.ibmcloud) && has(self.platform.ibmcloud.vpc) && size(self.platform.ibmcloud.vpc) > 0)"
+                  message: "is immutable: it cannot be changed, added or removed"
+                  fieldPath: .platform.ibmcloud.vpc
                 - rule: "has(oldSelf.networking) && has(oldSelf.networking.clusterNetwork) && size(oldSelf.networking.clusterNetwork) > 0 ? has(self.networking) && has(self.networking.clusterNetwork) && size(self.networking.clusterNetwork) > 0 && self.networking.clusterNetwork == oldSelf.networking.clusterNetwork : !(has(self.networking) && has(self.networking.clusterNetwork) && size(self.networking.clusterNetwork) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .networking.clusterNetwork

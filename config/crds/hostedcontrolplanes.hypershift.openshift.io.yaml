@@ -5,6 +5,7 @@ metadata:
   name: hostedcontrolplanes.hypershift.openshift.io
   labels:
     app.kubernetes.io/managed-by: hypershift-ts
+    cluster.x-k8s.io/v1beta1: v1beta1
 spec:
   group: hypershift.openshift.io
   scope: Namespaced

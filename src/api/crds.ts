@@ -11,7 +11,10 @@ export function customResourceDefinitions(): KubeObject[] {
     return {
       apiVersion: 'apiextensions.k8s.io/v1',
       kind: 'CustomResourceDefinition',
-      metadata: { name: `${resource.plural}.${group}`, labels: { [labels.managedBy]: managedBy } },
+      metadata: {
+        name: `${resource.plural}.${group}`,
+        labels: { [labels.managedBy]: managedBy, ...kind.labels },
+      },
       spec: {
         group,
         scope: 'Namespaced',

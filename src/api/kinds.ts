@@ -31,6 +31,8 @@ export interface Kind {
   writtenBy: 'users' | 'operator';
   spec: z.ZodType;
   status: z.ZodType;
+  /** For its CRD. */
+  labels?: Record<string, string>;
   shortNames?: string[];
   categories?: string[];
   columns?: Column[];
@@ -93,6 +95,8 @@ export const kinds: readonly Kind[] = [
     writtenBy: 'operator',
     spec: hostedControlPlaneSpec,
     status: hostedControlPlaneStatus,
+    // Cluster API takes it for a control plane only if this says which of its versions keeps which contract.
+    labels: { 'cluster.x-k8s.io/v1beta1': 'v1beta1' },
     shortNames: ['hcp', 'hcps'],
     categories: ['cluster-api'],
   },

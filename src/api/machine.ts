@@ -56,4 +56,13 @@ export interface Machine extends KubeObject {
   status?: z.output<typeof machineStatus>;
 }
 
+/** What a pool knows of a machine, whether that is one of these or one of Cluster API's. */
+export interface PoolMachine extends Pick<Machine, 'metadata' | 'status'> {
+  spec: Pick<Machine['spec'], 'revision' | 'version' | 'userDataSecret'> & Partial<Machine['spec']>;
+  /** It was made from another machine template than new ones are. */
+  hasOldTemplate?: boolean;
+  /** What its deletion waits for. */
+  deletionStep?: string;
+}
+
 export const machines = resource<Machine>(apiVersion, 'Machine', 'machines');

@@ -4,6 +4,7 @@ import type { Dialler } from '../kube/dialler.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../kube/log.ts';
 import type { Caches } from './caches.ts';
+import type { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Guests } from './guest/guests.ts';
 import type { Releases, ReleaseSettings } from './release/releases.ts';
 import type { UserObjects } from './user-objects.ts';
@@ -32,6 +33,7 @@ export interface Context extends Settings {
   signal: AbortSignal;
   caches: Caches;
   applier: Applier;
+  clusterApi: ClusterApiWatches;
   events: EventRecorder;
   guests: Guests;
   releases: Releases;

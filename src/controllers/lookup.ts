@@ -46,7 +46,7 @@ export function secretsIn(caches: Caches, namespace: string): FindSecret {
 }
 
 /** The key of the NodePool that an object is marked for. */
-export function poolKeyOf({ metadata }: KubeObject): string | undefined {
+export function poolKeyOf({ metadata }: Pick<KubeObject, 'metadata'>): string | undefined {
   return metadata.annotations?.[annotations.nodePool];
 }
 

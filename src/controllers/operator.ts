@@ -3,6 +3,7 @@ import { EventRecorder } from '../kube/events.ts';
 import { hasFipsProvider } from '../kube/fips.ts';
 import { awsOnDemand } from './aws/on-demand.ts';
 import { appliedCaches, startCaches } from './caches.ts';
+import { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Context, Settings } from './context.ts';
 import { encryptionController } from './encryption/controller.ts';
 import { etcdController } from './etcd/controller.ts';
@@ -65,6 +66,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     releases: await Releases.start({ ...settings, caches, applier, signal }),
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
+    clusterApi: new ClusterApiWatches({ client, log, signal }),
     userObjects: new UserObjects({ client, log, signal }),
     hasFipsProvider: hasFipsProvider(),
     guests: new Guests(log, signal),

@@ -1,4 +1,4 @@
-import { list, object, optionalReference, options, text, withRules } from '../fields.ts';
+import { immutable, list, object, optionalReference, options, text, withRules } from '../fields.ts';
 
 const providerType = text('The kind of infrastructure: Classic, VPC or UPI.');
 
@@ -10,7 +10,7 @@ export const ibmCloudCluster = withRules(
       region: text('The region that the cluster is in, such as us-south.').min(1),
       resourceGroup: text('The resource group that instances and load balancers go in.').min(1),
       resourceGroupID: text('The ID of that group, which instances are made with.').min(1),
-      vpc: text('The name of the VPC.').min(1),
+      vpc: immutable(text('The name of the VPC.').min(1)),
       accountID: text("The account, for IBM's cloud controller."),
       credentials: optionalReference('A Secret whose key ibmcloud_api_key is an API key.'),
     },

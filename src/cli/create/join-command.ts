@@ -58,14 +58,14 @@ export function createJoinCommand(flags: JoinFlags): Promise<void> {
     const pool = nodepool
       ? await requirePool(management, { namespace, name: nodepool }, flags.name)
       : undefined;
-    if (pool && hasMachines(pool))
-      throw new Error(
-        `--nodepool: ${nodepool} makes its own machines, and counts no other. Give --name alone.`,
-      );
     const cluster = await requireCluster(management, {
       namespace,
       name: pool?.spec.clusterName ?? flags.name ?? '',
     });
+    if (pool && hasMachines(pool, cluster))
+      throw new Error(
+        `--nodepool: ${nodepool} makes its own machines, and counts no other. Give --name alone.`,
+      );
     const input = await inputOf(management, cluster);
     warnOfMissingMachineNetwork(cluster);
     warn(

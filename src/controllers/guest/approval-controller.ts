@@ -1,6 +1,7 @@
 import { Controller, type Result } from '../../kube/controller.ts';
 import { certificateSigningRequests } from '../../kube/resources.ts';
 import { readSigningRequest } from '../../pki/signing-request.ts';
+import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { judgeServingRequest } from './serving-request.ts';
@@ -20,10 +21,12 @@ export function servingCertificateController(context: Context): Controller {
   context.guests.on('servingRequests', (namespace) => controller.enqueue(namespace));
   context.guests.on('nodes', (namespace) => controller.enqueue(namespace));
   context.caches.machines.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? ''));
+  context.clusterApi.on('change', ({ metadata }) => controller.enqueue(metadata.namespace ?? ''));
   return controller;
 }
 
-async function reconcile({ caches, guests, log, signal }: Context, namespace: string): Promise<Result> {
+async function reconcile(context: Context, namespace: string): Promise<Result> {
+  const { caches, guests, log, signal } = context;
   const controlPlane = controlPlaneIn(caches, namespace);
   const guest = guests.withNodes(namespace);
   if (!controlPlane || !guest) return undefined;
@@ -35,7 +38,7 @@ async function reconcile({ caches, guests, log, signal }: Context, namespace: st
   for (const { metadata, spec } of pending.slice(-requestsPerTurn)) {
     const request = await readSigningRequest(Buffer.from(spec.request, 'base64').toString());
     const judgement = judgeServingRequest(spec, request, {
-      machines: caches.machines.list(namespace),
+      machines: await allMachines(context, controlPlane),
       nodes: guest.nodes.list(),
       machineNetwork,
       adopted: controlPlane.spec.adoption !== undefined,

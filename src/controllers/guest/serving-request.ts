@@ -2,13 +2,13 @@
 // holds one to be that node, so a wrong approval lets one node read another's exec sessions.
 import ipaddr from 'ipaddr.js';
 import { cidrContains } from '../../api/addresses.ts';
-import type { Machine } from '../../api/machine.ts';
+import type { PoolMachine } from '../../api/machine.ts';
 import type { CertificateSigningRequest, Node } from '../../kube/resources.ts';
 import type { SigningRequest } from '../../pki/signing-request.ts';
 import { hostnameOf } from '../machine/node-match.ts';
 
 export interface Inventory {
-  machines: Machine[];
+  machines: PoolMachine[];
   nodes: Node[];
   machineNetwork: string[];
   /** The cluster was adopted, so its earlier nodes may have an approver of their own. */
@@ -76,7 +76,7 @@ function judgeWithoutMachine(
   };
 }
 
-function holds({ status }: Machine | Node, name: string): boolean {
+function holds({ status }: PoolMachine | Node, name: string): boolean {
   return status?.addresses?.some(({ address }) => canonical(address) === canonical(name)) ?? false;
 }
 

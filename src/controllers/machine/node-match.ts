@@ -1,8 +1,8 @@
-import type { Machine } from '../../api/machine.ts';
+import type { PoolMachine } from '../../api/machine.ts';
 import type { Node } from '../../kube/resources.ts';
 
 /** The name of a Machine's node. It comes from the provider, since a node could claim to be any Machine. */
-export function hostnameOf({ status }: Machine): string | undefined {
+export function hostnameOf({ status }: PoolMachine): string | undefined {
   return status?.addresses?.find(({ type }) => type === 'Hostname')?.address;
 }
 

@@ -14,7 +14,7 @@ import { hasMachines } from './members.ts';
 const type = 'AutoscalingEnabled';
 
 function obstacle(pool: NodePool, cluster: HostedCluster | undefined): string | undefined {
-  if (!hasMachines(pool)) return `The platform ${pool.spec.platform.type} cannot make machines`;
+  if (!hasMachines(pool, cluster)) return `The platform ${pool.spec.platform.type} cannot make machines`;
   const isDisabled = !['', 'false'].includes(
     cluster?.metadata.annotations?.[disableAutoscalerAnnotation] ?? '',
   );
@@ -28,34 +28,31 @@ export function isAutoscaled(pool: NodePool, cluster: HostedCluster | undefined)
 /** Until the autoscaler has spoken, a pool keeps its size. */
 export function wantedReplicas(
   { spec, status }: NodePool,
-  group: NodeGroup | undefined,
+  chosen: number | undefined,
   existing: number,
 ): number {
   if (!spec.autoScaling) return spec.replicas ?? 0;
-  return withinBounds(group?.status?.replicas ?? status?.desiredReplicas ?? existing, spec.autoScaling);
+  return withinBounds(chosen ?? status?.desiredReplicas ?? existing, spec.autoScaling);
+}
+
+/** What a new node of the pool is sure to have. */
+export function newNodeOf(pool: NodePool): Pick<NodeGroup['spec'], 'labels' | 'taints'> {
+  const known = {
+    'kubernetes.io/os': 'linux',
+    'kubernetes.io/arch': pool.spec.arch,
+    [labels.nodePool]: pool.metadata.name,
+  };
+  return { labels: { ...known, ...poolLabels(pool) }, taints: poolTaints(pool) };
 }
 
 export function nodeGroupOf(
   pool: NodePool,
   now: Pick<NodeGroup['spec'], 'replicas' | 'revision' | 'updating'>,
 ): NodeGroup {
-  const { metadata, spec } = pool;
-  const { min = 0, max = 1 } = spec.autoScaling ?? {};
-  const known = {
-    'kubernetes.io/os': 'linux',
-    'kubernetes.io/arch': spec.arch,
-    [labels.nodePool]: metadata.name,
-  };
+  const { min = 0, max = 1 } = pool.spec.autoScaling ?? {};
   return manifest(nodeGroups, {
-    metadata: { name: metadata.name },
-    spec: {
-      min,
-      max,
-      held: false,
-      ...now,
-      labels: { ...known, ...poolLabels(pool) },
-      taints: poolTaints(pool),
-    },
+    metadata: { name: pool.metadata.name },
+    spec: { min, max, held: false, ...now, ...newNodeOf(pool) },
   });
 }
 

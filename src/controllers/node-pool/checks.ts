@@ -3,6 +3,7 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
 import { validateNodePool } from '../../api/validation.ts';
+import { clusterApiProblems } from '../../platforms/cluster-api/providers.ts';
 import { skewProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Lookup } from '../release/releases.ts';
 import { validity } from '../verdicts.ts';
@@ -25,6 +26,7 @@ export function checkPool(
   return [
     validity('ValidConfiguration', 'InvalidConfiguration', [
       ...validateNodePool(pool),
+      ...clusterApiProblems(pool, cluster),
       ...problemsAt(
         'spec.clusterName',
         !cluster && `there is no HostedCluster ${metadata.namespace}/${spec.clusterName}.`,

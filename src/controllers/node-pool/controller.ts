@@ -8,13 +8,15 @@ import { checkedSuffix, signers } from '../../control-plane/keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import type { KubeObject } from '../../kube/resources.ts';
+import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
-import { clusterKeyOf, machinesOf, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
+import { clusterKeyOf, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
+import type { BackEnd, Scope } from './back-end.ts';
+import { everyBackEnd } from './back-ends.ts';
 import { PoolConfigs } from './config.ts';
 import { keepMachines, publishRevision } from './converge.ts';
-import { deleteMachine } from './machines.ts';
 import { isRevocationComplete, prunePool } from './pruning.ts';
 import { revocationOf, type Revision } from './revision.ts';
 import { poolReport } from './status.ts';
@@ -43,7 +45,8 @@ export function nodePoolController(context: Context): Controller {
       const pool = caches.pools.get(refOf(key));
       if (pool) return reconcile({ ...context, signal }, configs, pool);
       // A pool is simply gone if someone removed its finalizer, and its machines must not outlive it.
-      await removeAll({ ...context, signal }, key, undefined);
+      const current = { ...context, signal };
+      await removeAll(current, { poolKey: key, namespace: undefined }, everyBackEnd(current, key));
       return undefined;
     },
   });
@@ -51,7 +54,8 @@ export function nodePoolController(context: Context): Controller {
   return controller;
 }
 
-function watch({ caches, guests, releases, userObjects }: Context, enqueueKey: (key: string) => void): void {
+function watch(context: Context, enqueueKey: (key: string) => void): void {
+  const { caches, clusterApi, guests, releases, userObjects } = context;
   const enqueue = (pools: NodePool[]): void => pools.forEach(({ metadata }) => enqueueKey(keyOf(metadata)));
   const enqueueCluster = (key: string | undefined): void => enqueue(key ? poolsOf(caches, refOf(key)) : []);
   const enqueueOwner = (object: KubeObject): void => {
@@ -71,6 +75,17 @@ function watch({ caches, guests, releases, userObjects }: Context, enqueueKey: (
       caches.pools.list(namespace).filter(({ spec }) => spec.config?.some((each) => each.name === name)),
     ),
   );
+  clusterApi.on('change', (object) => {
+    const key = poolKeyOf(object);
+    if (key) enqueueKey(key);
+    else enqueueCluster(clusterKeyOf(object));
+  });
+  clusterApi.on('sync', () =>
+    caches.clusters
+      .list()
+      .filter(providerOf)
+      .forEach(({ metadata }) => enqueueCluster(keyOf(metadata))),
+  );
   releases.on('settled', enqueueCluster);
   guests.on('nodes', (namespace) => enqueue(poolsIn(caches, namespace)));
   guests.on('objects', (namespace) => enqueue(poolsIn(caches, namespace).filter(awaitsRevocation)));
@@ -87,7 +102,8 @@ async function reconcile(context: Context, configs: PoolConfigs, cached: NodePoo
     ? cached
     : caches.pools.observe(await addFinalizer(client, nodePools, cached, finalizer));
   const survey = await surveyOf(context, configs, pool);
-  if (isLeaving && (await removeAll(context, keyOf(pool.metadata), survey.namespace))) {
+  const scope = { poolKey: keyOf(pool.metadata), namespace: survey.namespace };
+  if (isLeaving && (await removeAll(context, scope, [survey.backEnd]))) {
     await removeFinalizer(client, nodePools, pool, finalizer, { signal });
     return undefined;
   }
@@ -98,7 +114,7 @@ async function reconcile(context: Context, configs: PoolConfigs, cached: NodePoo
     revision = await publishRevision(context, survey);
     hasRevoked =
       !survey.paused && awaitsRevocation(pool) && isRevocationComplete(context, pool, survey.namespace);
-    await keepMachines(context, survey, revision);
+    await keepMachines(survey, revision);
   };
   const error = await failureOf(converge());
 
@@ -120,9 +136,12 @@ async function reconcile(context: Context, configs: PoolConfigs, cached: NodePoo
 }
 
 /** Returns whether nothing of the pool is left. */
-async function removeAll(context: Context, poolKey: string, namespace: string | undefined): Promise<boolean> {
-  const left = machinesOf(context.caches, poolKey, namespace);
-  for (const machine of left) if (!machine.metadata.deletionTimestamp) await deleteMachine(context, machine);
-  if (left.length === 0) await prunePool(context, poolKey, namespace, () => true);
-  return left.length === 0;
+async function removeAll(
+  context: Context,
+  { poolKey, namespace }: Scope,
+  backEnds: BackEnd[],
+): Promise<boolean> {
+  const isGone = (await Promise.all(backEnds.map((each) => each.remove()))).every(Boolean);
+  if (isGone) await prunePool(context, poolKey, namespace, () => true);
+  return isGone;
 }

@@ -1,6 +1,6 @@
 // Brings a pool's Machines to the wanted number and revision.
 import { findCondition } from '../../api/conditions.ts';
-import { machines, type Machine } from '../../api/machine.ts';
+import { machines, type PoolMachine } from '../../api/machine.ts';
 import {
   annotations,
   drainFinalizer,
@@ -20,7 +20,7 @@ import { hasJoined, isOutdated, updatesInPlace, type Member } from './members.ts
 import { planMachines, type Candidate } from './plan.ts';
 import { ownedByPool, type Revision } from './revision.ts';
 
-export interface Job {
+interface Job {
   pool: NodePool;
   controlPlane: ControlPlane;
   revision: Revision;
@@ -150,7 +150,7 @@ async function createMachine(context: Context, { pool, controlPlane, revision }:
 
 export async function deleteMachine(
   { caches, client, signal }: Context,
-  { metadata }: Machine,
+  { metadata }: PoolMachine,
 ): Promise<void> {
   await client.delete(machines, metadata, { uid: metadata.uid, signal });
   // If the next pass still saw it as live, it could choose another machine in its place.

@@ -1,7 +1,7 @@
 // A pool's machines and nodes, as one list.
 import { dnsAddress } from '../../api/addresses.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import type { Machine } from '../../api/machine.ts';
+import type { PoolMachine } from '../../api/machine.ts';
 import { annotations, labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { networkOf } from '../../control-plane/network.ts';
@@ -9,12 +9,13 @@ import { kubeadmRevision } from '../../guest/kubeadm.ts';
 import { isReady } from '../../kube/readiness.ts';
 import type { Node } from '../../kube/resources.ts';
 import { revisionOf } from '../../node-config/worker.ts';
+import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import { hostnameOf, kubeletVersionOf } from '../machine/node-match.ts';
 
 export interface Member {
   name: string;
-  machine?: Machine | undefined;
+  machine?: PoolMachine | undefined;
   node?: Node | undefined;
   revision: string;
   /** Of its kubelet. */
@@ -26,30 +27,31 @@ export interface Member {
   updating: boolean;
 }
 
-export function hasMachines({ spec }: NodePool): boolean {
-  return findPlatform(spec.platform.type)?.hasMachines ?? false;
+export function hasMachines({ spec }: NodePool, cluster: Parameters<typeof providerOf>[0]): boolean {
+  return findPlatform(spec.platform.type)?.hasMachines === true || providerOf(cluster) !== undefined;
 }
 
 export function updatesInPlace({ spec }: NodePool): boolean {
   return spec.management.upgradeType === 'InPlace';
 }
 
-export function hasJoined({ status }: Machine): boolean {
+export function hasJoined({ status }: PoolMachine): boolean {
   return status?.nodeName !== undefined || status?.stage === 'Ready';
 }
 
 /** A node that kubeadm made is its owner's to update. */
 export function isOutdated(
-  { revision, updating }: Pick<Member, 'revision' | 'updating'>,
+  { revision, updating, machine }: Pick<Member, 'revision' | 'updating' | 'machine'>,
   target: string | undefined,
 ): boolean {
-  return target !== undefined && revision !== kubeadmRevision && (revision !== target || updating);
+  if (target === undefined || revision === kubeadmRevision) return false;
+  return revision !== target || updating || machine?.hasOldTemplate === true;
 }
 
 export function membersOf(
   pool: NodePool,
   { spec }: Pick<HostedControlPlane, 'spec'>,
-  machines: Machine[],
+  machines: PoolMachine[],
   nodes: Node[],
 ): Member[] {
   const ofNode = (node: Node | undefined): Pick<Member, 'node' | 'ready' | 'updating'> => ({
@@ -57,7 +59,7 @@ export function membersOf(
     ready: isReady(node),
     updating: updatesInPlace(pool) && node?.metadata.annotations?.[annotations.updatingSince] !== undefined,
   });
-  if (hasMachines(pool)) {
+  if (hasMachines(pool, { spec })) {
     const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
     return machines.map((machine) => {
       const node = byName.get(hostnameOf(machine) ?? '');

@@ -1,5 +1,4 @@
 // Which of a pool's tokens, payloads and user data are still of use.
-import type { Machine } from '../../api/machine.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
@@ -9,7 +8,8 @@ import type { Context } from '../context.ts';
 import { poolKeyOf } from '../lookup.ts';
 import { hasMachines, hasJoined } from './members.ts';
 import { revocationOf, type Revision } from './revision.ts';
-import { bootstrapTokensIn, expiryData, readTokens } from './token-secret.ts';
+import type { Survey } from './survey.ts';
+import { bootstrapTokensIn, expiryData, readTokens, revisionObjectName } from './token-secret.ts';
 import { isRevoked } from './tokens.ts';
 
 /** Hosts that users boot may hold the user data of any recent revision. */
@@ -18,10 +18,10 @@ const keptWithoutMachines = 2;
 /** Removes what has expired, is revoked, or belongs to a revision that nothing will boot with. */
 export async function pruneRevisions(
   context: Context,
-  pool: NodePool,
-  namespace: string,
-  { revision, machines }: { revision: Revision | undefined; machines: Machine[] },
+  { pool, cluster, namespace, backEnd }: Survey,
+  revision: Revision | undefined,
 ): Promise<void> {
+  const { machines, bootsWith } = backEnd;
   const poolKey = keyOf(pool.metadata);
   const starting = new Set(machines.filter((each) => !hasJoined(each)).map(({ spec }) => spec.revision));
   const superseded = context.caches.secrets
@@ -35,7 +35,8 @@ export async function pruneRevisions(
     .toSorted((a, b) => b.expires - a.expires)
     .filter(({ id }, index) => {
       if (!revision || id === pool.status?.revision) return true;
-      return hasMachines(pool) ? starting.has(id) : index < keptWithoutMachines;
+      if (!hasMachines(pool, cluster)) return index < keptWithoutMachines;
+      return starting.has(id) || bootsWith(revisionObjectName('user-data', pool.metadata.name, id));
     });
   // The first release's tokens had no end, and nothing rotates those of a superseded revision.
   for (const { secret } of superseded.filter(({ expires }) => expires === Infinity)) {
@@ -51,8 +52,9 @@ export async function pruneRevisions(
   // Scripts find a pool's user data by the start of its name, so only the current one stays.
   const lingers = (name: string): boolean =>
     superseded.some(({ id }) => name.endsWith(`-${id}`)) && !(revision && name.startsWith('user-data-'));
+  const isBootedWith = (name: string): boolean => name.startsWith('user-data-') && bootsWith(name);
   const owns = ({ kind, metadata: { name } }: KubeObject): boolean =>
-    /^(Secret|ConfigMap)$/.test(kind) && !names.has(name) && !lingers(name);
+    /^(Secret|ConfigMap)$/.test(kind) && !names.has(name) && !lingers(name) && !isBootedWith(name);
   return prunePool(context, poolKey, namespace, owns);
 }
 

@@ -12,6 +12,7 @@ import { configMaps, manifest, secrets, type KubeObject, type Secret } from '../
 import { encodeData } from '../../kube/secret-data.ts';
 import { userData } from '../../node-config/ignition.ts';
 import { payloadName, sealPayload } from '../../node-config/sealed-payload.ts';
+import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
 import { payloadOf } from './payload.ts';
@@ -87,7 +88,9 @@ export async function ensureRevision(
       proxy: input.settings?.proxy,
       additionalCAs: input.settings?.additionalCAs,
     });
-    const data = encodeData({ value, disableTemplating: 'true' });
+    // Cluster API's providers take user data for cloud-init's unless they are told.
+    const format = providerOf(controlPlane) && { format: 'ignition' };
+    const data = encodeData({ value, disableTemplating: 'true', ...format });
     return ownedByPool(controlPlane, pool, manifest(secrets, { metadata: { name }, data }));
   };
 

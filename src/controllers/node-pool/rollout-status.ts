@@ -18,17 +18,20 @@ export interface Aim {
 function differenceOf({ version, machine }: Member, { pool }: Survey, aim: Aim): (typeof kinds)[number] {
   if (version !== aim.version) return 'UpdatingVersion';
   const isOtherMachine =
-    machine && !updatesInPlace(pool) && !isDeepStrictEqual(machine.spec.platform, pool.spec.platform);
+    machine &&
+    !updatesInPlace(pool) &&
+    (machine.hasOldTemplate ?? !isDeepStrictEqual(machine.spec.platform, pool.spec.platform));
   return isOtherMachine ? 'UpdatingPlatformMachineTemplate' : 'UpdatingConfig';
 }
 
-function whatNext({ pool, hold, machines, diagnosis }: Survey): [reason: string, message: string] {
+function whatNext({ pool, cluster, hold, machines, diagnosis }: Survey): [reason: string, message: string] {
   if (hold) return ['Held', `Nothing rolls while ${hold}.`];
   if (updatesInPlace(pool)) {
     const { status, message = '' } = findCondition(pool, rolloutHealthy) ?? {};
     return [status === 'False' ? 'Stalled' : 'Updating', message];
   }
-  if (!hasMachines(pool)) return ['WaitingForUser', 'Boot new hosts, then drain and delete the old nodes.'];
+  if (!hasMachines(pool, cluster))
+    return ['WaitingForUser', 'Boot new hosts, then drain and delete the old nodes.'];
   if (diagnosis.stalled.length > 0) return ['Stalled', machineTrouble(machines)];
   if (pool.spec.management.replace.strategy === 'OnDelete')
     return ['WaitingForUser', 'Delete an old Machine, and a new one replaces it.'];

@@ -20,6 +20,7 @@ function report(nodes, status) {
     management: yes('UpdateManagementEnabled'),
     diagnosis: { stalled: [] },
     machines: [],
+    backEnd: { report: () => [] },
     members: nodes && membersOf(pool, sampleControlPlane(), [], nodes),
   });
   return {

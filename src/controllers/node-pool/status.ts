@@ -5,6 +5,7 @@ import { pauseVerdict } from '../../api/pause.ts';
 import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { unmirroredSources } from '../../node-config/registry-mirrors.ts';
+import { idleProviderSettings } from '../../platforms/cluster-api/providers.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import { kubeletVersionOf } from '../machine/node-match.ts';
 import type { Report } from '../status.ts';
@@ -20,7 +21,7 @@ const maxVersions = 16;
 
 /** `survey.target` is given only once it is published. */
 export function poolReport(survey: Survey, error: Error | undefined): Report<NodePool> {
-  const { pool, cluster, object, target, members, machines, wanted } = survey;
+  const { pool, cluster, object, target, members, machines, wanted, backEnd } = survey;
   const { status } = pool;
   const aim = {
     revision: target?.revision ?? status?.revision,
@@ -28,11 +29,14 @@ export function poolReport(survey: Survey, error: Error | undefined): Report<Nod
   };
   const nodes = members?.filter(({ node, leaving }) => node && !leaving);
   const isRolling = members?.some((each) => isOutdated(each, aim.revision)) ?? false;
-  const ready = readiness(survey, nodes, isRolling, error);
+  const ofBackEnd = backEnd.report(pool, object);
+  const obstacle = ofBackEnd.find((each) => each.status !== 'True');
+  const trouble =
+    machineTrouble(machines) || (ofBackEnd.find(({ reason }) => reason === 'Deleting')?.message ?? '');
+  const ready = readiness(survey, { nodes, isRolling, trouble, obstacle }, error);
   const runsVersion = members?.every(
     ({ node, version }) => (kubeletVersionOf(node) ?? version) === aim.version,
   );
-  const trouble = machineTrouble(machines);
 
   return {
     replicas: nodes ? nodes.filter((each) => each.ready).length : (status?.replicas ?? 0),
@@ -50,6 +54,7 @@ export function poolReport(survey: Survey, error: Error | undefined): Report<Nod
       trouble ? no('AllMachinesReady', 'MachinesNotReady', trouble) : yes('AllMachinesReady'),
       nodeHealth(survey, nodes),
       ...survey.checks,
+      ...ofBackEnd,
       survey.management,
       pause(survey),
       settingsApplied(unapplied(survey)),
@@ -72,8 +77,9 @@ function unapplied({ pool, cluster, config }: Survey): string[] {
     findPlatform(platform.type)?.sharedKernel && config?.machine.kernelArguments.length;
   return [
     ...unappliedPoolSettings(pool),
+    ...idleProviderSettings(pool, cluster),
     ...needMachines.flatMap((path) =>
-      path && !hasMachines(pool) ? `${path} (the platform has no Machines)` : [],
+      path && !hasMachines(pool, cluster) ? `${path} (the platform has no Machines)` : [],
     ),
     ...unmirroredSources(cluster?.spec.imageContentSources).map(
       (index) =>
@@ -92,23 +98,32 @@ function pause({ pool, cluster }: Survey): Verdict {
     : own;
 }
 
+interface Findings {
+  nodes: Member[] | undefined;
+  isRolling: boolean;
+  /** With its machines. */
+  trouble: string;
+  /** The first condition of its back end that is not true. */
+  obstacle: Verdict | undefined;
+}
+
 function readiness(
   survey: Survey,
-  nodes: Member[] | undefined,
-  isRolling: boolean,
+  { nodes, isRolling, trouble, obstacle }: Findings,
   error: Error | undefined,
 ): Verdict {
-  const { pool, checks, machines, wanted } = survey;
-  const trouble = machineTrouble(machines);
+  const { pool, cluster, checks, machines, wanted } = survey;
   if (pool.metadata.deletionTimestamp) return no('Ready', 'Deleting', `Being deleted. ${trouble}`);
   const invalid = checks.find(({ status }) => status !== 'True');
   if (invalid) return no('Ready', invalid.reason, invalid.message);
   if (!nodes) return no('Ready', 'WaitingForAvailable', 'Waiting for the control plane');
 
   const ready = nodes.filter((each) => each.ready).length;
-  if (ready >= wanted && (machines.length <= wanted || isRolling)) return yes('Ready');
-  const cause = error === undefined ? trouble : messageOf(error);
-  const hint = hasMachines(pool) ? pause(survey).message || cause : "Boot hosts with the pool's user data.";
+  if (!obstacle && ready >= wanted && (machines.length <= wanted || isRolling)) return yes('Ready');
+  const cause = error === undefined ? trouble || (obstacle?.message ?? '') : messageOf(error);
+  const hint = hasMachines(pool, cluster)
+    ? pause(survey).message || cause
+    : "Boot hosts with the pool's user data.";
   return no('Ready', 'WaitingForNodes', `${ready} of ${wanted} nodes are Ready. ${hint}`.trim());
 }
 
@@ -121,9 +136,9 @@ function nodeHealth(survey: Survey, nodes: Member[] | undefined): Verdict {
     : yes('AllNodesHealthy');
 }
 
-function repairVerdict({ pool, diagnosis, management }: Survey): Verdict {
+function repairVerdict({ pool, cluster, diagnosis, management }: Survey): Verdict {
   const type = 'AutorepairEnabled';
-  if (!pool.spec.management.autoRepair || !hasMachines(pool)) return no(type, 'AsExpected');
+  if (!pool.spec.management.autoRepair || !hasMachines(pool, cluster)) return no(type, 'AsExpected');
   const hold = management.status === 'True' ? diagnosis.hold : `${management.type} is False`;
   return hold ? yes(type, 'Held', `Nothing is repaired while ${hold}`) : yes(type);
 }

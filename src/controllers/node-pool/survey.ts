@@ -2,9 +2,8 @@
 import { findCondition, isTrue, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import type { Machine } from '../../api/machine.ts';
+import type { PoolMachine } from '../../api/machine.ts';
 import { controlPlaneNamespace } from '../../api/names.ts';
-import type { NodeGroup } from '../../api/node-group.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { managementProblems, repairSettings } from '../../api/pool-management.ts';
@@ -13,10 +12,12 @@ import { keyOf } from '../../kube/controller.ts';
 import type { PoolConfig } from '../../node-config/pool/read.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';
-import { clusterOfPool, controlPlaneFor, machinesOf } from '../lookup.ts';
+import { clusterOfPool, controlPlaneFor } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { validity } from '../verdicts.ts';
 import { wantedReplicas } from './autoscaling.ts';
+import type { BackEnd } from './back-end.ts';
+import { backEndOf } from './back-ends.ts';
 import { chooseTarget } from './choice.ts';
 import type { PoolConfigs } from './config.ts';
 import { inheritedRequest, isTakenOver } from './inheritance.ts';
@@ -40,9 +41,9 @@ export interface Survey {
   config: PoolConfig | undefined;
   /** Of `status.releaseImage`. */
   lastVersion: string | undefined;
-  group: NodeGroup | undefined;
+  backEnd: BackEnd;
   wanted: number;
-  machines: Machine[];
+  machines: PoolMachine[];
   /** Undefined while the API server cannot be asked for the nodes. */
   members: Member[] | undefined;
   diagnosis: Diagnosis;
@@ -53,7 +54,6 @@ export interface Survey {
 
 export async function surveyOf(context: Context, configs: PoolConfigs, pool: NodePool): Promise<Survey> {
   const { caches, guests, releases } = context;
-  const { name } = pool.metadata;
   const namespace = controlPlaneNamespace({
     namespace: pool.metadata.namespace,
     name: pool.spec.clusterName,
@@ -66,6 +66,7 @@ export async function surveyOf(context: Context, configs: PoolConfigs, pool: Nod
   const inherited = cluster
     ? await inheritedRequest(context, pool, { cluster, object, sources: reading.sources })
     : pool.status?.inheritedRequest;
+  const backEnd = await backEndOf(context, cluster, { poolKey: keyOf(pool.metadata), namespace });
   const { checks, target } = chooseTarget(context, configs, {
     pool,
     cluster,
@@ -75,13 +76,12 @@ export async function surveyOf(context: Context, configs: PoolConfigs, pool: Nod
     inherited,
   });
 
-  const machines = machinesOf(caches, keyOf(pool.metadata), namespace);
+  const { machines } = backEnd;
   const nodes = guests.withNodes(namespace)?.nodes.list();
   const members = object && nodes && membersOf(pool, object, machines, nodes);
-  const group = object && caches.nodeGroups.get({ namespace, name });
   const wanted = wantedReplicas(
     pool,
-    group,
+    backEnd.chosenReplicas,
     machines.filter(({ metadata }) => !metadata.deletionTimestamp).length,
   );
   const available = members && findCondition(object, 'Available');
@@ -103,13 +103,13 @@ export async function surveyOf(context: Context, configs: PoolConfigs, pool: Nod
     namespace,
     object,
     controlPlane,
-    checks,
+    checks: [...checks, ...backEnd.checks],
     target,
-    group,
+    backEnd,
     wanted,
     machines,
     members,
-    diagnosis,
+    diagnosis: { ...diagnosis, hold: backEnd.repairHold(diagnosis) },
     config: reading.config,
     lastVersion: releases.find(namespace, pool.status?.releaseImage ?? pool.spec.release.image)?.version,
     management: validity(

@@ -7,12 +7,13 @@ import { kubeadmRevision, poolGroup } from '../../guest/kubeadm.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { nodes, type Node } from '../../kube/resources.ts';
+import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { Attempts } from '../guest/attempts.ts';
 import type { Guest } from '../guest/guests.ts';
 import { firstFew } from '../guest/keeper.ts';
 import { isTakenOver } from '../hold.ts';
-import { clusterOfPool, controlPlaneFor, machinesOf, poolKeyOf, poolsIn } from '../lookup.ts';
+import { clusterOfPool, controlPlaneFor, poolKeyOf, poolsIn } from '../lookup.ts';
 import { isFirstReleases } from '../node-pool/inheritance.ts';
 import { hasMachines, membersOf, updatesInPlace, type Member } from '../node-pool/members.ts';
 import { renderingInput } from '../rendering-input.ts';
@@ -45,6 +46,7 @@ export function poolNodesController(context: Context): Controller {
   caches.controlPlanes.onChange(({ metadata }) => enqueueIn(metadata.namespace));
   for (const cache of [caches.machines, caches.configMaps])
     cache.onChange((object) => poolKeyOf(object) && controller.enqueue(poolKeyOf(object) ?? ''));
+  context.clusterApi.on('change', ({ metadata }) => enqueueIn(metadata.namespace));
   guests.on('nodes', enqueueIn).on('joinRequest', enqueueIn);
   return controller;
 }
@@ -68,15 +70,19 @@ async function reconcile(context: Context, pool: NodePool): Promise<Result> {
   const attempts = new Attempts(log.child({ guest: namespace }), signal);
   const amend = (node: Node, patchOf: (live: Node) => object | undefined): Promise<unknown> =>
     attempts.run(`label the node ${node.metadata.name}`, node, () => amendNode(guest, node, patchOf, signal));
-  if (!hasMachines(pool)) {
+  if (!hasMachines(pool, cluster)) {
     const claim = {
       metadata: { labels: { [labels.nodePool]: pool.metadata.name, [labels.revision]: kubeadmRevision } },
     };
     for (const node of joinedByKubeadm(guest, pool)) await amend(node, () => claim);
   }
-  const current = (): Member[] =>
-    membersOf(pool, object, machinesOf(caches, keyOf(pool.metadata), namespace), guest.nodes.list());
-  for (const { node } of current())
+  const current = async (): Promise<Member[]> => {
+    const machines = (await allMachines(context, object)).filter(
+      (each) => poolKeyOf(each) === keyOf(pool.metadata),
+    );
+    return membersOf(pool, object, machines, guest.nodes.list());
+  };
+  for (const { node } of await current())
     if (node && marksPatch(pool, node)) await amend(node, (live) => marksPatch(pool, live));
 
   const published = publishedFor(caches, namespace, pool);
@@ -85,13 +91,13 @@ async function reconcile(context: Context, pool: NodePool): Promise<Result> {
   const updates = published && image ? { ...published, pool, guest, image, signal } : undefined;
   const inPlace =
     updates && updatesInPlace(pool)
-      ? await updateInPlace(updates, current(), {
+      ? await updateInPlace(updates, await current(), {
           mayBegin: !pool.status?.rolloutHold,
           startupMs: repairSettings(pool, cluster, 0).startupMs,
           attempts,
         })
       : undefined;
-  const waits = updates ? await refreshAll(updates, current(), attempts) : [];
+  const waits = updates ? await refreshAll(updates, await current(), attempts) : [];
 
   const conditions = [syncVerdict(attempts.failures, waits), ...(inPlace ? [inPlace.verdict] : [])];
   await writeStatus(context, caches.pools, pool, { conditions }, 'hypershift-pool-nodes');

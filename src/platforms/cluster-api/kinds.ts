@@ -1,5 +1,6 @@
 // The kinds of Cluster API that we use, and as much of their shapes as we write or read.
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
+import { groupOf } from '../../kube/discovery.ts';
 import { resource, type KubeObject, type Resource } from '../../kube/resources.ts';
 
 export const coreGroup = 'cluster.x-k8s.io';
@@ -14,13 +15,20 @@ export const clusterNameLabel = `${coreGroup}/cluster-name`;
  */
 export const storedVersion = 'v1beta2';
 
-export interface ObjectReference {
+interface ObjectReference {
   apiGroup: string;
   kind: string;
   name: string;
 }
 
-export interface CapiCondition {
+export function referenceTo(
+  { apiVersion, kind }: { apiVersion: string; kind: string },
+  name: string,
+): ObjectReference {
+  return { apiGroup: groupOf(apiVersion), kind, name };
+}
+
+interface CapiCondition {
   type: string;
   status: string;
   reason?: string;
@@ -28,17 +36,31 @@ export interface CapiCondition {
   lastTransitionTime?: string;
 }
 
-export interface CapiCluster extends KubeObject {
-  spec: { controlPlaneEndpoint: { host: string; port: number }; infrastructureRef: ObjectReference };
-  status?: { initialization?: { controlPlaneInitialized?: boolean; infrastructureProvisioned?: boolean } };
+export function conditionOf(
+  object: { status?: { conditions?: CapiCondition[] } } | undefined,
+  type: string,
+): CapiCondition | undefined {
+  return object?.status?.conditions?.find((each) => each.type === type);
 }
 
-interface MachineSpec {
+export interface CapiCluster extends KubeObject {
+  spec: {
+    controlPlaneEndpoint: { host: string; port: number };
+    infrastructureRef: ObjectReference;
+    controlPlaneRef?: ObjectReference;
+  };
+}
+
+export interface MachineSpec {
   clusterName: string;
   version?: string;
   bootstrap: { dataSecretName?: string };
   infrastructureRef: ObjectReference;
-  deletion?: { nodeDrainTimeoutSeconds?: number; nodeVolumeDetachTimeoutSeconds?: number };
+  deletion?: {
+    nodeDrainTimeoutSeconds?: number;
+    nodeVolumeDetachTimeoutSeconds?: number;
+    nodeDeletionTimeoutSeconds?: number;
+  };
 }
 
 export interface CapiMachine extends KubeObject {
@@ -71,6 +93,8 @@ type Amount = number | string;
 
 export interface MachineDeployment extends KubeObject {
   spec: MachineSet['spec'] & {
+    paused?: boolean;
+    machineNaming?: { template: string };
     rollout?: {
       strategy: {
         type: 'RollingUpdate' | 'OnDelete';
@@ -78,7 +102,7 @@ export interface MachineDeployment extends KubeObject {
       };
     };
   };
-  status?: { observedGeneration?: number; conditions?: CapiCondition[] };
+  status?: { conditions?: CapiCondition[] };
 }
 
 export interface MachineHealthCheck extends KubeObject {
@@ -101,8 +125,6 @@ export interface InfrastructureCluster extends KubeObject {
 
 export interface MachineTemplate extends KubeObject {
   spec: { template: { spec: object } };
-  /** The provider's controller looks it up. */
-  status?: { capacity?: Record<string, string> };
 }
 
 const core = `${coreGroup}/${storedVersion}`;
