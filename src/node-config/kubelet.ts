@@ -1,6 +1,7 @@
 import { labels } from '../api/names.ts';
 import { toYaml } from '../kube/yaml.ts';
 import type { Release } from '../release/releases.ts';
+import { type Cloud, cloudKubelet } from './cloud.ts';
 import { installUnit, kubeletPath } from './downloads.ts';
 import type { NodeConfig, NodeFile } from './ignition.ts';
 import { ipv6, type NodeNetwork } from './ipv6.ts';
@@ -15,6 +16,8 @@ export interface KubeletInput {
   nodePoolName: string;
   dnsAddress: string;
   network?: NodeNetwork;
+  /** No part of a revision: a cluster's platform never changes. */
+  cloud?: Cloud | undefined;
   /** No part of a revision: the operator changes them on running nodes. */
   taints?: Taint[];
 }
@@ -24,7 +27,11 @@ export function kubeletDropIn(name: string, settings: object): NodeFile {
   return { path: `${kubeletFiles.dropIns}/${name}.conf`, contents: toYaml(config) };
 }
 
-function unit({ release, nodePoolName, taints = [] }: KubeletInput, launch: string[], marks: Marks): string {
+function unit(
+  { release, nodePoolName, taints = [] }: KubeletInput,
+  { launch, flags }: { launch: string[]; flags: string[] },
+  marks: Marks,
+): string {
   // The pool's own labels come from the operator, since a kubelet may not give itself most that Kubernetes knows.
   const nodeLabels = Object.entries({ [labels.nodePool]: nodePoolName, ...marks, ...taintMarks(taints) });
   const command = [
@@ -35,6 +42,7 @@ function unit({ release, nodePoolName, taints = [] }: KubeletInput, launch: stri
     `--bootstrap-kubeconfig=${kubeletFiles.bootstrapKubeconfig}`,
     `--kubeconfig=${kubeletFiles.kubeconfig}`,
     `--node-labels=${nodeLabels.map((pair) => pair.join('=')).join(',')}`,
+    ...flags,
   ];
   return `[Unit]
 Description=Kubernetes node agent
@@ -94,11 +102,13 @@ export function kubelet(input: KubeletInput, marks: Marks): NodeConfig {
     registerWithTaints: input.taints?.length ? input.taints : undefined,
   };
   const { launch, files, units } = ipv6(input.network);
+  const cloud = cloudKubelet(input.cloud, { hasNodeIP: launch.length > 0 });
+  const command = { launch: [...cloud.launch, ...launch], flags: cloud.flags };
   return {
     directories: [kubeletFiles.dropIns],
-    files: [{ path: kubeletFiles.config, contents: toYaml(config) }, ...files],
+    files: [{ path: kubeletFiles.config, contents: toYaml(config) }, ...files, ...cloud.files],
     units: [
-      { name: 'kubelet.service', enabled: true, contents: unit(input, launch, marks) },
+      { name: 'kubelet.service', enabled: true, contents: unit(input, command, marks) },
       { name: 'hypershift-reset.service', enabled: true, contents: resetUnit },
       ...units,
     ],

@@ -4,7 +4,9 @@ import { proxySettings } from '../../api/proxy.ts';
 import { tlsSettings } from '../../api/tls-profile.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { additionalCAs, sshKeys } from '../../control-plane/setting-references.ts';
+import type { Cloud } from '../../node-config/cloud.ts';
 import type { NodeSettings } from '../../node-config/settings.ts';
+import { findPlatform } from '../../platforms/platforms.ts';
 import { featureGates } from '../../release/feature-gates.ts';
 
 interface Source {
@@ -41,4 +43,8 @@ export function requestedSettings({ spec }: Source, settings: NodeSettings): Rec
     proxy: settings.proxy && [httpProxy, httpsProxy, noProxy].map((each) => each ?? ''),
     mirrors: unlessEmpty(spec.imageContentSources),
   };
+}
+
+export function cloudOf({ platform }: Source['spec']): Cloud | undefined {
+  return findPlatform(platform.type)?.externalCloudProvider ? { metadata: platform.aws && 'EC2' } : undefined;
 }

@@ -10,7 +10,7 @@ import type { Release } from '../../release/releases.ts';
 import type { Context } from '../context.ts';
 import { poolTaints } from '../pool-nodes/marks.ts';
 import type { ConfigReading, PoolConfigs } from './config.ts';
-import { nodeSettings, requestedSettings } from './settings.ts';
+import { cloudOf, nodeSettings, requestedSettings } from './settings.ts';
 import { revisionObjectName, storedSources } from './token-secret.ts';
 
 export interface Target {
@@ -37,6 +37,7 @@ export function targetOf(
     dnsAddress: dnsAddress(network.serviceCIDR),
     taints: poolTaints(pool),
     network,
+    cloud: cloudOf(spec),
     settings,
     config,
   };
