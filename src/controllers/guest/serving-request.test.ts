@@ -42,6 +42,25 @@ describe('a node with a Machine', () => {
     },
   );
 
+  test('is told by its provider ID from an earlier machine of its name, and cannot name another Machine', () => {
+    const machine = (name, address, providerID) => {
+      const { metadata, status } = holder(name, address);
+      return { metadata, status: { ...status, providerID } };
+    };
+    const machines = [
+      machine('a', '10.0.0.3', 'old'),
+      machine('a', '10.0.0.1', 'new'),
+      machine('b', '10.0.0.2', 'b'),
+    ];
+    const claiming = (providerID) => ({
+      machines,
+      nodes: [{ metadata: { name: 'a' }, spec: { providerID } }],
+    });
+    expect(judge('a', [ip('10.0.0.1')], { machines, nodes: [] }).decision).toBe('wait');
+    expect(judge('a', [ip('10.0.0.1')], claiming('new')).decision).toBe('approve');
+    expect(judge('a', [ip('10.0.0.2')], claiming('b'))).toEqual(denied('provider ID'));
+  });
+
   test('gains nothing by writing an address into its own Node', () => {
     expect(judge('a', [ip('10.0.0.9')], { nodes: [holder('a', '10.0.0.9')] }).decision).toBe('deny');
   });

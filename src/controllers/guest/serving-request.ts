@@ -5,7 +5,7 @@ import { cidrContains } from '../../api/addresses.ts';
 import type { PoolMachine } from '../../api/machine.ts';
 import type { CertificateSigningRequest, Node } from '../../kube/resources.ts';
 import type { SigningRequest } from '../../pki/signing-request.ts';
-import { hostnameOf } from '../machine/node-match.ts';
+import { hostnameOf, isNodeOf } from '../machine/node-match.ts';
 
 export interface Inventory {
   machines: PoolMachine[];
@@ -39,8 +39,13 @@ export function judgeServingRequest(
   }
 
   const nodeName = username.slice(nodeUser.length);
-  const machine = inventory.machines.find((each) => hostnameOf(each) === nodeName);
-  if (!machine) return judgeWithoutMachine(nodeName, request, inventory);
+  const named = inventory.machines.filter((each) => hostnameOf(each) === nodeName);
+  if (named.length === 0) return judgeWithoutMachine(nodeName, request, inventory);
+  const node = inventory.nodes.find(({ metadata }) => metadata.name === nodeName);
+  // Only the node's provider ID tells a Machine from an earlier one that had its name.
+  if (!node && named.length > 1) return { decision: 'wait' };
+  const machine = named.find((each) => !node || isNodeOf(each, node));
+  if (!machine) return deny("the node's provider ID is not that of the Machine with its name");
   const foreign = request.names.find(({ value }) => !holds(machine, value));
   return foreign
     ? deny(`${foreign.value} is not an address of Machine ${machine.metadata.name}`)

@@ -5,6 +5,7 @@ import type { CertificateSigningRequest, KubeObject, Node } from '../../kube/res
 
 const maxObjectLength = 16 * 1024;
 const maxAddresses = 16;
+const maxProviderID = 512;
 // Kubernetes bounds the length of each label and taint.
 const maxLabels = 256;
 const maxTaints = 100;
@@ -44,7 +45,11 @@ export function trimNode(node: Node): Node {
       labels: Object.fromEntries(labels.slice(0, maxLabels)),
       annotations: Object.fromEntries(notes),
     },
-    spec: { taints: node.spec?.taints?.slice(0, maxTaints), unschedulable: node.spec?.unschedulable },
+    spec: {
+      taints: node.spec?.taints?.slice(0, maxTaints),
+      unschedulable: node.spec?.unschedulable,
+      providerID: node.spec?.providerID?.slice(0, maxProviderID),
+    },
     status: {
       addresses: node.status?.addresses
         ?.slice(0, maxAddresses)

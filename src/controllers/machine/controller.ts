@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { finalize } from './deletion.ts';
-import { hostnameOf, kubeletVersionOf } from './node-match.ts';
+import { hostnameOf, isNodeOf, kubeletVersionOf } from './node-match.ts';
 import { readiness, stageOf } from './progress.ts';
 
 /** Ties each Machine to its node, and drains that. Making and ending the machine itself is its provider's job. */
@@ -55,7 +55,8 @@ async function follow(context: Context, cached: Machine): Promise<void> {
   if (!guest && isTrue(controlPlaneIn(caches, namespace), 'Available')) return;
 
   const hostname = hostnameOf(machine) ?? '';
-  const node = guest?.nodes.get({ name: hostname });
+  const named = guest?.nodes.get({ name: hostname });
+  const node = named && isNodeOf(machine, named) ? named : undefined;
   const stage = stageOf(machine, {
     node,
     fetchedAt: caches.configMaps.get({ namespace, name: fetchRecordName })?.data?.[name],
@@ -67,7 +68,7 @@ async function follow(context: Context, cached: Machine): Promise<void> {
     version: guest ? kubeletVersionOf(node) : machine.status?.version,
     conditions: [
       guest
-        ? readiness(machine, node, stage)
+        ? readiness(machine, named, stage)
         : unknown('Ready', 'StatusUnknown', 'its control plane is not available'),
     ],
   });

@@ -11,7 +11,7 @@ import type { Guest } from '../guest/guests.ts';
 import { clusterKeyOf, controlPlaneIn, poolKeyOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { drain, isOverdue, nextDrainCheckMs, type Drain } from './drain.ts';
-import { hostnameOf } from './node-match.ts';
+import { hostnameOf, isNodeOf } from './node-match.ts';
 
 export async function finalize(context: Context, machine: Machine): Promise<Result> {
   const { caches, client, guests, signal } = context;
@@ -19,7 +19,7 @@ export async function finalize(context: Context, machine: Machine): Promise<Resu
   const guest = guests.withNodes(namespace);
   const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
   const clusterStays = cluster && !cluster.metadata.deletionTimestamp && controlPlaneIn(caches, namespace);
-  const nodeName = clusterStays ? hostnameOf(machine) : undefined;
+  const nodeName = clusterStays && !hasSuccessor(context, machine, guest) ? hostnameOf(machine) : undefined;
 
   if (finalizers.includes(drainFinalizer)) {
     const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
@@ -44,6 +44,13 @@ export async function finalize(context: Context, machine: Machine): Promise<Resu
   }
   await removeFinalizer(client, machines, machine, finalizer, { signal });
   return undefined;
+}
+
+/** Whether its name has gone to the node of another Machine. A node that merely disowns it is drained all the same. */
+function hasSuccessor({ caches }: Context, machine: Machine, guest: Guest | undefined): boolean {
+  const node = guest?.nodes.get({ name: hostnameOf(machine) ?? '' });
+  if (!node || isNodeOf(machine, node)) return false;
+  return caches.machines.list(machine.metadata.namespace).some((other) => isNodeOf(other, node));
 }
 
 async function tryDrain(

@@ -2,6 +2,7 @@ import { findCondition, isTrue, no, yes, type Verdict } from '../../api/conditio
 import { machineStages, type Machine, type MachineStage } from '../../api/machine.ts';
 import { isReady } from '../../kube/readiness.ts';
 import type { Node } from '../../kube/resources.ts';
+import { isNodeOf } from './node-match.ts';
 
 export interface Signs {
   node: Node | undefined;
@@ -30,9 +31,15 @@ export function stageOf(machine: Machine, { node, fetchedAt, hasRequested }: Sig
   return machineStages.findLast((stage) => reached[stage] || status?.stage === stage) ?? 'Pending';
 }
 
+/** `node` is the one with its name. */
 export function readiness(machine: Machine, node: Node | undefined, stage: MachineStage): Verdict {
-  if (node) return isReady(node) ? yes('Ready') : no('Ready', 'NodeNotReady', 'its node is not Ready');
   const provisioned = findCondition(machine, 'Provisioned');
+  if (node && isNodeOf(machine, node)) {
+    const cause = provisioned?.status === 'False' && provisioned.message ? `: ${provisioned.message}` : '';
+    return isReady(node) ? yes('Ready') : no('Ready', 'NodeNotReady', `its node is not Ready${cause}`);
+  }
+  if (node && provisioned?.status === 'True')
+    return no('Ready', 'NodeNameTaken', 'the node with its name has another provider ID');
   if (provisioned?.status === 'True' && stage !== 'Pending')
     return no('Ready', 'WaitingForNode', waitingAfter[stage]);
   return no(

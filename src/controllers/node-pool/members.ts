@@ -11,7 +11,7 @@ import type { Node } from '../../kube/resources.ts';
 import { revisionOf } from '../../node-config/worker.ts';
 import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
-import { hostnameOf, kubeletVersionOf } from '../machine/node-match.ts';
+import { hostnameOf, isNodeOf, kubeletVersionOf } from '../machine/node-match.ts';
 
 export interface Member {
   name: string;
@@ -62,7 +62,8 @@ export function membersOf(
   if (hasMachines(pool, { spec })) {
     const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
     return machines.map((machine) => {
-      const node = byName.get(hostnameOf(machine) ?? '');
+      const named = byName.get(hostnameOf(machine) ?? '');
+      const node = named && isNodeOf(machine, named) ? named : undefined;
       const inPlace = updatesInPlace(pool) ? node : undefined;
       return {
         ...ofNode(node),
