@@ -17,10 +17,12 @@ const tools = { cache: cacheFolder(), signal, report: console.log };
 /** Returns why the sandbox's tools are missing, if the suites can do without them. */
 async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   if (!suites.some(({ needsTools }) => needsTools)) return undefined;
-  await fetchOutsidePrograms(
-    suites.flatMap(({ outsidePrograms = [] }) => outsidePrograms),
-    signal,
-  );
+  const outside = suites.flatMap(({ outsidePrograms = [] }) => outsidePrograms);
+  await fetchOutsidePrograms(outside, signal).catch((error: unknown) => {
+    // The other scenarios need neither moto nor the micromamba that fetches it.
+    if (signal.aborted || outside.some((name) => name !== 'moto_server')) throw error;
+    console.log(`The scenarios that call moto will fail: ${messageOf(error)}`);
+  });
   await ensureTools({ ...tools, set: 'release-readers' }).catch((error: unknown) =>
     console.log(`The tests with crane and oc will be skipped: ${messageOf(error)}`),
   );
