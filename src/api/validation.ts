@@ -1,6 +1,7 @@
 // What CEL cannot check on Kubernetes 1.30, or checks only on a server. The CLI and the operator both call this.
 import type { Metadata } from '../kube/resources.ts';
 import { readAnnotations } from './annotation-settings.ts';
+import { awsPoolProblems } from './aws-pool.ts';
 import { configurationProblems } from './configuration-validation.ts';
 import { encryptionProblems } from './encryption-validation.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
@@ -55,6 +56,7 @@ export function validateNodePool({ metadata, spec }: NodePool): Problem[] {
     ...problemsAt('spec.clusterName', dnsSubdomainProblem(spec.clusterName, maxNameLength)),
     ...pauseProblems(spec),
     ...tokenLifetimeProblems(spec),
+    ...awsPoolProblems(spec.platform.aws),
     ...labelProblems('spec.nodeLabels', spec.nodeLabels),
     ...(spec.taints ?? []).flatMap(({ key, value = '' }, index) =>
       problemsAt(`spec.taints[${index}]`, labelProblem(key, value)),
