@@ -2787,6 +2787,11 @@ spec:
                   required:
                     - of
                   description: What a rotation waits for in the hosted cluster.
+                publishedKeyIDs:
+                  type: array
+                  items:
+                    type: string
+                  description: The service account keys that the operator has published at the issuer.
                 conditions:
                   type: array
                   items:

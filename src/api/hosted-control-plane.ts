@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
-import { flag, object, options, text, textMap } from './fields.ts';
+import { flag, object, options, text, textMap, texts } from './fields.ts';
 import { identifier, imageName, timestamp, uuid } from './formats.ts';
 import { rotationCheck } from './rotation.ts';
 import { sharedSpec } from './spec/cluster.ts';
@@ -45,6 +45,7 @@ export const hostedControlPlaneStatus = options('The state of the control plane.
   releaseImage: text('The release that was last rolled out in full.'),
   lastReleaseImageTransitionTime: timestamp('When releaseImage last changed.'),
   rotationCheck,
+  publishedKeyIDs: texts('The service account keys that the operator has published at the issuer.'),
   ...sharedStatus,
 });
 

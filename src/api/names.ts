@@ -93,6 +93,12 @@ export const forceUpgradeAnnotation = `${group}/force-upgrade-to`;
 /** On a HostedCluster: "true" has the volumes that it made deleted with it. */
 export const cleanUpCloudAnnotation = `${group}/cleanup-cloud-resources`;
 
+/** On a HostedCluster that is being deleted: "true" leaves in the cloud what cannot be removed from it. */
+export const abandonCloudAnnotation = `${group}/abandon-cloud-resources`;
+
+/** A HostedCluster keeps its control plane's namespace while one of its finalizers starts with this. */
+export const cloudFinalizerPrefix = `${group}/cloud-`;
+
 /** The longest name of a HostedCluster or NodePool. Both are used as label values. */
 export const maxNameLength = 63;
 

@@ -7,7 +7,13 @@ import { unsupportedEncryption } from './encryption-validation.ts';
 import { type HostedCluster, hostedClusterSpec } from './hosted-cluster.ts';
 import { portierisAnnotation } from './image-policy.ts';
 import { isLoginAnnotation } from './login-annotations.ts';
-import { annotations, cleanUpCloudAnnotation, forceUpgradeAnnotation, group } from './names.ts';
+import {
+  abandonCloudAnnotation,
+  annotations,
+  cleanUpCloudAnnotation,
+  forceUpgradeAnnotation,
+  group,
+} from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { pkiAnnotations } from './pki-settings.ts';
 import { unusableRanges } from './range-sizes.ts';
@@ -200,6 +206,7 @@ function isClusterAnnotation(key: string): boolean {
   const others = [
     forceUpgradeAnnotation,
     cleanUpCloudAnnotation,
+    abandonCloudAnnotation,
     disableAutoscalerAnnotation,
     portierisAnnotation,
     ...Object.values(pkiAnnotations),

@@ -7,7 +7,7 @@ export function awsOnDemand(context: Context): Runnable {
     async run(signal) {
       let stopWatching: (() => void) | undefined;
       const isNeeded = new Promise<void>((resolve) => {
-        stopWatching = context.caches.controlPlanes.onChange(({ spec }) => {
+        stopWatching = context.caches.clusters.onChange(({ spec }) => {
           if (spec.platform.aws) resolve();
         });
       });

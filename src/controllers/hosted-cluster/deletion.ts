@@ -18,6 +18,7 @@ import { configMaps, namespaces, secrets, type Namespace, type Secret } from '..
 import type { Context } from '../context.ts';
 import { clusterKeyOf, clusterOwner, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
+import { leaveCloud } from './cloud-deletion.ts';
 
 /** Takes one step of a deletion, and says in status what is left. Every step can be repeated. */
 export async function finalizeCluster(context: Context, cluster: HostedCluster): Promise<void> {
@@ -34,7 +35,8 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
 
   try {
     // Pools first: a provider may need what is in the namespace in order to end its machines.
-    const left = (await removePools(context, cluster)) ?? (await removeNamespace(context, cluster));
+    const users = [...(await removePools(context, cluster)), ...(await leaveCloud(context, cluster))];
+    const left = users.join(' ') || (await removeNamespace(context, cluster));
     if (left) {
       await report(left);
       return;
@@ -47,15 +49,12 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
   await removeFinalizer(context.client, hostedClusters, cluster, finalizer);
 }
 
-async function removePools(
-  { caches, client, signal }: Context,
-  cluster: HostedCluster,
-): Promise<string | undefined> {
+async function removePools({ caches, client, signal }: Context, cluster: HostedCluster): Promise<string[]> {
   const pools = poolsOf(caches, cluster.metadata);
   for (const { metadata } of pools) {
     if (!metadata.deletionTimestamp) await client.delete(nodePools, metadata, { uid: metadata.uid, signal });
   }
-  return pools.length > 0 ? pools.map(poolBlocker).toSorted().join(' ') : undefined;
+  return pools.map(poolBlocker).toSorted();
 }
 
 function poolBlocker(pool: NodePool): string {

@@ -76,6 +76,7 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
     controlPlaneEndpoint: below?.controlPlaneEndpoint,
     ignitionEndpoint: below?.ignitionEndpoint,
     components: below?.components,
+    platform: below?.platform,
     nodeCount: below?.nodeCount,
     secretEncryption: below?.secretEncryption,
     conditions: [

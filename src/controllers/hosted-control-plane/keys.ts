@@ -17,10 +17,11 @@ import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { suppliedRoot } from '../../control-plane/rotation/key-stages.ts';
 import { suppliedKeys } from '../../control-plane/supplied-keys.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
+import { encodeData, secretValues } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { findLive } from '../find-live.ts';
 import { secretsIn } from '../lookup.ts';
+import { onceItIsPublished } from './published-keys.ts';
 
 /** A sentence for each recorded key that is no longer there. */
 export async function findKeyLosses(
@@ -76,7 +77,11 @@ export async function ensureKeys(
     let secret = caches.secrets.get(metadata);
     const values = state.rotation?.keys.includes(name) ? undefined : supplied[name];
     if (values) {
-      secret = await applier.apply(ownedBy(owner, secretOf(name, values)), signal);
+      const next =
+        name === serviceAccountKey
+          ? onceItIsPublished(object.status?.publishedKeyIDs, values, secretValues(secret))
+          : values;
+      secret = await applier.apply(ownedBy(owner, secretOf(name, next)), signal);
       delete fingerprints[name];
     } else if (!secret && fingerprints[name]) {
       // It has been restored without our marks, and its fingerprint shows that it is ours.

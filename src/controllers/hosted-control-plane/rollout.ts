@@ -16,6 +16,7 @@ import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
+import { isCloudController, isEnding } from './ending.ts';
 import { keepTable } from './publishing.ts';
 import { externalEtcdCondition } from './status.ts';
 
@@ -62,6 +63,8 @@ export async function applyControlPlane(context: Context, object: HostedControlP
     desired.push(...objects, workload);
     // In order, because a RoleBinding is refused until its Role exists.
     for (const each of objects) if (!policies.includes(each)) await applier.apply(each, signal);
+    // A deletion stops it, or it would make again the load balancers that are removed.
+    if (isCloudController(component.name) && isEnding(caches, object)) continue;
     // A workload that was deleted comes back whatever the state of those that it needs.
     const isLost =
       initialized && !caches.deployments.get({ ...workload.metadata, namespace: controlPlane.namespace });

@@ -1,11 +1,13 @@
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { checkID, type Rotation, type RotationKind, type RotationStage } from '../../api/rotation.ts';
-import type { FindSecret } from '../../control-plane/keys.ts';
+import { type FindSecret, serviceAccountFields, serviceAccountKey } from '../../control-plane/keys.ts';
 import type { Client } from '../../kube/client.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
+import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';
 import { isHeld } from '../hold.ts';
+import { awaitsPublishing } from '../hosted-control-plane/published-keys.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
@@ -62,10 +64,13 @@ async function obstacle(
   rotation: Rotation,
 ): Promise<string | undefined> {
   const { caches, guests, signal } = context;
+  const find = secretsIn(caches, object.metadata.namespace ?? '');
+  const trusted = secretValue(find(serviceAccountKey), serviceAccountFields.bundle);
+  if (awaitsPublishing(object.status?.publishedKeyIDs, trusted))
+    return 'the new key to be published at the issuer (see ValidOIDCConfiguration)';
   const controlPlane = renderingInput(context, object);
   const guest = controlPlane && guests.withNodes(controlPlane.namespace);
   if (!guest) return "the hosted cluster's API server";
-  const find = secretsIn(caches, controlPlane.namespace);
   const lagging = laggingNodes(guest, controlPlane, find) ?? laggingDaemons(caches, guest, controlPlane);
   return (
     lagging ??

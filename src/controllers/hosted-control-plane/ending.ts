@@ -1,0 +1,13 @@
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { refOf } from '../../kube/controller.ts';
+import type { Caches } from '../caches.ts';
+import { clusterKeyOf } from '../lookup.ts';
+
+export function isCloudController(component: string): boolean {
+  return component.endsWith('cloud-controller-manager');
+}
+
+/** Whether its HostedCluster is being deleted. */
+export function isEnding(caches: Caches, object: HostedControlPlane): boolean {
+  return caches.clusters.get(refOf(clusterKeyOf(object) ?? ''))?.metadata.deletionTimestamp !== undefined;
+}
