@@ -10,7 +10,7 @@ export function hostnameOf({ status }: PoolMachine): string | undefined {
  * A cloud gives the name of a machine that has ended to the next one at its address, so the provider IDs must not
  * differ either. By what it says, a node can only disown the Machine of its name, and never claim another.
  */
-export function isNodeOf({ status }: Pick<Machine, 'status'>, node: Node): boolean {
+export function isNodeOf({ status }: PoolMachine, node: Node): boolean {
   const [given, claimed] = [status?.providerID, node.spec?.providerID];
   const isNamed = status?.addresses?.some(
     ({ type, address }) => type === 'Hostname' && address === node.metadata.name,
