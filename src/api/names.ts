@@ -131,6 +131,9 @@ export function customKubeconfigName(clusterName: string): string {
   return `${clusterName}-custom-admin-kubeconfig`;
 }
 
+/** Of those that we generate. It leaves room for a suffix in the names of cloud resources. */
+export const maxInfraIDLength = 27;
+
 /** A DNS label of at most `limit` characters: the start of `base`, a hyphen and five random characters. */
 export function randomName(base: string, limit: number): string {
   // Without vowels, as in Kubernetes' own generated names, so that no word is spelled by accident.

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { errorCode, messageOf } from '../kube/errors.ts';
 import { buildVersion } from '../release/own-image.ts';
+import { registerConsoleLogs } from './aws/command.ts';
 import { registerCreate } from './create/command.ts';
 import { registerDestroy } from './destroy/command.ts';
 import { registerDev } from './dev/dev.ts';
@@ -32,6 +33,7 @@ registerDestroy(program);
 registerRollout(program);
 registerRotate(program);
 registerLogin(program);
+registerConsoleLogs(program);
 registerStatus(program);
 registerVersion(program);
 

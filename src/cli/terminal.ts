@@ -13,6 +13,11 @@ export function print(text: string): void {
   process.stdout.write(`${printableLines(text)}\n`);
 }
 
+/** For progress, where stdout holds a result. */
+export function note(text: string): void {
+  process.stderr.write(`${printableLines(text)}\n`);
+}
+
 export function warn(text: string): void {
   process.stderr.write(`warning: ${printable(text)}\n`);
 }

@@ -20,6 +20,8 @@ export interface CloudParts {
 }
 
 export interface Cloud {
+  /** Checked already, and used where no flag names a file. */
+  defaults?: { pullSecret: string | undefined; sshKey: string | undefined };
   /** Has placeholders for what is yet to be made, so that everything else can be checked first. */
   draft: CloudParts;
   /** Makes the cloud's resources, then calls `create`. It undoes them if either fails. */

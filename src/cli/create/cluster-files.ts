@@ -10,6 +10,7 @@ import { type ConfigMap, configMaps, manifest, type Secret, secrets } from '../.
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { blameFlag } from '../blame-flag.ts';
 import { markedMetadata } from '../marks.ts';
+import type { Cloud } from './cloud.ts';
 import { readFlagFile } from './flag-file.ts';
 import { type Mirrors, parseMirrors } from './mirrors-file.ts';
 import type { ClusterFlags } from './options.ts';
@@ -27,15 +28,19 @@ export interface ClusterFiles {
   mirrors: Mirrors | undefined;
 }
 
-export async function readClusterFiles(flags: ClusterFlags): Promise<ClusterFiles> {
+export async function readClusterFiles(
+  flags: ClusterFlags,
+  defaults?: Cloud['defaults'],
+): Promise<ClusterFiles> {
   const { saTokenIssuerPrivateKeyPath: keyFile, additionalTrustBundle: bundleFile } = flags;
   const metadata = (suffix: string): Secret['metadata'] => markedMetadata(`${flags.name}-${suffix}`, flags);
-  const ssh = await sshKeyValues(flags);
+  const ssh = await sshKeyValues(flags, defaults?.sshKey);
+  const pullSecret = (!flags.pullSecret && defaults?.pullSecret) || (await readPullSecret(flags.pullSecret));
   return {
     pullSecret: manifest(secrets, {
       metadata: metadata('pull-secret'),
       type: 'kubernetes.io/dockerconfigjson',
-      data: encodeData({ '.dockerconfigjson': await readPullSecret(flags.pullSecret) }),
+      data: encodeData({ '.dockerconfigjson': pullSecret }),
     }),
     signingKey: keyFile
       ? manifest(secrets, {

@@ -22,7 +22,7 @@ import { prepareWrites } from './writes.ts';
 
 export async function createCluster(platform: string, flags: ClusterFlags, cloud?: Cloud): Promise<void> {
   if (flags.renderSensitive && !flags.render) throw new Error('--render-sensitive needs --render');
-  const files = await readClusterFiles(flags);
+  const files = await readClusterFiles(flags, cloud?.defaults);
   const objectsFor = (address: string, parts = cloud?.draft): ClusterObjects =>
     clusterObjects({ platform, flags, files, address, cloud: parts });
   const flagsByPath = { ...poolFlags, ...flagsByPathFor({ flags, cloud: cloud?.draft }) };

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { architectures, upgradeTypes } from '../../api/values.ts';
+import { registerAwsCreation } from '../aws/command.ts';
 import { choice, durationOption, nameOption, namespaceOption, parseInteger } from '../flags.ts';
 import { addClusterSettings } from './cluster-options.ts';
 import type { ClusterFlags, JoinFlags, KubeconfigFlags, PoolFlags, UserDataFlags } from './options.ts';
@@ -26,6 +27,7 @@ export function registerCreate(parent: Command): void {
       await createKubeconfig(command.optsWithGlobals<KubeconfigFlags>(), allNamespaces);
     });
   registerJoining(create);
+  registerAwsCreation(create);
 }
 
 function registerJoining(create: Command): void {

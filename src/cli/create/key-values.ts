@@ -1,7 +1,7 @@
 // Flags whose values are written key=value.
 import { keyProblem } from '../../api/syntax.ts';
 
-function split(flag: string, text: string): [key: string, value: string] {
+export function split(flag: string, text: string): [key: string, value: string] {
   const equals = text.indexOf('=');
   if (equals < 0) throw new Error(`${flag}: ${JSON.stringify(text)} is not of the form key=value`);
   return [text.slice(0, equals), text.slice(equals + 1)];

@@ -1,6 +1,7 @@
 // The platforms that `create cluster` and `create nodepool` have a subcommand for.
 import type { Command } from 'commander';
 import { hostArchitecture } from '../../sandbox/host-architecture.ts';
+import { addAwsClusterOptions, addAwsPoolOptions } from '../aws/options.ts';
 import { addIbmClusterOptions, addIbmPoolOptions } from '../ibm-cloud/options.ts';
 
 /** A platform's own flags, and what runs in place of the common command. */
@@ -30,6 +31,21 @@ export const platforms: CliPlatform[] = [
     machines: 'whose machines you boot yourself',
     arch: 'amd64',
     firstPoolUpgradeType: 'InPlace',
+  },
+  {
+    type: 'AWS',
+    machines: 'whose machines are EC2 instances',
+    arch: 'amd64',
+    firstPoolUpgradeType: 'Replace',
+    cluster: {
+      addOptions: addAwsClusterOptions,
+      run: async (command) =>
+        (await import('../aws/create-cluster.ts')).createAwsCluster(command.optsWithGlobals()),
+    },
+    pool: {
+      addOptions: addAwsPoolOptions,
+      run: async (command) => (await import('../aws/pool.ts')).createAwsPool(command.optsWithGlobals()),
+    },
   },
   {
     type: 'IBMCloud',

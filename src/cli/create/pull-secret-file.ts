@@ -1,9 +1,11 @@
 import { pullSecretProblem } from '../../api/pull-secret.ts';
 import { readFlagFile } from './flag-file.ts';
 
+export const noCredentials = '{"auths":{}}';
+
 /** The file's JSON in compact form, so that how it was saved makes no difference. Without a file, no credentials. */
 export async function readPullSecret(file: string | undefined): Promise<string> {
-  if (file === undefined) return '{"auths":{}}';
+  if (file === undefined) return noCredentials;
   const text = await readFlagFile('--pull-secret', file);
   const problem = pullSecretProblem(text);
   if (problem) throw new Error(`--pull-secret: ${file} ${problem}`);

@@ -4,12 +4,12 @@ import { readFlagFile } from './flag-file.ts';
 import type { ClusterFlags } from './options.ts';
 
 /** The values of the cluster's SSH Secret, if the flags ask for one. */
-export async function sshKeyValues({
-  sshKey,
-  generateSsh,
-}: ClusterFlags): Promise<Record<string, string> | undefined> {
+export async function sshKeyValues(
+  { sshKey, generateSsh }: ClusterFlags,
+  fallback: string | undefined,
+): Promise<Record<string, string> | undefined> {
   if (generateSsh) return generateSshKey();
-  if (!sshKey) return undefined;
+  if (!sshKey) return fallback ? { 'id_rsa.pub': `${fallback}\n` } : undefined;
   const text = await readFlagFile('--ssh-key', sshKey);
   const keys = sshKeysIn(text);
   const problem = sshKeysProblem(text) ?? (keys.length === 0 && 'holds no key.');

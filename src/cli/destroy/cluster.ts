@@ -1,25 +1,34 @@
 import { findCondition } from '../../api/conditions.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
+import { group } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { messageOf } from '../../kube/errors.ts';
+import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { configMaps, type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags, type Duration } from '../flags.ts';
 import { type Management, tolerating, withManagement } from '../management-cluster.ts';
 import { isMarkedFor, markSelector } from '../marks.ts';
 import { print } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
-import type { DestroyFlags } from './options.ts';
+import type { DestroyFlags, Teardown } from './options.ts';
+
+/** Keeps the HostedCluster, which says what to remove from the cloud, until that is done. */
+const cloudFinalizer = `${group}/destroy-cluster-command`;
 
 export async function destroyCluster(platform: string | undefined, flags: DestroyFlags): Promise<void> {
   const ref = { name: flags.name, namespace: flags.namespace };
   await withManagement(flags, async (management) => {
     const { client, signal } = management;
     const cluster = await client.get(hostedClusters, ref, { signal });
-    if (cluster) {
-      refuseOtherPlatform(cluster, platform);
-      await client.delete(hostedClusters, ref, { uid: cluster.metadata.uid, signal });
-      await waitUntilGone(management, cluster, flags.timeout ?? flags.clusterGracePeriod);
-    }
+    if (cluster) refuseOtherPlatform(cluster, platform);
+    const teardown =
+      cluster?.spec.platform.aws || (!cluster && flags.infraId)
+        ? await (await import('../aws/teardown.ts')).awsTeardown(management, flags, cluster)
+        : undefined;
+    if (cluster)
+      await deleteCluster(management, cluster, teardown, flags.timeout ?? flags.clusterGracePeriod);
+    else await teardown?.removeResources?.();
     // If a new cluster has taken the name in the meantime, the marked objects are its own.
     if (!(await client.get(hostedClusters, ref, { signal }))) {
       await removeLeftovers(management, nodePools, ref);
@@ -31,6 +40,34 @@ export async function destroyCluster(platform: string | undefined, flags: Destro
       cluster ? `Destroyed the hosted cluster ${keyOf(ref)}.` : `There is no hosted cluster ${keyOf(ref)}.`,
     );
   });
+}
+
+async function deleteCluster(
+  management: Management,
+  cluster: HostedCluster,
+  teardown: Teardown | undefined,
+  timeout: Duration,
+): Promise<void> {
+  const { client, signal } = management;
+  const { metadata } = cluster;
+  if (teardown) {
+    const patch = { metadata: { uid: metadata.uid, annotations: teardown.annotations } };
+    const annotated = await client.patch(hostedClusters, metadata, patch, { signal });
+    // The API server refuses a new finalizer once the deletion has begun.
+    if (teardown.removeResources && !annotated.metadata.deletionTimestamp)
+      await addFinalizer(client, hostedClusters, annotated, cloudFinalizer, { signal });
+  }
+  await client.delete(hostedClusters, metadata, { uid: metadata.uid, signal });
+  await waitUntilGone(management, cluster, timeout);
+  if (!teardown) return;
+
+  await teardown.removeResources?.().catch((error: unknown) => {
+    const advice = `Run this command again, with --infra-id ${cluster.spec.infraID}, to remove the rest.`;
+    throw new Error(`${messageOf(error)}\n${advice}`, { cause: error });
+  });
+  const held = await client.get(hostedClusters, metadata, { signal });
+  if (held && held.metadata.uid === metadata.uid)
+    await removeFinalizer(client, hostedClusters, held, cloudFinalizer, { signal });
 }
 
 function refuseOtherPlatform({ metadata, spec }: HostedCluster, platform: string | undefined): void {
@@ -56,7 +93,9 @@ function waitUntilGone(
       const latest = watches.one(hostedClusters, metadata);
       return () => {
         const live = latest();
-        if (!live || live.metadata.uid !== metadata.uid) return [{ name, done: true, message: 'deleted' }];
+        const isOursAlone = live?.metadata.finalizers?.every((each) => each === cloudFinalizer);
+        if (!live || live.metadata.uid !== metadata.uid || isOursAlone)
+          return [{ name, done: true, message: 'deleted' }];
         const held = `held by ${live.metadata.finalizers?.join(', ') ?? 'the API server'}`;
         return [
           { name, done: false, message: findCondition(live, 'HostedClusterDestroyed')?.message || held },

@@ -7,6 +7,7 @@ import {
   customKubeconfigName,
   finalizer,
   kubeadminPasswordName,
+  maxInfraIDLength,
   randomName,
   sharedRouterNamespace,
 } from '../../api/names.ts';
@@ -35,7 +36,6 @@ import { publishCustomKubeconfig, publishKubeadminPassword, publishKubeconfig } 
 import { clusterReport } from './status.ts';
 import { missingNode, missingPriorityClasses } from './unstartable.ts';
 
-const maxInfraIDLength = 27;
 // A namespace without our label is in no cache, so nothing tells us when it goes.
 const namespaceCheckMs = 10_000;
 // The certificates of a control plane that is held run out with no event to say so.

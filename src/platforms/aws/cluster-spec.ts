@@ -106,13 +106,17 @@ function secretName(cluster: string, consumer: Consumer): string {
   return `${cluster}-${consumer}-creds`;
 }
 
+export function defaultInstanceType(arch: string | undefined): string {
+  return arch === 'arm64' ? 'm6g.large' : 'm5.large';
+}
+
 /** With upstream's defaults. The operator adds the worker security group to every instance. */
 export function awsPoolPlatform(
   { infra, iam }: Pick<AwsResources, 'infra' | 'iam'>,
   { zone, arch }: { zone?: string | undefined; arch?: string | undefined } = {},
 ): AwsPool {
   return {
-    instanceType: arch === 'arm64' ? 'm6g.large' : 'm5.large',
+    instanceType: defaultInstanceType(arch),
     instanceProfile: iam.profileName,
     subnet: { id: zoneOf(infra, zone).subnetID },
     rootVolume: { size: 120, type: 'gp3' },
