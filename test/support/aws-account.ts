@@ -10,12 +10,7 @@ import { notFound, unless } from '../../src/platforms/aws/errors.ts';
 
 /** The resources of the client's region and of the global services. Compare two with `toEqual`. */
 export async function accountSnapshot(aws: Aws) {
-  const [network, identities, buckets] = await Promise.all([
-    infraSnapshot(aws),
-    iamSnapshot(aws),
-    s3Snapshot(aws),
-  ]);
-  return { ...network, ...identities, buckets };
+  return { ...(await infraSnapshot(aws)), ...(await iamSnapshot(aws)), buckets: await s3Snapshot(aws) };
 }
 
 /** EC2, load balancing and Route 53, without what has ended but is still listed. */
@@ -70,7 +65,7 @@ async function dnsSnapshot({ route53: client }: Aws) {
   );
 }
 
-async function iamSnapshot({ iam: client }: Aws) {
+export async function iamSnapshot({ iam: client }: Aws) {
   const { Roles } = await client.send(new iam.ListRolesCommand());
   const roles = Roles.map(async ({ RoleName, AssumeRolePolicyDocument }) => {
     const { PolicyNames } = await client.send(new iam.ListRolePoliciesCommand({ RoleName }));
@@ -120,4 +115,13 @@ async function s3Snapshot({ s3: client }: Aws) {
 export async function createPublicZone(aws: Aws, Name: string): Promise<string> {
   const command = new route53.CreateHostedZoneCommand({ Name, CallerReference: crypto.randomUUID() });
   return (await aws.route53.send(command)).HostedZone.Id.replace('/hostedzone/', '');
+}
+
+/** A zone that carries no cluster's mark. */
+export async function createPrivateZone(aws: Aws, Name: string, VPCId: string): Promise<void> {
+  const VPC = { VPCId, VPCRegion: aws.region as route53.VPCRegion };
+  const HostedZoneConfig = { PrivateZone: true, Comment: 'Made by a test' };
+  await aws.route53.send(
+    new route53.CreateHostedZoneCommand({ Name, CallerReference: Name, HostedZoneConfig, VPC }),
+  );
 }

@@ -25,7 +25,8 @@ export async function leftAfter(
   progress?: Progress,
 ): Promise<string[]> {
   try {
-    if (await unless(deletion, notFound)) progress?.(`Removed ${what}`);
+    await unless(deletion, notFound);
+    progress?.(`Removed ${what}`);
     return [];
   } catch (error) {
     if (!isAwsError(error, blocked)) throw error;

@@ -49,7 +49,8 @@ export async function destroyInfra(aws: Aws, options: DestroyOptions, progress: 
     if (!said.has(line)) progress(line);
     said.add(line);
   };
-  // What was made a moment ago may be missing from a listing, so the last sweep must find nothing new.
+  // What was made a moment ago may be missing from a listing, or unknown to its deletion.
+  // So the last sweep must find nothing new.
   for (let count = 1; count <= maxSweeps; count++) {
     const before = said.size;
     const notes = await sweep(aws, options, sayOnce);
