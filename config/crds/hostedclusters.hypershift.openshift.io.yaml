@@ -339,6 +339,12 @@ spec:
                         accountID:
                           type: string
                           description: The account, for IBM's cloud controller.
+                        loadBalancerSubnets:
+                          maxItems: 15
+                          type: array
+                          items:
+                            type: string
+                          description: The names of the subnets that IBM's cloud controller puts load balancers in.
                         credentials:
                           type: object
                           properties:

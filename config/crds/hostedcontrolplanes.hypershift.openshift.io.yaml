@@ -302,6 +302,12 @@ spec:
                         accountID:
                           type: string
                           description: The account, for IBM's cloud controller.
+                        loadBalancerSubnets:
+                          maxItems: 15
+                          type: array
+                          items:
+                            type: string
+                          description: The names of the subnets that IBM's cloud controller puts load balancers in.
                         credentials:
                           type: object
                           properties:
@@ -2609,6 +2615,12 @@ spec:
                 autoscaler:
                   type: boolean
                   description: Whether the autoscaler runs, because a pool has autoScaling.
+                cloudController:
+                  type: boolean
+                  description: Whether the platform's cloud controller manager runs.
+                clusterAPI:
+                  type: boolean
+                  description: Whether Cluster API's manager and the platform's provider run.
                 kubeconfig:
                   type: object
                   properties:

@@ -27,6 +27,9 @@ const readers = new Map(
     }),
     'image-overrides': (value) => images(pairs(value, 'COMPONENT=IMAGE')),
     'control-plane-operator-image': (value) => images({ hypershift: value }),
+    'capi-manager-image': (value) => images({ 'cluster-capi-controllers': value }),
+    'capi-provider-aws-image': (value) => images({ 'aws-cluster-api-controllers': value }),
+    'cluster-autoscaler-image': (value) => images({ 'cluster-autoscaler': value }),
     'kube-apiserver-gomemlimit': (value) =>
       apiServer({ goRuntime: { memoryLimit: unless(goMemoryLimitProblem(value), value) } }),
     'kube-apiserver-gogc': (value) =>

@@ -13,7 +13,7 @@ interface Traits {
   /** Decides its priority class, and how many replicas it has when highly available. */
   tier: Tier;
   /** Whose conventions its flags follow. */
-  program: 'kubernetes' | 'etcd' | 'own' | 'haproxy';
+  program: 'kubernetes' | 'etcd' | 'own' | 'haproxy' | 'other';
   /** Its containers besides the main one, which has the component's name. */
   sidecars?: string[];
   /** The cluster is usable without it, so it has no say in `Available`. */
@@ -35,9 +35,12 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
   ],
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
   ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
+  ['cloud-controller-manager', { tier: 'controlPlane', program: 'other', auxiliary: true }],
   ['ignition-server', { tier: 'controlPlane', program: 'own' }],
   ['oauth-openshift', { tier: 'apiCritical', program: 'own', auxiliary: true }],
   ['cluster-autoscaler', { tier: 'controlPlane', program: 'own', auxiliary: true, single: true }],
+  ['cluster-api', { tier: 'controlPlane', program: 'other', auxiliary: true, single: true }],
+  ['capi-provider', { tier: 'controlPlane', program: 'other', auxiliary: true, single: true }],
 ]);
 
 export function tierOf(component: string): Tier {

@@ -27,6 +27,8 @@ export const hostedControlPlaneSpec = object(
       'The operator that may change this control plane. Any other only watches it.',
     ).optional(),
     autoscaler: flag('Whether the autoscaler runs, because a pool has autoScaling.').optional(),
+    cloudController: flag("Whether the platform's cloud controller manager runs.").optional(),
+    clusterAPI: flag("Whether Cluster API's manager and the platform's provider run.").optional(),
     kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
   },
 );

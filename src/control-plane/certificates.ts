@@ -2,6 +2,8 @@ import { apiServiceAddress } from '../api/addresses.ts';
 import { activeImagePolicy } from '../api/image-policy.ts';
 import { customNameOf } from '../api/publishing.ts';
 import { autoscalerUser } from '../guest/autoscaler-access.ts';
+import { cloudControllerUser } from '../guest/cloud-controller-access.ts';
+import { clusterApiUser } from '../guest/cluster-api-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
@@ -57,6 +59,8 @@ function healthServer(secret: string, commonName: string): Certificate {
 }
 
 const forLogin = { isNeeded: ({ spec, state }: ControlPlane): boolean => runsOAuth(spec, state) };
+const forCloudController = { isNeeded: ({ spec }: ControlPlane): boolean => spec.cloudController === true };
+const forClusterApi = { isNeeded: ({ spec }: ControlPlane): boolean => spec.clusterAPI === true };
 const forImagePolicy = {
   isNeeded: ({ spec }: ControlPlane): boolean => activeImagePolicy(spec) !== undefined,
 };
@@ -139,6 +143,13 @@ export const certificates = {
   autoscaler: apiClient('cluster-autoscaler-client', signers.controlPlane, autoscalerUser),
   controllerManagerServer: healthServer('kcm-server', 'kube-controller-manager'),
   schedulerServer: healthServer('scheduler-server', 'kube-scheduler'),
+  cloudController: {
+    ...apiClient('cloud-controller-manager-client', signers.controlPlane, cloudControllerUser),
+    ...forCloudController,
+  },
+  cloudControllerServer: { ...healthServer('ccm-server', 'cloud-controller-manager'), ...forCloudController },
+  clusterApi: { ...apiClient('cluster-api-client', signers.controlPlane, clusterApiUser), ...forClusterApi },
+  clusterApiWebhooks: { ...healthServer('capi-webhooks-tls', 'capi-webhooks'), ...forClusterApi },
   tunnelServer: {
     secret: 'konnectivity-server',
     signer: signers.tunnel,

@@ -30,8 +30,11 @@ export interface Rendering {
   replicas?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
-  /** It connects to addresses that the spec chooses. Other pods reach only their own namespace and DNS. */
-  dialsOut?: boolean;
+  /**
+   * It connects to addresses that the spec chooses. Other pods reach only their own namespace and DNS.
+   * Another maker's program has no dialler, so its network policy keeps it from metadata services.
+   */
+  dialsOut?: boolean | 'WithoutDialler';
   /** Makes it a StatefulSet. With `onDelete`, a controller of ours replaces its outdated pods. */
   storage?: { service: string; claim: string; spec: PersistentVolumeClaimSpec; onDelete?: boolean };
 }

@@ -2,6 +2,8 @@ import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import type { Component } from './component.ts';
 import { autoscaler } from './components/autoscaler.ts';
+import { cloudControllerManager } from './components/cloud-controller-manager.ts';
+import { clusterApiManager, clusterApiProvider } from './components/cluster-api.ts';
 import { etcd } from './components/etcd.ts';
 import { ignitionServer } from './components/ignition-server.ts';
 import { kubeApiserver } from './components/kube-apiserver.ts';
@@ -17,9 +19,12 @@ export const components: Component[] = [
   kubeApiserver,
   kubeControllerManager,
   kubeScheduler,
+  cloudControllerManager,
   ignitionServer,
   oauthServer,
   autoscaler,
+  clusterApiManager,
+  clusterApiProvider,
 ];
 
 export function componentsOf(spec: HostedControlPlaneSpec, state: ControlPlaneState): Component[] {

@@ -12,6 +12,7 @@ import type { FindSecret } from './keys.ts';
 import type { Management } from './management.ts';
 import { networkOf, type Network } from './network.ts';
 import type { Owner } from './ownership.ts';
+import type { PlatformParts } from './platform-parts.ts';
 import { endpointsOf, type Endpoints, type Publication } from './publishing.ts';
 
 /** All that rendering may depend on: the spec, what it refers to and the state record, never a workload. */
@@ -25,6 +26,7 @@ export interface ControlPlane extends Required<Owner> {
   endpoints: Endpoints;
   network: Network;
   inputs: Inputs;
+  platform: PlatformParts;
   /** Throws if a key that data may be under is lost. */
   encryptionProviders: () => Provider[];
   /** The operator's, for the pods that dial an address from the spec. */
@@ -36,6 +38,7 @@ export interface ControlPlane extends Required<Owner> {
 export interface Sources {
   findRelease: (name: string) => Release | undefined;
   findSecret: FindSecret;
+  platformParts: (controlPlane: Pick<ControlPlane, 'spec' | 'inputs' | 'namespace'>) => PlatformParts;
   registryOverrides: RegistryOverride[];
   dialRanges: DialRanges;
   management: Management;
@@ -62,15 +65,16 @@ export function publicationOf(
 /** Undefined until the state record has a release, an image and addresses, and every input has been copied. */
 export function controlPlaneOf(object: HostedControlPlane, sources: Sources): ControlPlane | undefined {
   const { spec } = object;
-  const { findRelease, findSecret, registryOverrides, dialRanges, management } = sources;
+  const { findRelease, findSecret, platformParts, registryOverrides, dialRanges, management } = sources;
   const state = object.status?.state;
   const release = findRelease(state?.release ?? '');
   const endpoints = endpointsOf(publicationOf(object));
   const inputs = inputsOf(spec, findSecret);
   if (!state?.image || !release || !endpoints || !inputs) return undefined;
   const images = { spec, ownImage: state.image, registryOverrides };
+  const owner = ownerOf(object);
   return {
-    ...ownerOf(object),
+    ...owner,
     ...rewriteImages(release, images),
     nodeRelease: rewriteImages(findRelease(object.status?.releaseImage ?? '') ?? release, images).release,
     spec,
@@ -78,6 +82,7 @@ export function controlPlaneOf(object: HostedControlPlane, sources: Sources): Co
     endpoints,
     network: networkOf(spec),
     inputs,
+    platform: platformParts({ spec, inputs, namespace: owner.namespace }),
     encryptionProviders: () => providersOf(state.encryption, wantedKeys(spec, inputs), findSecret),
     dialRanges,
     management,

@@ -36,6 +36,11 @@ export const kubeconfigs = {
     identity: certificates.autoscaler,
     published: false,
   },
+  cloudController: {
+    secret: 'cloud-controller-manager-kubeconfig',
+    identity: certificates.cloudController,
+    published: false,
+  },
 };
 
 export function readCertificate(
@@ -54,7 +59,11 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
     issued.find(({ metadata }) => metadata.name === name) ?? find(name);
   const { name, port } = publishedServices.APIServer;
 
-  const kubeconfig = (secret: string, identity: Certificate, at: Endpoint): Secret => {
+  const kubeconfig = (
+    { key = kubeconfigKey, ...metadata }: { name: string; key?: string; labels?: Record<string, string> },
+    identity: Certificate,
+    at: Endpoint,
+  ): Secret => {
     const { ca, ...pair } = readCertificate(findIssued, identity);
     const entry = {
       name: controlPlane.namespace,
@@ -62,20 +71,22 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
       ca: ca + namedTrust(controlPlane, at.host),
       ...pair,
     };
-    return manifest(secrets, {
-      metadata: { name: secret },
-      data: encodeData({ [kubeconfigKey]: renderKubeconfig([entry]) }),
-    });
+    return manifest(secrets, { metadata, data: encodeData({ [key]: renderKubeconfig([entry]) }) });
   };
   const { APIServer } = controlPlane.endpoints;
+  const service = { host: name, port };
   const customName = customNameOf(controlPlane.spec);
+  const { clusterApi } = controlPlane.platform;
   const others = [
-    ...Object.values(kubeconfigs).map(({ secret, identity, published }) =>
-      kubeconfig(secret, identity, published ? APIServer : { host: name, port }),
-    ),
+    ...Object.values(kubeconfigs)
+      .filter(({ identity }) => identity.isNeeded?.(controlPlane) ?? true)
+      .map(({ secret, identity, published }) =>
+        kubeconfig({ name: secret }, identity, published ? APIServer : service),
+      ),
     ...(customName
-      ? [kubeconfig(customKubeconfig, certificates.admin, { ...APIServer, host: customName })]
+      ? [kubeconfig({ name: customKubeconfig }, certificates.admin, { ...APIServer, host: customName })]
       : []),
+    ...(clusterApi ? [kubeconfig(clusterApi.kubeconfig, certificates.clusterApi, service)] : []),
     ...(hasKubeadmin(controlPlane.spec, controlPlane.state) ? [passwordSecret(find)] : []),
     ...(controlPlane.state.router === 'Own' ? [await routerAdminSecret(find)] : []),
   ];

@@ -2,11 +2,12 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { publishedBy } from '../../test/support/api-objects.ts';
-import { sampleControlPlane } from '../../test/support/control-plane.ts';
+import { cloudControlPlanes } from '../../test/support/cloud-specs.ts';
+import { commonComponents, sampleControlPlane } from '../../test/support/control-plane.ts';
 import { componentTraits } from '../api/components.ts';
 import { flagName, flagProblem } from '../api/extra-args.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
-import { components } from './components.ts';
+import { components, componentsOf } from './components.ts';
 import { nameOf } from './encryption/keys.ts';
 import { isolationPolicies } from './network-policies.ts';
 import { renderComponent } from './render.ts';
@@ -107,14 +108,17 @@ const variants = {
   'all-settings': sampleControlPlane(allSettings, { volumes, router: 'Own' }, { inputs }),
 };
 
+const onClouds = Object.values(cloudControlPlanes());
+
 const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
 const containersOf = (component) =>
-  [...Object.values(variants), withPortieris].flatMap(
-    (each) => render(component, each).workload.spec.template.spec.containers,
-  );
+  [
+    ...(commonComponents.includes(component) ? [...Object.values(variants), withPortieris] : []),
+    ...onClouds.filter(({ spec, state }) => componentsOf(spec, state).includes(component)),
+  ].flatMap((each) => render(component, each).workload.spec.template.spec.containers);
 
 describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
-  test.each(components)('$name renders as its golden file', async (component) => {
+  test.each(commonComponents)('$name renders as its golden file', async (component) => {
     const { objects, workload } = render(component, controlPlane);
     await expect(toYamlDocuments([...objects, workload])).toMatchFileSnapshot(
       `golden/${variant}/${component.name}.yaml`,
@@ -130,7 +134,7 @@ describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
   // Outside CI a missing file is written and passes, and one that is left over is never read.
   test('there is a golden file for every component, and no other', () => {
     expect(readdirSync(new URL(`golden/${variant}`, import.meta.url)).toSorted()).toEqual(
-      [...components, { name: 'isolation' }].map(({ name }) => `${name}.yaml`).toSorted(),
+      [...commonComponents, { name: 'isolation' }].map(({ name }) => `${name}.yaml`).toSorted(),
     );
   });
 });

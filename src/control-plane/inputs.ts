@@ -22,6 +22,8 @@ export interface Reference {
   dispensable?: true;
   /** Its values are not text, and are given in base64. */
   binary?: true;
+  /** Its values are copied without the space around them, such as the line end that a file leaves. */
+  trimmed?: true;
   /** What is wrong with the content, as the end of a sentence that starts with the object's name. */
   problem?: (values: Values, inUse: Values | undefined) => string | undefined;
 }

@@ -8,6 +8,7 @@ import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { familyOf } from '../api/addresses.ts';
 import { labels, sharedRouterNamespace } from '../api/names.ts';
 import { exposureOf, servicesOf, type ServiceName } from '../api/publishing.ts';
+import { metadataRanges } from '../kube/dialler.ts';
 import { manifest, networkPolicies, type NetworkPolicy } from '../kube/resources.ts';
 import { routerPorts } from '../router/haproxy-config.ts';
 import type { Rendering } from './component.ts';
@@ -52,12 +53,15 @@ function managementAPI({ apiServers }: Management): Pick<NetworkPolicySpec, 'egr
 }
 
 /** A host name in a spec may lead to any address, and a Service's to any port. */
-function allButManagementAPI({ apiServers }: Management): Pick<NetworkPolicySpec, 'egress'> {
+function allButManagementAPI(
+  { apiServers }: Management,
+  refused: string[],
+): Pick<NetworkPolicySpec, 'egress'> {
   const only = (host: string): string => `${host}/${familyOf(host) === 'IPv4' ? 32 : 128}`;
   const elsewhere = ['0.0.0.0/0', '::/0'].map((cidr) => {
-    const except = apiServers
-      .filter(({ host }) => familyOf(host) === familyOf(cidr))
-      .map(({ host }) => only(host));
+    const except = [...apiServers.map(({ host }) => only(host)), ...refused].filter(
+      (range) => familyOf(range) === familyOf(cidr),
+    );
     return { ipBlock: { cidr, except } };
   });
   // In some networks no block matches a pod.
@@ -81,12 +85,13 @@ export function egressPolicies(
   rendering: Rendering,
   { management }: ControlPlane,
 ): NetworkPolicy[] {
+  const refused = rendering.dialsOut === 'WithoutDialler' ? metadataRanges : [];
   return [
     ...(rendering.serviceAccount
       ? [policy(`${name}-to-management`, podsOf(name), managementAPI(management))]
       : []),
     ...(rendering.dialsOut
-      ? [policy(`${name}-to-outside`, podsOf(name), allButManagementAPI(management))]
+      ? [policy(`${name}-to-outside`, podsOf(name), allButManagementAPI(management, refused))]
       : []),
   ];
 }

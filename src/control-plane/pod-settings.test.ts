@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { sampleControlPlane } from '../../test/support/control-plane.ts';
+import { commonComponents, sampleControlPlane } from '../../test/support/control-plane.ts';
 import { labels } from '../api/names.ts';
-import { components } from './components.ts';
 import { renderComponent } from './render.ts';
 
 function workload(name, spec = {}, state = {}, fields = {}) {
-  const component = components.find((each) => each.name === name);
+  const component = commonComponents.find((each) => each.name === name);
   return renderComponent(component, sampleControlPlane(spec, state, fields), () => ({ data: {} })).workload
     .spec;
 }
@@ -42,7 +41,7 @@ test("a component's flag replaces the default's and ours, but adds to a list of 
 });
 
 test("default flags reach only Kubernetes' programs", () => {
-  const reached = components.filter(({ name }) => commandOf(name, [], ['--v=2']).includes('--v=2'));
+  const reached = commonComponents.filter(({ name }) => commandOf(name, [], ['--v=2']).includes('--v=2'));
   expect(reached.map(({ name }) => name)).toEqual([
     'kube-apiserver',
     'kube-controller-manager',
@@ -86,7 +85,7 @@ test("a spec's affinity can drop our preferences, but not the spreading", () => 
 test.each([true, undefined])(
   'with awaitsZones %s, a highly available control plane is a single one',
   (awaitsZones) => {
-    for (const { name } of components)
+    for (const { name } of commonComponents)
       expect(workload(name, { controllerAvailabilityPolicy: 'HighlyAvailable' }, { awaitsZones })).toEqual(
         workload(name),
       );

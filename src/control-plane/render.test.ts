@@ -1,9 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { sampleControlPlane as controlPlane } from '../../test/support/control-plane.ts';
+import { commonComponents, sampleControlPlane as controlPlane } from '../../test/support/control-plane.ts';
 import { encodeData } from '../kube/secret-data.ts';
 import { certificates } from './certificates.ts';
-import { components } from './components.ts';
 import { credentialSecrets, readCertificate } from './credentials.ts';
 import { generateKey, keyNames } from './keys.ts';
 import { renderComponent } from './render.ts';
@@ -15,7 +14,7 @@ const keys = await Promise.all(
 );
 const templates = (input, find = blank) =>
   Object.fromEntries(
-    components.map((each) => [each.name, renderComponent(each, input, find).workload.spec.template]),
+    commonComponents.map((each) => [each.name, renderComponent(each, input, find).workload.spec.template]),
   );
 
 test('every container has requests and all three probes', () => {

@@ -1,6 +1,7 @@
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import { controlPlaneOf, type ControlPlane } from '../control-plane/control-plane.ts';
 import type { Management } from '../control-plane/management.ts';
+import { platformParts, withPlatformImages } from '../platforms/parts.ts';
 import { checkedSpec } from './checked-spec.ts';
 import type { Context } from './context.ts';
 import { secretsIn } from './lookup.ts';
@@ -9,11 +10,16 @@ import { secretsIn } from './lookup.ts';
 export function renderingInput(context: Context, object: HostedControlPlane): ControlPlane | undefined {
   const { caches, releases, registryOverrides = [] } = context;
   const { namespace = '' } = object.metadata;
+  const spec = checkedSpec(object.spec);
   return controlPlaneOf(
-    { ...object, spec: checkedSpec(object.spec) },
+    { ...object, spec },
     {
-      findRelease: (name) => releases.find(namespace, name),
+      findRelease: (name) => {
+        const release = releases.find(namespace, name);
+        return release && withPlatformImages(spec, release);
+      },
       findSecret: secretsIn(caches, namespace),
+      platformParts,
       registryOverrides,
       dialRanges: context.dialler.ranges,
       management: managementOf(context),

@@ -2,6 +2,12 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { crds, type KubeObject } from '../kube/resources.ts';
 
+/** A platform's own blocks in the Infrastructure object's `platformSpec` and `platformStatus`. */
+export interface PlatformDescription {
+  spec: object;
+  status: object;
+}
+
 export interface ClusterConfigInput {
   name: string;
   spec: Pick<
@@ -12,6 +18,7 @@ export interface ClusterConfigInput {
   urls: { external: string; internal: string };
   podRanges: { cidr: string; hostPrefix: number }[];
   serviceCIDRs: string[];
+  platform?: PlatformDescription | undefined;
 }
 
 const group = 'config.openshift.io';
@@ -86,15 +93,15 @@ function clusterDomain({ name, spec: { dns } }: ClusterConfigInput): string {
   return [dns?.baseDomainPrefix ?? name, dns?.baseDomain || fallbackBaseDomain].filter(Boolean).join('.');
 }
 
-function infrastructure({ spec, urls }: ClusterConfigInput, domain: string): object {
+function infrastructure({ spec, urls, platform }: ClusterConfigInput, domain: string): object {
   // OpenShift has no platform Local, and its machines need nothing of one.
   const type = spec.platform.type === 'Local' ? 'None' : spec.platform.type;
   return {
-    spec: { platformSpec: { type } },
+    spec: { platformSpec: { type, ...platform?.spec } },
     status: {
       infrastructureName: spec.infraID,
       platform: type,
-      platformStatus: { type },
+      platformStatus: { type, ...platform?.status },
       apiServerURL: urls.external,
       apiServerInternalURI: urls.internal,
       etcdDiscoveryDomain: domain,

@@ -11,8 +11,10 @@ import {
   secrets,
 } from '../kube/resources.ts';
 import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
-import { autoscalerAccess } from './autoscaler-access.ts';
+import { autoscalerAccess, upstreamAutoscalerAccess } from './autoscaler-access.ts';
+import { cloudControllerAccess } from './cloud-controller-access.ts';
 import { addonResources, clusterAddons } from './cluster-addons.ts';
+import { clusterApiAccess } from './cluster-api-access.ts';
 import { isProxied, proxySecret } from './cluster-proxy.ts';
 import { imagePolicyResources } from './image-policy.ts';
 import { loginResources } from './login-objects.ts';
@@ -22,6 +24,8 @@ import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
 export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
   bootstrapTokens: BootstrapToken[];
   autoscaler?: boolean | undefined;
+  clusterAPI?: boolean | undefined;
+  cloudController?: boolean | undefined;
   /** An adopted cluster came with its own pod network, DNS and kube-proxy. */
   adopted: boolean;
   fips?: boolean | undefined;
@@ -45,7 +49,9 @@ export function guestObjects(input: GuestInput): KubeObject[] {
   return [
     ...nodeAccess(),
     ...input.bootstrapTokens.map((token) => bootstrapTokenSecret(token)),
-    ...(input.autoscaler ? autoscalerAccess() : []),
+    ...(input.autoscaler ? (input.clusterAPI ? upstreamAutoscalerAccess : autoscalerAccess)() : []),
+    ...(input.clusterAPI ? clusterApiAccess() : []),
+    ...(input.cloudController ? cloudControllerAccess() : []),
     ...(input.adopted ? [] : clusterAddons({ ...input, apiServer })),
     ...proxySecret(input, [input.apiServer, input.tunnel]),
     ...apiProxy(input),

@@ -29,3 +29,21 @@ export function systemAccount(name: string, access: string | PolicyRule[]): Kube
     binding(name, role, { kind: 'ServiceAccount', name, namespace: systemNamespace }),
   ];
 }
+
+/** What a program in the control plane may do, by the name in its certificate. */
+export function userAccess(name: string, user: string, rules: PolicyRule[]): KubeObject[] {
+  const role = `hypershift:${name}`;
+  return [
+    manifest(clusterRoles, { metadata: { name: role }, rules }),
+    binding(name, role, { kind: 'User', name: user }),
+  ];
+}
+
+/** For leader election. A rule cannot limit `create` by name. */
+export function leaseRules(name: string): PolicyRule[] {
+  const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
+  return [
+    { ...leases, verbs: ['create'] },
+    { ...leases, resourceNames: [name], verbs: ['get', 'update'] },
+  ];
+}

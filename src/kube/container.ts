@@ -13,6 +13,11 @@ export function literal(text: string): string {
   return text.split('$').join('$$');
 }
 
+/** Without the variables that have no value. */
+export function environment(values: Record<string, string | undefined>): EnvVar[] {
+  return Object.entries(values).flatMap(([name, value]) => (value ? { name, value: literal(value) } : []));
+}
+
 export function fieldEnv(name: string, fieldPath: string): EnvVar {
   return { name, valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } } };
 }

@@ -5,12 +5,18 @@ import ipaddr from 'ipaddr.js';
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Range = [Address, number];
 
+const linkLocal = ['169.254.0.0/16', 'fe80::/10'];
+// EC2's metadata service is link-local only over IPv4.
+const ec2Metadata = ['fd00:ec2::254/128'];
+
+/** Where clouds answer for the machine that asks. */
+export const metadataRanges: string[] = [...linkLocal, ...ec2Metadata];
+
 const reserved = Object.entries({
   loopback: ['127.0.0.0/8', '::1/128'],
-  'link-local': ['169.254.0.0/16', 'fe80::/10'],
+  'link-local': linkLocal,
   unspecified: ['0.0.0.0/8', '::/128'],
-  // EC2's metadata service is link-local only over IPv4.
-  'cloud metadata': ['fd00:ec2::254/128'],
+  'cloud metadata': ec2Metadata,
 }).map(([kind, ranges]) => ({ kind, ranges: ranges.map(parseRange) }));
 
 const privateRanges = {

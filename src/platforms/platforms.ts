@@ -1,14 +1,10 @@
+import { awsPlatform } from './aws/platform.ts';
+import { ibmCloudPlatform } from './ibm-cloud/platform.ts';
 import type { Platform } from './platform.ts';
 
 const platforms = new Map<string, Platform>([
-  [
-    'AWS',
-    { hasMachines: true, sharedKernel: false, publishing: 'LoadBalancer', externalCloudProvider: true },
-  ],
-  [
-    'IBMCloud',
-    { hasMachines: false, sharedKernel: false, publishing: 'NodePort', externalCloudProvider: true },
-  ],
+  ['AWS', awsPlatform],
+  ['IBMCloud', ibmCloudPlatform],
   ['None', { hasMachines: false, sharedKernel: false, publishing: 'NodePort', externalCloudProvider: false }],
   ['Local', { hasMachines: true, sharedKernel: true, publishing: 'NodePort', externalCloudProvider: false }],
 ]);

@@ -65,6 +65,18 @@ interface Entry {
   kubeletChecksums: Record<Architecture, string>;
 }
 
+// The minor versions of these two programs follow those of Kubernetes, and their patches do not.
+const minorOf = (version: string): string => version.split('.', 2).join('.');
+
+export function awsCloudControllerImage(version: string): string {
+  return `registry.k8s.io/provider-aws/cloud-controller-manager:v${minorOf(version)}.0`;
+}
+
+export function autoscalerImage(version: string): string {
+  // Not 1.33.0, which cannot follow a reference of Cluster API's v1beta2.
+  return `registry.k8s.io/autoscaling/cluster-autoscaler:v${minorOf(version)}.1`;
+}
+
 function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release {
   const official = (name: string): string => `registry.k8s.io/${name}:v${version}`;
   const downloads = (arch: Architecture): NodeDownloads => ({
@@ -89,7 +101,7 @@ function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release 
       coredns: `registry.k8s.io/coredns/coredns:${tags.coredns}`,
       haproxy: 'docker.io/library/haproxy:3.2.19-alpine',
       pause: `registry.k8s.io/pause:${tags.pause}`,
-      'aws-cloud-controller-manager': `registry.k8s.io/provider-aws/cloud-controller-manager:v${version.replace(/\d+$/, '0')}`,
+      'aws-cloud-controller-manager': awsCloudControllerImage(version),
     },
     downloads: { amd64: downloads('amd64'), arm64: downloads('arm64') },
   };

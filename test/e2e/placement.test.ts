@@ -9,7 +9,13 @@ import { scenario } from '../support/scenario.ts';
 
 const cluster = new Hosted('placed');
 const { sandbox } = cluster;
-const optional = new Set(['cluster-autoscaler', 'router']);
+const optional = new Set([
+  'cloud-controller-manager',
+  'capi-provider',
+  'cluster-api',
+  'cluster-autoscaler',
+  'router',
+]);
 const names = [...componentTraits.keys()].filter((name) => !optional.has(name)).toSorted();
 const toleration = { key: 'example.com/reserved', operator: 'Exists' };
 const MiB = 2 ** 20;

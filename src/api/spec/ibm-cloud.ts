@@ -1,4 +1,4 @@
-import { immutable, list, object, optionalReference, options, text, withRules } from '../fields.ts';
+import { immutable, list, object, optionalReference, options, text, texts, withRules } from '../fields.ts';
 
 const providerType = text('The kind of infrastructure: Classic, VPC or UPI.');
 
@@ -12,6 +12,10 @@ export const ibmCloudCluster = withRules(
       resourceGroupID: text('The ID of that group, which instances are made with.').min(1),
       vpc: immutable(text('The name of the VPC.').min(1)),
       accountID: text("The account, for IBM's cloud controller."),
+      loadBalancerSubnets: texts(
+        "The names of the subnets that IBM's cloud controller puts load balancers in.",
+        15,
+      ),
       credentials: optionalReference('A Secret whose key ibmcloud_api_key is an API key.'),
     },
   ),

@@ -47,6 +47,8 @@ export async function createIbmCluster(flags: ClusterFlags & IbmClusterFlags): P
     resourceGroup,
     vpc,
     accountID: accountId,
+    // The cloud controller knows subnets only by name, and an ID starts with a digit.
+    loadBalancerSubnets: accountId && /^[a-z]/.test(flags.subnet ?? '') ? [flags.subnet] : undefined,
     credentials: secret && { name: secret.metadata.name },
   };
   await createCluster(type, flags, {

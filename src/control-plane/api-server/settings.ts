@@ -2,16 +2,15 @@ import { flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { runtimeConfigFlag } from '../../release/feature-gates.ts';
+import { additionalTrust } from '../additional-trust.ts';
 import type { Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { configMount } from '../mounts.ts';
 import { settingFlags } from '../setting-flags.ts';
-import { additionalCAs } from '../setting-references.ts';
 import { auditPolicy } from './audit-policy.ts';
 import { auditWebhook } from './audit-webhook.ts';
 
 const policy = configMount('kas-audit-config');
-const authorities = configMount('kas-additional-ca');
 
 function auditLog({ spec }: ControlPlane): Part {
   const data = { 'policy.yaml': toYaml(auditPolicy(spec)) };
@@ -29,15 +28,7 @@ function auditLog({ spec }: ControlPlane): Part {
 
 /** For the webhooks that name no authority of their own. */
 function trust({ inputs }: ControlPlane): Part {
-  const bundle = additionalCAs(inputs);
-  if (!bundle) return { flags: [] };
-  return {
-    objects: [manifest(configMaps, { metadata: { name: authorities.name }, data: { 'ca.crt': bundle } })],
-    mounts: [authorities],
-    // Go reads this folder as well as the image's own bundle.
-    env: [{ name: 'SSL_CERT_DIR', value: authorities.path }],
-    flags: [],
-  };
+  return { ...additionalTrust('kas-additional-ca', inputs), flags: [] };
 }
 
 /** What `spec.configuration`, `spec.auditWebhook` and `spec.additionalTrustBundle` ask of the API server. */

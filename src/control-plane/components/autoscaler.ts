@@ -1,10 +1,12 @@
 import { group } from '../../api/names.ts';
 import { flags } from '../../kube/container.ts';
 import { programCommand } from '../../release/own-image.ts';
-import type { Component } from '../component.ts';
+import type { Component, Rendering } from '../component.ts';
+import type { ControlPlane } from '../control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../credentials.ts';
 import { managementAccess } from '../management-access.ts';
 import { secretMount } from '../mounts.ts';
+import { clusterApiPod } from './cluster-api.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 
 const name = 'cluster-autoscaler';
@@ -15,7 +17,14 @@ export const autoscaler: Component = {
   name,
   needs: [kubeApiserver],
   runs: (spec) => spec.autoscaler === true,
-  render: ({ namespace, ownImage, spec }) => ({
+  render: (controlPlane) => {
+    const { clusterApi } = controlPlane.platform;
+    return clusterApi ? clusterApiPod(name, clusterApi.autoscaler, controlPlane) : builtin(controlPlane);
+  },
+};
+
+function builtin({ namespace, ownImage, spec }: ControlPlane): Rendering {
+  return {
     serviceAccount: name,
     objects: managementAccess(name, namespace, [
       { apiGroups: [group], resources: ['machines', 'nodegroups'], verbs: ['list', 'watch'] },
@@ -39,5 +48,5 @@ export const autoscaler: Component = {
         requests: { cpu: '10m', memory: '48Mi' },
       },
     ],
-  }),
-};
+  };
+}

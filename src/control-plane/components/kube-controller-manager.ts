@@ -35,7 +35,7 @@ function nodeRangeFlags({ podRanges }: Network): Record<string, string | number 
 export const kubeControllerManager: Component = {
   name: 'kube-controller-manager',
   needs: [kubeApiserver],
-  render: ({ release, network, spec }) => ({
+  render: ({ release, network, platform, spec }) => ({
     containers: [
       {
         name: 'kube-controller-manager',
@@ -46,6 +46,7 @@ export const kubeControllerManager: Component = {
           ...settingFlags({ spec, release }),
           ...flags({
             'cluster-name': spec.infraID,
+            'cloud-provider': platform.externalCloudProvider ? 'external' : undefined,
             // `kubeadm join` finds the cluster through the signatures on cluster-info.
             controllers: '*,bootstrapsigner,tokencleaner',
             'use-service-account-credentials': true,

@@ -44,6 +44,8 @@ export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest
     additionalCAs: additionalCAs(inputs),
     bootstrapTokens: bootstrapTokensIn(caches, namespace),
     autoscaler: spec.autoscaler,
+    clusterAPI: spec.clusterAPI,
+    cloudController: spec.cloudController,
     tunnel: {
       ...endpoints.Konnectivity,
       serverName: tunnelServerName({ spec, state }, endpoints),
@@ -52,6 +54,7 @@ export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest
   });
   return [
     ...objects,
+    ...(controlPlane.platform.guestObjects ?? []),
     ...loginObjects(loginInputOf(controlPlane)),
     ...imagePolicyObjects(controlPlane, secretsIn(caches, namespace)),
   ].map((each) => ({

@@ -9,6 +9,7 @@ import { keyOf } from '../../kube/controller.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
+import { platformProblems } from '../../platforms/settings.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
 import type { Release } from '../../release/releases.ts';
 import { clusterOwner } from '../lookup.ts';
@@ -68,6 +69,7 @@ function configuration(surroundings: Surroundings): Verdict {
   const { wanted } = surroundings;
   const problems = [
     ...validateHostedCluster(cluster),
+    ...platformProblems(spec),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
     ...inputs.problems,
     ...conflicts,

@@ -15,6 +15,7 @@ import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane
 import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
 import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
+import { platformPrograms } from '../../platforms/parts.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { isRolloutPending, type Inheritance } from '../hosted-control-plane/state.ts';
@@ -103,9 +104,13 @@ async function copyPullSecret(
   await applier.apply(ownedBy(ownerIn(cluster), copy), signal);
 }
 
-function specOf({ caches, revision }: Context, { cluster, inputs }: Surroundings): HostedControlPlaneSpec {
+function specOf(
+  { caches, revision }: Context,
+  { cluster, inputs, wanted }: Surroundings,
+): HostedControlPlaneSpec {
   const { release, controlPlaneRelease, clusterID = '', infraID = '', ...shared } = cluster.spec;
   const copies = Object.entries(inputs.copies).map(([role, copy]) => [role, copy.metadata.name] as const);
+  const { controlPlane } = readAnnotations(cluster);
   return {
     ...shared,
     clusterID,
@@ -116,7 +121,8 @@ function specOf({ caches, revision }: Context, { cluster, inputs }: Surroundings
     configuration: readLoginAnnotations(cluster).configuration,
     pki: pkiOf(cluster),
     imagePolicy: readImagePolicy(cluster),
-    controlPlane: readAnnotations(cluster).controlPlane,
+    controlPlane,
+    ...(wanted && platformPrograms({ ...cluster.spec, controlPlane }, wanted)),
     ...(copies.length > 0 && { inputs: Object.fromEntries(copies) }),
     autoscaler: poolsOf(caches, cluster.metadata).some((pool) => isAutoscaled(pool, cluster)) || undefined,
     operatorRevision: revision,

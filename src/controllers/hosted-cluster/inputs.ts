@@ -13,7 +13,7 @@ import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
-import { awsReferences } from '../../platforms/aws/roles.ts';
+import { platformReferences } from '../../platforms/settings.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 
 export interface ReadInputs {
@@ -32,7 +32,7 @@ export function referencesOf(cluster: HostedCluster): Reference[] {
     ...encryptionReferences(spec),
     ...settingReferences(spec),
     ...addonReferences(spec),
-    ...awsReferences(spec.platform.aws),
+    ...platformReferences(spec),
     ...loginReferences(spec),
     ...imagePolicyReferences(spec),
     ...namedCertificateReferences(cluster),
@@ -63,10 +63,11 @@ export function readInputs(cluster: HostedCluster, objects: UserNamespace, inUse
   return read;
 }
 
-function wantedValues(all: Values, { keys, optionalKeys = [] }: Reference): Values {
-  if (keys.length === 0) return all;
+function wantedValues(all: Values, { keys, optionalKeys = [], trimmed }: Reference): Values {
   return Object.fromEntries(
-    Object.entries(all).filter(([key]) => keys.includes(key) || optionalKeys.includes(key)),
+    Object.entries(all)
+      .filter(([key]) => keys.length === 0 || keys.includes(key) || optionalKeys.includes(key))
+      .map(([key, value]) => [key, trimmed ? value.trim() : value]),
   );
 }
 

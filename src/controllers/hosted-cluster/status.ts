@@ -1,4 +1,3 @@
-import { readAnnotations } from '../../api/annotation-settings.ts';
 import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -12,11 +11,10 @@ import {
 } from '../../api/names.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import type { Problem } from '../../api/syntax.ts';
-import { unappliedClusterSettings } from '../../api/unapplied-settings.ts';
 import { runsOAuth } from '../../control-plane/login-modes.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Namespace } from '../../kube/resources.ts';
-import { strayImages } from '../../release/image-rewriting.ts';
+import { unappliedOnPlatform } from '../../platforms/settings.ts';
 import type { Release } from '../../release/releases.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import { isObserved } from '../hosted-control-plane/state.ts';
@@ -102,11 +100,9 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
 /** What an earlier operator said of its own work stands until this one takes over. */
 function allSettings({ cluster, controlPlane, release, revision }: Facts): Verdict {
   const state = controlPlane?.status?.state;
-  const strays = release ? strayImages(release, readAnnotations(cluster).controlPlane?.images) : [];
   const current = settingsApplied([
-    ...unappliedClusterSettings(cluster),
+    ...unappliedOnPlatform(cluster, release),
     ...unappliedLogin(cluster, !state || runsOAuth(cluster.spec, state)),
-    ...strays.map((name) => `the image for ${JSON.stringify(name)} (the release has no such component)`),
   ]);
   const isEarlier = controlPlane && controlPlane.spec.operatorRevision !== revision;
   return (isEarlier && findCondition(cluster, current.type)) || current;

@@ -16,6 +16,7 @@ import { etcdConditions } from '../etcd/conditions.ts';
 import { guestConditions } from '../guest/conditions.ts';
 import type { Report } from '../status.ts';
 import { reconciliation } from '../verdicts.ts';
+import { cloudControllerVerdicts } from './cloud-controller.ts';
 import type { ComponentHealth, Observation } from './observation.ts';
 import { rotationVerdict } from './rotation.ts';
 import { isDispensable, isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
@@ -102,6 +103,7 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       rotationVerdict(object, state),
       infrastructure(facts),
       ...Object.entries(componentConditions).map(([type, name]) => componentVerdict(facts, type, name)),
+      ...cloudControllerVerdicts(object.spec, release, components),
       ...facts.verdicts,
       ...facts.advisories,
       // When a pause lapses, this is the change that wakes the other controllers.

@@ -4,6 +4,7 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
 import { validateNodePool } from '../../api/validation.ts';
 import { clusterApiProblems } from '../../platforms/cluster-api/providers.ts';
+import { poolPlatformProblems } from '../../platforms/settings.ts';
 import { skewProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Lookup } from '../release/releases.ts';
 import { validity } from '../verdicts.ts';
@@ -27,6 +28,7 @@ export function checkPool(
     validity('ValidConfiguration', 'InvalidConfiguration', [
       ...validateNodePool(pool),
       ...clusterApiProblems(pool, cluster),
+      ...poolPlatformProblems(pool, cluster?.spec),
       ...problemsAt(
         'spec.clusterName',
         !cluster && `there is no HostedCluster ${metadata.namespace}/${spec.clusterName}.`,
