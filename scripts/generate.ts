@@ -1,10 +1,11 @@
-// Writes the files that are made from the schemas. With --check, only says which of them are stale.
+// Writes the files that are made from the source. With --check, only says which of them are stale.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { customResourceDefinitions } from '../src/api/crds.ts';
 import { apiReference } from '../src/api/reference.ts';
 import { toYaml } from '../src/kube/yaml.ts';
+import { permissionsReference } from '../src/platforms/aws/iam/reference.ts';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 
@@ -13,6 +14,7 @@ const notice = '# Made by scripts/generate.ts from the schemas in src/api/.\n';
 
 const wanted = new Map([
   ['docs/api.md', apiReference()],
+  ['docs/aws-permissions.md', permissionsReference()],
   ...customResourceDefinitions().map(
     (crd) => [join(crdFolder, `${crd.metadata.name}.yaml`), notice + toYaml(crd)] as const,
   ),

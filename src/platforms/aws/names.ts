@@ -17,6 +17,9 @@ export function ownedFilter(infraID: string): { Name: string; Values: string[] }
   return { Name: `tag:${clusterTag(infraID)}`, Values: ['owned'] };
 }
 
+/** Says which AWSEndpointService a resource is for. The operator's credentials reach only what has it. */
+export const privateLinkTag = 'hypershift.openshift.io/private-link';
+
 export function tagsOf(resourceTags: { key: string; value: string }[] = []): Tags {
   return Object.fromEntries(resourceTags.map(({ key, value }) => [key, value]));
 }

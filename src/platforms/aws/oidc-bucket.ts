@@ -76,7 +76,10 @@ async function ensureBucket(aws: Aws, target: Target): Promise<boolean> {
 
 /** Undefined unless the account has the bucket. Unlike a call to the bucket, this works from any region. */
 async function regionOf(aws: Aws, { Bucket }: Target): Promise<string | undefined> {
-  for await (const { Buckets } of s3.paginateListBuckets({ client: aws.s3 }, { Prefix: Bucket })) {
+  for await (const { Buckets } of s3.paginateListBuckets(
+    { client: aws.s3, pageSize: 1000 },
+    { Prefix: Bucket },
+  )) {
     const found = Buckets?.find(({ Name }) => Name === Bucket);
     if (found) return found.BucketRegion ?? aws.region;
   }

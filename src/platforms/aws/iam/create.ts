@@ -32,6 +32,9 @@ export async function createIam(
   const session = { aws, account, infraID, tags, progress };
   for (const wanted of entitiesOf(session, rendered)) await readOwn(session, wanted);
 
+  if (!options.localZoneID)
+    progress('With no local zone, the cluster will not be able to use a private endpoint');
+
   if (oidcProvider) {
     const needed = principals.flatMap(({ consumer }) => tokenOf(consumer).audiences);
     await ensureProvider(session, oidcProvider, needed);

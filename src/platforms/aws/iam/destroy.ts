@@ -9,7 +9,7 @@ import { leaveProvider, ownedProviders } from './oidc-provider.ts';
 import { checkInfraID, maxNameLength, principalName, workerRoleName } from './options.ts';
 import { consumers } from './output.ts';
 import { settle } from './settle.ts';
-import { deleteKey, deleteOldVersions, keysOf } from './users.ts';
+import { attachedTo, deleteKey, deleteOldVersions, keysOf } from './users.ts';
 
 /** Removes what has the cluster's tag and a name that starts with the infra ID. Can be run again. */
 export async function destroyIam(
@@ -117,12 +117,8 @@ async function deleteUser(aws: Aws, UserName: string): Promise<void> {
     await allOf(iam.paginateListUserPolicies({ client }, { UserName }), (page) => page.PolicyNames),
     (PolicyName) => client.send(new iam.DeleteUserPolicyCommand({ UserName, PolicyName })),
   );
-  await forEach(
-    await allOf(
-      iam.paginateListAttachedUserPolicies({ client }, { UserName }),
-      (page) => page.AttachedPolicies,
-    ),
-    ({ PolicyArn }) => client.send(new iam.DetachUserPolicyCommand({ UserName, PolicyArn })),
+  await forEach(await attachedTo(aws, UserName), ({ PolicyArn }) =>
+    client.send(new iam.DetachUserPolicyCommand({ UserName, PolicyArn })),
   );
   await forEach(
     await allOf(iam.paginateListGroupsForUser({ client }, { UserName }), (page) => page.Groups),

@@ -1,6 +1,7 @@
 // What `create iam aws` is asked for, and the limits that IAM would otherwise enforce half-way through.
 import { identifier } from '../../../api/formats.ts';
-import type { Tags } from '../names.ts';
+import { tagProblem } from '../infra/options.ts';
+import { clusterTag, type Tags } from '../names.ts';
 import type { Consumer } from './output.ts';
 
 export interface IamOptions {
@@ -46,7 +47,7 @@ export function checkIamOptions(options: IamOptions, consumers: Consumer[]): voi
     (iamUsers ? undefined : issuerProblem(issuerURL)) ??
     keyProblem(kmsKeyARN) ??
     zoneProblem(localZoneID) ??
-    tagsProblem(tags);
+    tagsProblem(tags, infraID);
   if (problem) throw new Error(problem);
 }
 
@@ -80,20 +81,17 @@ function zoneProblem(id: string | undefined): string | undefined {
   return `${JSON.stringify(id)} is not the ID of a Route 53 zone, such as Z0123456789ABCDEFGHIJ`;
 }
 
-function tagsProblem(tags: Tags): string | undefined {
+function tagsProblem(tags: Tags, infraID: string): string | undefined {
   const entries = Object.entries(tags);
   if (entries.length > maxTags) return `there are ${entries.length} tags, and IAM has room for ${maxTags}`;
-  const keys = new Set<string>();
+  const keys = new Set(['name']);
   for (const [key, value] of entries) {
     const tag = `the tag ${JSON.stringify(key)}`;
     const folded = key.toLowerCase();
-    if (!key || key.length > 128 || value.length > 256)
-      return `${tag} needs a key of 1 to 128 characters, and a value of at most 256`;
-    if (/[^\p{L}\p{Z}\p{N}_.:/=+@-]/u.test(key + value))
-      return `${tag} has a character that IAM refuses; use letters, digits, spaces and _.:/=+-@`;
-    if (folded.startsWith('aws:')) return `${tag} starts with "aws:", which AWS reserves`;
-    if (keys.has(folded) || (folded === 'name' && key !== 'Name'))
-      return `${tag} differs from another only in case, which IAM refuses`;
+    const problem = tagProblem(key, value, infraID);
+    if (problem) return problem;
+    if (folded.startsWith(clusterTag(''))) return `${tag} marks what belongs to a cluster; leave it out`;
+    if (keys.has(folded)) return `${tag} differs from another only in case, which IAM refuses`;
     keys.add(folded);
   }
   return undefined;

@@ -1,25 +1,25 @@
-import { backoffMs, sleep } from '../../../kube/waiting.ts';
 import type { Aws } from '../aws.ts';
 import { isAwsError } from '../errors.ts';
+import { attempts } from '../infra/patience.ts';
 
 // IAM usually agrees with itself within ten seconds.
-const usualPatienceMs = 60_000;
+const usualLimitMs = 60_000;
 
 /** Repeats `step` while it fails with one of the codes by which AWS shows that a change has not spread yet. */
 export async function settle<T>(
   aws: Aws,
   codes: string[],
   step: () => Promise<T>,
-  patienceMs: number = usualPatienceMs,
+  limitMs: number = usualLimitMs,
 ): Promise<T> {
-  const deadline = Date.now() + patienceMs;
-  for (let failures = 1; ; failures++) {
+  let failure: unknown;
+  for await (const _ of attempts(aws, limitMs)) {
     try {
       return await step();
     } catch (error) {
-      if (!isAwsError(error, 'ConcurrentModification', ...codes) || Date.now() > deadline) throw error;
+      if (!isAwsError(error, 'ConcurrentModification', ...codes)) throw error;
+      failure = error;
     }
-    await sleep(backoffMs(failures, 200, 5000), aws.signal);
-    aws.signal.throwIfAborted();
   }
+  throw failure;
 }

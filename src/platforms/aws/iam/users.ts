@@ -29,9 +29,17 @@ export async function ensureUser(session: Session, { name, policyName, policy }:
       );
       progress(`Updated IAM policy ${policyName}`);
     }
-    await aws.iam.send(new iam.AttachUserPolicyCommand({ UserName: name, PolicyArn }));
+    if (!(await attachedTo(aws, name)).some((each) => each.PolicyArn === PolicyArn))
+      await aws.iam.send(new iam.AttachUserPolicyCommand({ UserName: name, PolicyArn }));
   });
   return arn;
+}
+
+export function attachedTo(aws: Aws, UserName: string): Promise<iam.AttachedPolicy[]> {
+  return allOf(
+    iam.paginateListAttachedUserPolicies({ client: aws.iam }, { UserName }),
+    (page) => page.AttachedPolicies,
+  );
 }
 
 export async function deleteOldVersions(aws: Aws, PolicyArn: string): Promise<void> {
@@ -55,8 +63,12 @@ export async function newAccessKey({ aws, progress }: Session, UserName: string)
     await deleteKey(aws, UserName, id);
   }
   const deleteAllBut = async (wanted?: string): Promise<void> => {
-    for (const { AccessKeyId } of await keysOf(aws, UserName))
-      if (AccessKeyId !== kept?.id && AccessKeyId !== wanted) await deleteKey(aws, UserName, AccessKeyId);
+    const known = [kept?.id, wanted, ...spare.map(({ id }) => id)];
+    for (const { AccessKeyId } of await keysOf(aws, UserName)) {
+      if (known.includes(AccessKeyId)) continue;
+      progress(`Revoking access key ${AccessKeyId} of IAM user ${UserName}, whose secret never arrived`);
+      await deleteKey(aws, UserName, AccessKeyId);
+    }
   };
   // When a reply is lost the SDK asks again, which leaves a key whose secret nobody has.
   const { AccessKey } = await settle(aws, [noSuchEntity, 'LimitExceeded'], async () => {

@@ -59,7 +59,7 @@ function vpcRangeProblem(cidr: string): string | undefined {
   return undefined;
 }
 
-function tagProblem(key: string, value: string, infraID: string): string | undefined {
+export function tagProblem(key: string, value: string, infraID: string): string | undefined {
   const tag = `the tag ${JSON.stringify(key)}`;
   if (/^aws:/i.test(key)) return `${tag} starts with "aws:", which AWS reserves`;
   if (key === 'Name' || key === clusterTag(infraID)) return `${tag} is set by HyperShift; leave it out`;

@@ -12,12 +12,23 @@ export function controlPlaneOperatorGrants(scope: Scope): Grant[] {
   return [
     {
       sid: 'Read',
-      why: 'Find the worker security group and the VPC endpoints',
-      actions: actionsOf('ec2', 'DescribeSecurityGroups', 'DescribeVpcEndpoints'),
+      why: 'Find the security groups of workers and endpoints, the endpoints, and their network',
+      actions: actionsOf(
+        'ec2',
+        'DescribeSecurityGroups',
+        'DescribeSubnets',
+        'DescribeVpcEndpoints',
+        'DescribeVpcs',
+      ),
+    },
+    {
+      sid: 'FindLocalZone',
+      why: "Find the VPC's zone for hypershift.local",
+      actions: ['route53:ListHostedZonesByVPC'],
     },
     {
       sid: 'Create',
-      why: 'Make them',
+      why: 'Make such groups and endpoints',
       actions: actionsOf('ec2', 'CreateSecurityGroup', 'CreateVpcEndpoint'),
       on: ec2ARNs(scope, 'security-group', 'vpc-endpoint'),
       when: ifTaggedAsOwned(scope),
@@ -39,6 +50,7 @@ export function controlPlaneOperatorGrants(scope: Scope): Grant[] {
         'DeleteSecurityGroup',
         'DeleteVpcEndpoints',
         'ModifyVpcEndpoint',
+        'RevokeSecurityGroupIngress',
       ),
       on: ec2ARNs(scope, 'security-group', 'vpc-endpoint'),
       when: ifOwned(scope),

@@ -27,7 +27,7 @@ export function nodePoolGrants(scope: Scope, workerRoleARN: string): Grant[] {
       sid: 'Launch',
       why: 'Launch instances',
       actions: ['ec2:RunInstances'],
-      on: ec2ARNs(scope, 'instance', 'volume'),
+      on: ec2ARNs(scope, 'instance', 'network-interface', 'volume'),
       when: ifTaggedAsOwned(scope),
     },
     {
@@ -38,7 +38,6 @@ export function nodePoolGrants(scope: Scope, workerRoleARN: string): Grant[] {
         scope,
         'capacity-reservation',
         'image',
-        'network-interface',
         'security-group',
         'snapshot',
         'spot-instances-request',
