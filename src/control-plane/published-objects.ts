@@ -9,6 +9,7 @@ import {
   privateNameOf,
   servicesOf,
   strategyOf,
+  type PublishingSpec,
   type ServiceName,
 } from '../api/publishing.ts';
 import { manifest, resource, services, type KubeObject, type Service } from '../kube/resources.ts';
@@ -54,6 +55,8 @@ export const cloudAnnotations: Record<Listener, Record<string, string>> = {
 interface Input extends Publication {
   /** The management cluster's first, which is that of its load balancers. */
   family: Family;
+  /** Whether nodes are in another network, and reach the internal load balancer through an endpoint there. */
+  privateLink?: boolean;
 }
 
 function dnsRecords(hosts: (string | undefined)[]): Record<string, string> {
@@ -101,11 +104,12 @@ function routerService(
   listener: Listener,
   hosts: (string | undefined)[],
   isLimited: boolean,
+  annotations: Record<string, string> = {},
 ): Service {
   return manifest(services, {
     metadata: {
       name: routerServices[listener],
-      annotations: { ...cloudAnnotations[listener], ...dnsRecords(hosts) },
+      annotations: { ...cloudAnnotations[listener], ...dnsRecords(hosts), ...annotations },
     },
     spec: {
       type: 'LoadBalancer',
@@ -116,23 +120,44 @@ function routerService(
   });
 }
 
+/** The host names of a cluster that is published nowhere but privately. */
+function hiddenHosts(spec: PublishingSpec): string[] {
+  return endpointAccessOf(spec) === 'Private'
+    ? servicesOf(spec).flatMap((each) => hostnameOf(spec, each) ?? [])
+    : [];
+}
+
+function privateRouterService(publication: Input): Service {
+  const { name, spec, privateLink } = publication;
+  // Names lead to the endpoint, and its security group limits who connects. The load balancer's own must not.
+  if (privateLink)
+    return routerService(publication, 'private', [], false, {
+      [`${aws}-inbound-sg-rules-on-private-link-traffic`]: 'off',
+    });
+  const hosts = [privateNameOf(name, 'APIServer'), privateNameOf(name, '*'), ...hiddenHosts(spec)];
+  return routerService(publication, 'private', hosts, endpointAccessOf(spec) === 'Private');
+}
+
 function ownRouterServices(publication: Input): Service[] {
-  const { name, spec } = publication;
+  const { spec } = publication;
   const routed = routedBy(spec, 'Own');
-  const isHidden = endpointAccessOf(spec) === 'Private';
-  const hostsOf = (names: ServiceName[]): (string | undefined)[] =>
-    names.map((each) => hostnameOf(spec, each));
-  const privateHosts = [
-    privateNameOf(name, 'APIServer'),
-    privateNameOf(name, '*'),
-    ...hostsOf(isHidden ? servicesOf(spec) : []),
-  ];
+  const hosts = routed.map((each) => hostnameOf(spec, each));
   return [
-    ...(routed.length > 0
-      ? [routerService(publication, 'public', hostsOf(routed), routed.includes('APIServer'))]
-      : []),
-    ...(isPrivate(spec) ? [routerService(publication, 'private', privateHosts, isHidden)] : []),
+    ...(routed.length > 0 ? [routerService(publication, 'public', hosts, routed.includes('APIServer'))] : []),
+    ...(isPrivate(spec) ? [privateRouterService(publication)] : []),
   ];
+}
+
+export const endpointRecordsName = 'private-router-external';
+
+/** Only there for external-dns, and only if there are names that must lead to the endpoint at `address`. */
+export function endpointRecords(spec: PublishingSpec, address: string): Service | undefined {
+  const hosts = hiddenHosts(spec);
+  if (hosts.length === 0) return undefined;
+  return manifest(services, {
+    metadata: { name: endpointRecordsName, annotations: dnsRecords(hosts) },
+    spec: { type: 'ExternalName', externalName: address },
+  });
 }
 
 /** Only there for external-dns. On the shared Service, a fleet's names would outgrow an annotation. */

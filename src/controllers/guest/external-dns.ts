@@ -2,6 +2,7 @@ import { Resolver } from 'node:dns/promises';
 import { no, unknown, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { exposureOf, hostnameOf, isPrivate, privateNameOf, serviceNames } from '../../api/publishing.ts';
+import { usesPrivateLink } from '../../platforms/aws/private-link.ts';
 import { failureOf } from '../verdicts.ts';
 
 const type = 'ExternalDNSReachable';
@@ -12,9 +13,11 @@ export async function checkNames({
   spec,
 }: HostedControlPlane): Promise<{ verdict: Verdict; missing: string[] } | undefined> {
   const open = serviceNames.flatMap((name) => (exposureOf(spec, name) && hostnameOf(spec, name)) || []);
-  const inner = isPrivate(spec)
-    ? (['APIServer', 'Ignition'] as const).map((name) => privateNameOf(metadata.name, name))
-    : [];
+  // Behind PrivateLink the names are only in the cluster's VPC, and AWSEndpointAvailable speaks of them.
+  const inner =
+    isPrivate(spec) && !usesPrivateLink(spec)
+      ? (['APIServer', 'Ignition'] as const).map((name) => privateNameOf(metadata.name, name))
+      : [];
   if (open.length + inner.length === 0) return undefined;
   const [missing, unseen] = await Promise.all([unresolved(open), unresolved(inner)]);
   return { verdict: verdictOn(missing, unseen), missing };

@@ -4,6 +4,7 @@ import { pathOfName, sharedRouterProblems } from '../../api/publishing-validatio
 import { claimedNames, isPrivate, privateNameOf, type PublishingSpec } from '../../api/publishing.ts';
 import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
+import { usesPrivateLink } from '../../platforms/aws/private-link.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneFor, seniority } from '../lookup.ts';
 
@@ -56,5 +57,10 @@ export function accessChangeProblems({ caches }: Context, cluster: HostedCluster
 }
 
 function namesOf({ metadata, spec: asked }: HostedCluster, spec: PublishingSpec = asked): string[] {
-  return [...claimedNames(spec), ...(isPrivate(spec) ? [privateNameOf(metadata.name, 'APIServer')] : [])];
+  // Behind PrivateLink, each VPC has a zone of its own.
+  const zone = usesPrivateLink(spec) ? ` in ${spec.platform.aws?.cloudProviderConfig?.vpc}` : '';
+  return [
+    ...claimedNames(spec),
+    ...(isPrivate(spec) ? [privateNameOf(metadata.name, 'APIServer') + zone] : []),
+  ];
 }

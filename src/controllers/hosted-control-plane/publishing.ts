@@ -12,6 +12,7 @@ import { chooseRouter, publishedServices, routerServices } from '../../control-p
 import { ownBackends } from '../../control-plane/router-backends.ts';
 import { sharedRouter } from '../../control-plane/shared-router.ts';
 import { isKind, services, type KubeObject, type Service } from '../../kube/resources.ts';
+import { privateLinkObstacles, usesPrivateLink } from '../../platforms/aws/private-link.ts';
 import { tableOf } from '../../router/table.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
@@ -23,7 +24,8 @@ function objectsOf(
   state: ControlPlaneState,
 ): (Service | Route)[] {
   const family = caches.apiEndpoints.list()[0]?.addressType === 'IPv6' ? 'IPv6' : 'IPv4';
-  return publishedObjects({ ...publicationOf(object, state), family }).map((each) =>
+  const privateLink = usesPrivateLink(object.spec);
+  return publishedObjects({ ...publicationOf(object, state), family, privateLink }).map((each) =>
     ownedBy(ownerOf(object), each.object, each.component),
   );
 }
@@ -144,6 +146,7 @@ export function publishingObstacles(
     const needsAddress = !isKind(services, wanted) || wanted.spec?.type === 'LoadBalancer';
     return needsAddress && addressesOf(live).length === 0 ? awaited(live) : [];
   });
+  if (own.length === 0) own.push(...privateLinkObstacles(object));
   if (state.router !== 'Shared' || !needsRouter(object.spec)) return own;
   const shared = caches.services.get(sharedRouter);
   if (shared && addressesOf(shared).length === 0) return [...own, awaited(shared)];
