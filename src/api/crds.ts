@@ -1,13 +1,13 @@
 import type { KubeObject } from '../kube/resources.ts';
 import { enforceImmutability, ignoreImmutability } from './immutability.ts';
 import { type Kind, kinds } from './kinds.ts';
-import { group, labels, managedBy, maxNameLength } from './names.ts';
+import { labels, managedBy, maxNameLength } from './names.ts';
 import { type OpenApiSchema, toOpenApi } from './open-api.ts';
-import { version } from './version.ts';
 
 export function customResourceDefinitions(): KubeObject[] {
   return kinds.map((kind) => {
     const { resource, shortNames, categories, columns, scale } = kind;
+    const [group, version] = resource.apiVersion.split('/');
     return {
       apiVersion: 'apiextensions.k8s.io/v1',
       kind: 'CustomResourceDefinition',

@@ -11,6 +11,11 @@ import {
   hostedControlPlaneSpec,
   hostedControlPlaneStatus,
 } from './hosted-control-plane.ts';
+import {
+  hypershiftDeployments,
+  hypershiftDeploymentSpec,
+  hypershiftDeploymentStatus,
+} from './hypershift-deployment.ts';
 import { machines, machineSpec, machineStatus } from './machine.ts';
 import { nodeGroups, nodeGroupSpec, nodeGroupStatus } from './node-group.ts';
 import { nodePools, nodePoolSpec, nodePoolStatus } from './node-pool.ts';
@@ -43,7 +48,11 @@ function column(name: string, jsonPath: string, type: Column['type'] = 'string')
   return { name, type, jsonPath };
 }
 
-function conditionColumn(name: string, type: string, field: 'status' | 'message' = 'status'): Column {
+function conditionColumn(
+  name: string,
+  type: string,
+  field: 'status' | 'reason' | 'message' = 'status',
+): Column {
   return column(name, `.status.conditions[?(@.type=="${type}")].${field}`);
 }
 
@@ -86,6 +95,24 @@ export const kinds: readonly Kind[] = [
       conditionColumn('UpdatingVersion', 'UpdatingVersion'),
       conditionColumn('UpdatingConfig', 'UpdatingConfig'),
       conditionColumn('Message', 'Ready', 'message'),
+    ],
+  },
+  {
+    resource: hypershiftDeployments,
+    description: 'Cloud infrastructure, IAM, a HostedCluster and its NodePools, from one object.',
+    writtenBy: 'users',
+    spec: hypershiftDeploymentSpec,
+    status: hypershiftDeploymentStatus,
+    shortNames: ['hd', 'hds'],
+    columns: [
+      conditionColumn('Infra', 'PlatformInfrastructureConfigured', 'reason'),
+      conditionColumn('Ready', 'PlatformInfrastructureConfigured'),
+      conditionColumn('IAM', 'PlatformIAMConfigured', 'reason'),
+      conditionColumn('Ready', 'PlatformIAMConfigured'),
+      conditionColumn('Provider Ref', 'ProviderSecretConfigured', 'reason'),
+      conditionColumn('Found', 'ProviderSecretConfigured'),
+      { ...conditionColumn('Available', 'Available'), priority: 1 },
+      { ...conditionColumn('Message', 'Available', 'message'), priority: 1 },
     ],
   },
   {

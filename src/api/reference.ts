@@ -15,7 +15,7 @@ const introduction = `# API reference
 
 <!-- Made by scripts/generate.ts from the schemas in src/api/. -->
 
-Every kind is namespaced, in \`${apiVersion}\`. \`kubectl explain hostedcluster.spec\` shows the same descriptions.
+Every kind is namespaced, and in \`${apiVersion}\` unless its section says otherwise. \`kubectl explain hostedcluster.spec\` shows the same descriptions.
 
 - The specs have upstream HyperShift's whole shape, and this page says what each field means. **Not every field is acted on.** A
   setting that is accepted but has no effect is listed by path in the condition \`AllSettingsApplied=False\`.
@@ -38,10 +38,14 @@ function section(kind: Kind): string {
   const repeats =
     resource === hostedControlPlanes ? kinds.find((k) => k.resource === hostedClusters) : undefined;
   const repeated = new Set(repeats ? fieldsOf(schemaOf(repeats)).map(({ path }) => path) : []);
-  const fields = fieldsOf(schema).filter(({ path }) => /^(spec|status)/.test(path) && !repeated.has(path));
+  const fields = fieldsOf(schema).filter(
+    ({ path }) =>
+      /^(spec|status)/.test(path) && !repeated.has(path) && !path.startsWith('status.hostedCluster.'),
+  );
   return [
     `## ${resource.kind}\n`,
     `${[description, ...rulesOf(schema)].join(' ')}\n`,
+    ...(resource.apiVersion === apiVersion ? [] : [`It is in ${code(resource.apiVersion)}.\n`]),
     ...(shortNames ? [`Short names: ${shortNames.map(code).join(', ')}.\n`] : []),
     ...(repeats ? [`Only the fields that a ${repeats.resource.kind} lacks are listed.\n`] : []),
     '| Field | Type | Description |',

@@ -52,11 +52,24 @@ function fingerprint(live: KubeObject, desired: KubeObject): string {
   return contentHash({ ...live, metadata, status: undefined });
 }
 
+interface ApplierOptions {
+  fieldManager?: string;
+  /** A write fails with a conflict if the name has been taken by an object that the cache has yet to see. */
+  onlyCached?: boolean;
+}
+
+/** No object of ours has the store's first version, and an apply that creates ignores it. */
+function pinnedTo(live: KubeObject | undefined, object: KubeObject): KubeObject {
+  const precondition = live ? { uid: live.metadata.uid } : { resourceVersion: '1' };
+  return { ...object, metadata: { ...object.metadata, ...precondition } };
+}
+
 /** Makes the cluster match desired objects, and writes nothing when it already does. */
 export class Applier {
   readonly #client: Client;
   readonly #informers: readonly Cache[];
   readonly #fieldManager: string;
+  readonly #onlyCached: boolean;
   /** The hash shows what comparing cannot: that a field has left the desired object. */
   readonly #hashAnnotation: string;
   /**
@@ -65,10 +78,11 @@ export class Applier {
    */
   readonly #settled = new Map<string, string>();
 
-  constructor(client: Client, informers: readonly Cache[], options: { fieldManager?: string } = {}) {
+  constructor(client: Client, informers: readonly Cache[], options: ApplierOptions = {}) {
     this.#client = client;
     this.#informers = informers;
     this.#fieldManager = options.fieldManager ?? client.fieldManager;
+    this.#onlyCached = options.onlyCached ?? false;
     this.#hashAnnotation = `applied-hash/${this.#fieldManager}`;
     for (const informer of informers) {
       informer.onChange((object, _, deleted) => deleted && this.#settled.delete(idOf(object)));
@@ -86,7 +100,8 @@ export class Applier {
     let live = informer.get(object.metadata);
     if (live?.metadata.annotations?.[this.#hashAnnotation] !== hash || this.#hasDrifted(live, desired)) {
       const options = { fieldManager: this.#fieldManager, signal };
-      const body = isCustom(informer.resource) ? withoutEmptied(desired, live) : desired;
+      const fields = isCustom(informer.resource) ? withoutEmptied(desired, live) : desired;
+      const body = this.#onlyCached ? pinnedTo(live, fields) : fields;
       live = informer.observe(await this.#client.apply(informer.resource, body, options));
       this.#settled.set(idOf(desired), fingerprint(live, desired));
     }

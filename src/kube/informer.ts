@@ -11,6 +11,8 @@ interface InformerOptions<T> extends Selection {
   signal: AbortSignal;
   /** With more objects than this, the cache stops following and `lastError` says why. */
   maxObjects?: number | undefined;
+  /** Called each time that a list or a watch fails, once `lastError` says why. */
+  onFailure?: (() => void) | undefined;
   /** Trims an object before it is cached. It must keep the name, namespace, uid and resourceVersion. */
   transform?: ((object: T) => T) | undefined;
 }
@@ -176,7 +178,9 @@ export class Informer<T extends KubeObject = KubeObject> {
     const expired = isApiError(error, 410);
     const repeated = this.#lastError !== undefined && messageOf(error) === messageOf(this.#lastError);
     this.#log[expired || repeated ? 'debug' : 'warn'](messageOf(error));
-    if (!expired) this.#lastError = error;
+    if (expired) return;
+    this.#lastError = error;
+    this.#options.onFailure?.();
   }
 
   #each<Args extends unknown[]>(handlers: Iterable<(...args: Args) => void>, args: Args): void {
