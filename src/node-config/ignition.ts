@@ -52,7 +52,7 @@ const version = '3.2.0';
 const versionWithKernelArguments = '3.3.0';
 const dataPrefix = 'data:text/plain;base64,';
 
-function dataURL(contents: string | Buffer): string {
+export function dataURL(contents: string | Buffer): string {
   return dataPrefix + Buffer.from(contents).toString('base64');
 }
 

@@ -49,12 +49,13 @@ export async function runSuite(suite: Suite, plan: Plan, signal: AbortSignal): P
 }
 
 function environment(folder: string): NodeJS.ProcessEnv {
-  // No test may find the user's own cluster, or send loopback traffic to a proxy.
+  // No test may find the user's own cluster or AWS account, or send loopback traffic to a proxy.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(KUBERNETES_SERVICE_.*|(HTTPS?|ALL)_PROXY)$/i.test(name),
+    ([name]) => !/^(KUBERNETES_SERVICE_.*|AWS_.*|(HTTPS?|ALL)_PROXY)$/i.test(name),
   );
   return {
     ...Object.fromEntries(inherited),
+    AWS_EC2_METADATA_DISABLED: 'true',
     HYPERSHIFT_TEST_TMP: folder,
     HYPERSHIFT_HOME: join(folder, 'sandbox-main'),
     KUBECONFIG: join(folder, 'no-kubeconfig'),

@@ -1,8 +1,10 @@
 // moto as the AWS of a sandbox. Its pods, its machines and the test all reach it at `moto.url`.
+import { writeFile } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { CreateBucketCommand } from '@aws-sdk/client-s3';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { configMaps, type KubeObject, manifest, namespaces, secrets } from '../../src/kube/resources.ts';
 import { encodeData } from '../../src/kube/secret-data.ts';
 import { credentialsFile } from '../../src/platforms/aws/credentials-file.ts';
@@ -33,7 +35,10 @@ export async function startInSandbox<T extends CloudEndpoint>(
   });
 }
 
-/** Lasts for the test file that makes it. Make it before `scenario`, so that it outlives the clusters. */
+/**
+ * Lasts for the test file that makes it, whose commands then have moto as their account. Make it before `scenario`, so
+ * that it outlives the clusters.
+ */
 export class AwsSandbox {
   /** It has Flatcar's images, unless its `intercept` is replaced. */
   moto!: Moto;
@@ -41,11 +46,15 @@ export class AwsSandbox {
   readonly bucket = 'oidc-documents';
   /** A ConfigMap in the namespace `clusters`, with moto's authority. */
   readonly trustBundle = 'moto-ca';
+  /** The same authority, as a file. */
+  readonly caFile = join(process.env.HYPERSHIFT_TEST_TMP ?? '', 'moto-ca.crt');
 
   constructor(sandbox: Sandbox = mainSandbox()) {
     beforeAll(async () => {
       this.moto = await startInSandbox(sandbox, startMoto);
       this.moto.intercept = withFlatcar;
+      await writeFile(this.caFile, this.moto.ca);
+      for (const [name, value] of Object.entries(this.#environment())) vi.stubEnv(name, value);
       await this.moto.aws().s3.send(new CreateBucketCommand({ Bucket: this.bucket }));
       await sandbox.apply([manifest(namespaces, { metadata: { name: 'clusters' } }), ...this.#objects()]);
     });
@@ -60,6 +69,24 @@ export class AwsSandbox {
   /** For `spec.platform.aws.serviceEndpoints`. */
   get serviceEndpoints(): { name: string; url: string }[] {
     return ['ec2', 'elasticloadbalancing', 'route53', 'sts'].map((name) => ({ name, url: this.moto.url }));
+  }
+
+  /** What points a cluster of `create cluster aws` at moto. */
+  get clusterFlags(): string[] {
+    return [
+      `--additional-trust-bundle=${this.caFile}`,
+      ...this.serviceEndpoints.map(({ name, url }) => `--service-endpoint=${name}=${url}`),
+    ];
+  }
+
+  #environment(): Record<string, string> {
+    return {
+      AWS_ENDPOINT_URL: this.moto.url,
+      AWS_CA_BUNDLE: this.caFile,
+      AWS_ACCESS_KEY_ID: motoCredentials.accessKeyId,
+      AWS_SECRET_ACCESS_KEY: motoCredentials.secretAccessKey,
+      AWS_EC2_METADATA_DISABLED: 'true',
+    };
   }
 
   /** What `hypershift install` would add, without the restart of an operator that other scenarios share. */

@@ -1,5 +1,6 @@
 // Sockets between a test's own process and the networks inside a sandbox.
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Server } from 'node:net';
 import { join } from 'node:path';
@@ -12,16 +13,17 @@ const relay = `
   const [path, host, port] = process.argv.slice(1);
   createServer((client) => require('node:stream').pipeline(client, connect(path), client, () => {})).listen(port, host);`;
 
-/** Serves `server` at an address of the sandbox's router, and returns what stops that. */
+/** Serves `server` at an address in a place's network, and returns what stops that. */
 export async function publish(
   sandbox: Sandbox,
   server: Server,
   host: string,
   port: number,
+  place: Place = 'router',
 ): Promise<() => void> {
-  const path = join(process.env.HYPERSHIFT_TEST_TMP ?? '', `${port}.sock`);
+  const path = join(process.env.HYPERSHIFT_TEST_TMP ?? '', `${randomBytes(3).toString('hex')}.sock`);
   await once(server.listen(path).unref(), 'listening');
-  const stop = sandbox.serve('router', [process.execPath, '-e', relay, path, host, String(port)]);
+  const stop = sandbox.serve(place, [process.execPath, '-e', relay, path, host, String(port)]);
   return () => {
     stop();
     server.close();
