@@ -49,7 +49,12 @@ export class AwsHosts {
     const attribute = new DescribeInstanceAttributeCommand({ InstanceId, Attribute: 'userData' });
     const userData = Buffer.from((await ec2.send(attribute)).UserData.Value, 'base64');
     await this.#hosts.start(...ownHost(InstanceId, withOwnMetadataService(userData)));
-    await this.#hosts.kubectl('wait', '--for=condition=Provisioned', '--timeout=120s', `machine/${InstanceId}`);
+    await this.#hosts.kubectl(
+      'wait',
+      '--for=condition=Provisioned',
+      '--timeout=120s',
+      `machine/${InstanceId}`,
+    );
 
     // All machines share a link, so with the VPC's prefix they reach each other at these addresses.
     const [{ CidrBlock }] = (await ec2.send(new DescribeVpcsCommand({ VpcIds: [VpcId] }))).Vpcs;

@@ -34,7 +34,10 @@ let meddle: ((call: AwsCall, forward: () => Promise<Answer>) => Answer | Promise
 
 beforeAll(async () => {
   const { VpcId } = (await aws().ec2.send(new ec2.CreateVpcCommand({ CidrBlock: '10.9.0.0/16' }))).Vpc;
-  balancerSubnets = [await createSubnet('a', '10.9.0.0/24', VpcId), await createSubnet('b', '10.9.1.0/24', VpcId)];
+  balancerSubnets = [
+    await createSubnet('a', '10.9.0.0/24', VpcId),
+    await createSubnet('b', '10.9.1.0/24', VpcId),
+  ];
   const replies = new Map<string, Answer>();
   management.moto.intercept = (call, forward) => {
     const { ClientToken: token } = call.params;
@@ -58,7 +61,9 @@ async function createZone(cluster: string, VPCId = management.vpcID): Promise<st
     HostedZoneConfig: { PrivateZone: true },
     VPC: { VPCId, VPCRegion: 'us-east-1' as const },
   };
-  return (await aws().route53.send(new route53.CreateHostedZoneCommand(request))).HostedZone.Id.split('/').at(-1);
+  return (await aws().route53.send(new route53.CreateHostedZoneCommand(request))).HostedZone.Id.split('/').at(
+    -1,
+  );
 }
 
 async function createBalancer(Name: string, cluster: string): Promise<string> {
@@ -85,7 +90,9 @@ function createCluster(name: string, settings: object = {}, spec: object = {}) {
 async function cloudOf(cluster: string) {
   const isOwn = ({ Tags }) => Tags?.some(({ Value }) => Value?.startsWith(`clusters-${cluster}/`));
   const client = aws().ec2;
-  const { ServiceConfigurations } = await client.send(new ec2.DescribeVpcEndpointServiceConfigurationsCommand());
+  const { ServiceConfigurations } = await client.send(
+    new ec2.DescribeVpcEndpointServiceConfigurationsCommand(),
+  );
   const { VpcEndpoints } = await client.send(new ec2.DescribeVpcEndpointsCommand());
   const { SecurityGroups } = await client.send(new ec2.DescribeSecurityGroupsCommand());
   const { HostedZones } = await aws().route53.send(new route53.ListHostedZonesCommand());
@@ -222,7 +229,10 @@ test("the endpoint follows the pools' subnets, one in each zone that the service
   ];
   const createPool = (name, subnet) => {
     const platform = { type: 'AWS', aws: { instanceType: 'm5.large', ami: 'ami-1', subnet } };
-    return management.client.create(nodePools, samplePool({ clusterName: 'one', replicas: 0, platform }, { name }));
+    return management.client.create(
+      nodePools,
+      samplePool({ clusterName: 'one', replicas: 0, platform }, { name }),
+    );
   };
   const expectSubnets = (ids) =>
     eventually(async () => {
@@ -247,20 +257,26 @@ test('principals and ranges follow the spec, and a bad principal costs the clust
   await management.condition('one', endpoint, 'True');
   expect(await principalsOf('one')).toEqual([role, friend]);
 
-  const allow = (allowedCIDRBlocks) => patchCluster('one', { spec: { networking: { apiServer: { allowedCIDRBlocks } } } });
+  const allow = (allowedCIDRBlocks) =>
+    patchCluster('one', { spec: { networking: { apiServer: { allowedCIDRBlocks } } } });
   await allow(['192.0.2.0/24']);
-  await eventually(async () => expect(await rangesOf('one')).toEqual(['10.0.0.0/16 443', '192.0.2.0/24 443']));
+  await eventually(async () =>
+    expect(await rangesOf('one')).toEqual(['10.0.0.0/16 443', '192.0.2.0/24 443']),
+  );
   await allow(['198.51.100.0/24']);
   await patchAws('one', { additionalAllowedPrincipals: null });
   await management.condition('one', service, 'True');
   expect(await principalsOf('one')).toEqual([role]);
-  await eventually(async () => expect(await rangesOf('one')).toEqual(['10.0.0.0/16 443', '198.51.100.0/24 443']));
+  await eventually(async () =>
+    expect(await rangesOf('one')).toEqual(['10.0.0.0/16 443', '198.51.100.0/24 443']),
+  );
 });
 
 test('a restart changes nothing, and a connection stays in use while AWS cannot be asked', async () => {
   const { status } = await expectConnected('one');
   const start = management.moto.calls.length;
-  meddle = (call, forward) => (/VpcEndpoint/.test(call.action) ? awsFailure(call, 'UnauthorizedOperation') : forward());
+  meddle = (call, forward) =>
+    /VpcEndpoint/.test(call.action) ? awsFailure(call, 'UnauthorizedOperation') : forward();
   await management.restartOperator();
   await management.condition('one', endpoint, 'Unknown', 'UnauthorizedOperation');
   await management.condition('one', 'InfrastructureReady', 'True');
@@ -295,7 +311,12 @@ test("another cluster's load balancer is never offered, and a Secret's user is a
   await createCluster('two', { controlPlaneOperatorCreds: { name: 'two-creds' } });
   const { status } = await management.get(services, 'clusters-one', 'private-router');
   await assign('two', status.loadBalancer.ingress[0].hostname);
-  await management.condition('two', service, 'False', 'lacks the tag kubernetes.io/service-name=clusters-two/');
+  await management.condition(
+    'two',
+    service,
+    'False',
+    'lacks the tag kubernetes.io/service-name=clusters-two/',
+  );
   expect(await cloudOf('two')).toEqual(nothing);
 
   const user = 'arn:aws:iam::123456789012:user/two';
@@ -327,11 +348,16 @@ test("deletion rejects others' connections, says what it waits for, and leaves t
   let isDenied = true;
   meddle = (call, forward) => {
     const reply = (body) => ({ status: 200, body: `<Response>${body}</Response>` });
-    if (call.action === 'ec2:DeleteVpcEndpoints' && isDenied) return awsFailure(call, 'UnauthorizedOperation');
+    if (call.action === 'ec2:DeleteVpcEndpoints' && isDenied)
+      return awsFailure(call, 'UnauthorizedOperation');
     if (call.action === 'ec2:DeleteVpcEndpointServiceConfigurations' && !rejected)
-      return reply('<unsuccessful><item><error><code>ExistingVpcEndpointConnections</code></error></item></unsuccessful>');
+      return reply(
+        '<unsuccessful><item><error><code>ExistingVpcEndpointConnections</code></error></item></unsuccessful>',
+      );
     if (call.action === 'ec2:DescribeVpcEndpointConnections')
-      return reply('<vpcEndpointConnectionSet><item><vpcEndpointId>vpce-1</vpcEndpointId></item></vpcEndpointConnectionSet>');
+      return reply(
+        '<vpcEndpointConnectionSet><item><vpcEndpointId>vpce-1</vpcEndpointId></item></vpcEndpointConnectionSet>',
+      );
     if (call.action !== 'ec2:RejectVpcEndpointConnections') return forward();
     rejected = call.params['VpcEndpointId.1'];
     return reply('');
@@ -349,7 +375,9 @@ test("deletion rejects others' connections, says what it waits for, and leaves t
 
 test('a cluster that abandons its own account leaves nothing in that of the management cluster', async () => {
   meddle = (call, forward) => (call.caller === 'AKIATWO' ? awsFailure(call, 'AuthFailure', 401) : forward());
-  await patchCluster('two', { metadata: { annotations: { 'hypershift.openshift.io/abandon-cloud-resources': 'true' } } });
+  await patchCluster('two', {
+    metadata: { annotations: { 'hypershift.openshift.io/abandon-cloud-resources': 'true' } },
+  });
   await management.client.delete(hostedClusters, { namespace: 'clusters', name: 'two' });
   await management.gone(hostedClusters, 'clusters', 'two');
   expect(await cloudOf('two')).toMatchObject({ services: [], endpoints: [{}] });
