@@ -21,7 +21,7 @@ import { identifier } from './formats.ts';
 import { hostedClusterStatus } from './hosted-cluster.ts';
 import { maxNameLength } from './names.ts';
 
-export const deploymentGroup = 'cluster.open-cluster-management.io';
+const deploymentGroup = 'cluster.open-cluster-management.io';
 export const deploymentFinalizer = `hypershiftdeployment.${deploymentGroup}/finalizer`;
 /** `<namespace>/<name>` of the HypershiftDeployment that an object belongs to. */
 export const deploymentAnnotation = `${deploymentGroup}/hypershiftdeployment`;

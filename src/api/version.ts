@@ -1,5 +1,5 @@
 import { group } from './names.ts';
 
-export const version = 'v1beta1';
+const version = 'v1beta1';
 
 export const apiVersion = `${group}/${version}`;

@@ -13,7 +13,7 @@ import { type ConnectionFlags, requireFlags } from '../flags.ts';
 import { withManagement } from '../management-cluster.ts';
 import type { IdentityFlags, NetworkFlags, TagFlags } from './options.ts';
 
-export function tagsFrom({ additionalTags = [] }: TagFlags): Tags {
+function tagsFrom({ additionalTags = [] }: TagFlags): Tags {
   return Object.fromEntries(additionalTags.map((each) => split('--additional-tags', each)));
 }
 

@@ -1,4 +1,5 @@
 // Which of a pool's tokens, payloads and user data are still of use.
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
@@ -6,19 +7,26 @@ import { keyOf } from '../../kube/controller.ts';
 import { secrets, type KubeObject } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { poolKeyOf } from '../lookup.ts';
+import type { BackEnd } from './back-end.ts';
 import { hasMachines, hasJoined } from './members.ts';
 import { revocationOf, type Revision } from './revision.ts';
-import type { Survey } from './survey.ts';
 import { bootstrapTokensIn, expiryData, readTokens, revisionObjectName } from './token-secret.ts';
 import { isRevoked } from './tokens.ts';
 
 /** Hosts that users boot may hold the user data of any recent revision. */
 const keptWithoutMachines = 2;
 
+interface Holder {
+  pool: NodePool;
+  cluster: HostedCluster | undefined;
+  namespace: string;
+  backEnd: BackEnd;
+}
+
 /** Removes what has expired, is revoked, or belongs to a revision that nothing will boot with. */
 export async function pruneRevisions(
   context: Context,
-  { pool, cluster, namespace, backEnd }: Survey,
+  { pool, cluster, namespace, backEnd }: Holder,
   revision: Revision | undefined,
 ): Promise<void> {
   const { machines, bootsWith } = backEnd;

@@ -129,7 +129,7 @@ interface LoadBalancers {
   v2: elbv2.LoadBalancer[];
 }
 
-export function ownedLoadBalancers(aws: Aws, infraID: string): Promise<LoadBalancers> {
+function ownedLoadBalancers(aws: Aws, infraID: string): Promise<LoadBalancers> {
   return loadBalancersTagged(aws, (tags) => isOwned(infraID, tags));
 }
 

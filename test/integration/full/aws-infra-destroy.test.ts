@@ -170,12 +170,10 @@ describe('destroy', () => {
     });
     await destroy();
     const order = [
-      ...[
-        'TerminateInstances',
-        'shutting-down',
-        'DeleteVpcEndpointServiceConfigurations',
-        'DeleteLoadBalancer',
-      ],
+      'TerminateInstances',
+      'shutting-down',
+      'DeleteVpcEndpointServiceConfigurations',
+      'DeleteLoadBalancer',
       'DeleteTargetGroup',
       'DeleteNatGateway',
       'deleting',

@@ -137,7 +137,7 @@ function expectConnected(cluster: string) {
 async function principalsOf(cluster: string): Promise<string[]> {
   const [{ ServiceId }] = (await cloudOf(cluster)).services;
   const reply = await aws().ec2.send(new ec2.DescribeVpcEndpointServicePermissionsCommand({ ServiceId }));
-  return reply.AllowedPrincipals.map(({ Principal }) => Principal).toSorted();
+  return reply.AllowedPrincipals.map(({ Principal }) => Principal).toSorted((a, b) => a.localeCompare(b));
 }
 
 const rangesOf = async (cluster) =>

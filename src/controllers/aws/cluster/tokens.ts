@@ -51,7 +51,7 @@ function podRoles(spec: HostedControlPlaneSpec): RoleName[] {
 }
 
 /** How long until a token must be replaced. It is 0 for one that is damaged or was signed by another key. */
-export async function untilRenewal(token: string, key: KeyObject, now: number = Date.now()): Promise<number> {
+async function untilRenewal(token: string, key: KeyObject, now: number = Date.now()): Promise<number> {
   const verified = await jwtVerify(token, createPublicKey(key)).catch(() => undefined);
   return Math.max((verified?.payload.exp ?? 0) * 1000 - leastLeftMs - now, 0);
 }

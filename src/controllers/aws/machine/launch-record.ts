@@ -8,7 +8,7 @@ export const instanceFinalizer = `${group}/aws-instance`;
 const keys = { at: `${group}/aws-launched-at`, subnet: `${group}/aws-subnet` };
 
 /** How long EC2 may take to list a new instance. */
-export const listingDelayMs = 5 * 60_000;
+const listingDelayMs = 5 * 60_000;
 
 export interface LaunchRecord {
   at: string;
