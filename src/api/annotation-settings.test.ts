@@ -64,6 +64,9 @@ test("upstream's annotations become the typed fields", () => {
       'kube-scheduler': { priorityClassName: 'bronze' },
       'ignition-server': { priorityClassName: 'bronze' },
       'cluster-autoscaler': { priorityClassName: 'bronze' },
+      'cloud-controller-manager': { priorityClassName: 'bronze' },
+      'cluster-api': { priorityClassName: 'bronze' },
+      'capi-provider': { priorityClassName: 'bronze' },
     },
   });
 });

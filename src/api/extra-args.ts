@@ -10,7 +10,7 @@ export function flagName(arg: string): string | undefined {
 
 /** By how a name ends, so that a flag of a later release is covered too. */
 const namesPlace =
-  /(^|-)((ca|cert|key)?file|dir|path|(?<!runtime-)config|kubeconfig|ur[il]s?|servers?|address|ip|port|master|key|certificate(-authority)?)$/;
+  /(^|-)((ca|cert|key)?file|dir|path|(?<!runtime-)config|kubeconfig|ur[il]s?|servers?|service-endpoints|address|ip|port|master|key|certificate(-authority)?)$/;
 
 const refusals: [RegExp, string][] = [
   [

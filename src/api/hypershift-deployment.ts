@@ -22,6 +22,8 @@ import { hostedClusterStatus } from './hosted-cluster.ts';
 import { maxNameLength } from './names.ts';
 
 const deploymentGroup = 'cluster.open-cluster-management.io';
+/** Open Cluster Management has a CRD of this name too, whose objects are not ours to act on. */
+export const deploymentDefinition = `hypershiftdeployments.${deploymentGroup}`;
 export const deploymentFinalizer = `hypershiftdeployment.${deploymentGroup}/finalizer`;
 /** `<namespace>/<name>` of the HypershiftDeployment that an object belongs to. */
 export const deploymentAnnotation = `${deploymentGroup}/hypershiftdeployment`;

@@ -5,6 +5,7 @@ import { awsOnDemand } from './aws/on-demand.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Context, Settings } from './context.ts';
+import { definitionReadersController } from './definition-readers.ts';
 import { deploymentController } from './deployment/controller.ts';
 import { encryptionController } from './encryption/controller.ts';
 import { etcdController } from './etcd/controller.ts';
@@ -41,6 +42,7 @@ const controllers = [
   nodePoolController,
   poolNodesController,
   machineController,
+  definitionReadersController,
   fleetController,
   deploymentController,
   awsOnDemand,

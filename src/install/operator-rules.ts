@@ -1,5 +1,7 @@
 import type { PolicyRule } from 'kubernetes-types/rbac/v1.d.ts';
+import { deploymentDefinition } from '../api/hypershift-deployment.ts';
 import { group } from '../api/names.ts';
+import { definitionReaders } from './definition-readers.ts';
 
 const read = ['get', 'list', 'watch'];
 // A server-side apply needs `patch`, and `create` too when the object is new.
@@ -29,6 +31,12 @@ export const operatorClusterRules: PolicyRule[] = [
     verbs: ['patch'],
   },
   {
+    apiGroups: ['apiextensions.k8s.io'],
+    resources: ['customresourcedefinitions'],
+    resourceNames: [deploymentDefinition],
+    verbs: ['get'],
+  },
+  {
     apiGroups: [group],
     resources: [
       'hostedclusters/status',
@@ -54,6 +62,18 @@ export const operatorClusterRules: PolicyRule[] = [
   { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
   { apiGroups: ['apps'], resources: ['deployments', 'statefulsets'], verbs: manage },
   { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: manage },
+  {
+    apiGroups: ['rbac.authorization.k8s.io'],
+    resources: ['clusterrolebindings'],
+    resourceNames: [definitionReaders],
+    verbs: ['get', 'patch'],
+  },
+  {
+    apiGroups: ['rbac.authorization.k8s.io'],
+    resources: ['clusterroles'],
+    resourceNames: [definitionReaders],
+    verbs: ['bind'],
+  },
   { apiGroups: ['networking.k8s.io'], resources: ['networkpolicies'], verbs: manage },
   { apiGroups: ['route.openshift.io'], resources: ['routes'], verbs: manage },
   // OpenShift asks for this before it lets a Route choose or change its host.

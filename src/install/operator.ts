@@ -19,6 +19,7 @@ import {
 } from '../kube/resources.ts';
 import type { RegistryOverride } from '../release/image-rewriting.ts';
 import { programCommand } from '../release/own-image.ts';
+import { definitionReaderObjects } from './definition-readers.ts';
 import { operatorClusterRules, operatorNamespaceRules } from './operator-rules.ts';
 import { priorityClasses } from './priority-classes.ts';
 
@@ -67,6 +68,7 @@ export function operatorObjects(settings: OperatorSettings, platformRules: Polic
     operatorNamespace(settings),
     ...classes,
     ...operatorAccess(settings, platformRules),
+    ...definitionReaderObjects(operatorLabels),
     ...releaseInfoMap(settings),
     operatorDeployment(settings),
   ];

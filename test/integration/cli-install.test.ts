@@ -6,6 +6,7 @@ import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { kinds } from '../../src/api/kinds.ts';
 import { hostedClusters } from '../../src/api/hosted-cluster.ts';
+import { hypershiftDeployments } from '../../src/api/hypershift-deployment.ts';
 import { dnsRequest } from '../../src/cli/install/dns-settings.ts';
 import { hasSharedRouter } from '../../src/cli/install/shared-router.ts';
 import { findOperator } from '../../src/cli/management-cluster.ts';
@@ -40,6 +41,7 @@ import { sampleCluster } from '../support/api-objects.ts';
 import { type ApiServer, startApiServer } from '../support/api-server.ts';
 import { type Outcome, runCli, startCli } from '../support/cli.ts';
 import { freePort } from '../support/daemon.ts';
+import { sampleDeployment } from '../support/deployments.ts';
 import { eventually } from '../support/eventually.ts';
 
 let server: ApiServer;
@@ -466,6 +468,13 @@ test('uninstall refuses while a cluster exists, and afterwards removes everythin
   expect(await client.get(deployments, operator)).toBeDefined();
 
   await client.delete(hostedClusters, cluster.metadata);
+  const deployment = await client.create(
+    hypershiftDeployments,
+    sampleDeployment({}, { namespace: 'default' }),
+  );
+  expect(await hypershift('uninstall')).toMatchObject(refusal('HypershiftDeployment default/example exists'));
+
+  await client.delete(hypershiftDeployments, deployment.metadata);
   const shared = { name: 'hypershift-sharedingress', labels: operatorLabels };
   await client.create(namespaces, manifest(namespaces, { metadata: shared }));
   expect(await hypershift('uninstall')).toMatchObject({ code: 0, stderr: '' });

@@ -5,6 +5,7 @@ import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { machines } from '../../src/api/machine.ts';
 import { labels } from '../../src/api/names.ts';
 import { nodePools } from '../../src/api/node-pool.ts';
+import { definitionReadersController } from '../../src/controllers/definition-readers.ts';
 import { hostedClusterController } from '../../src/controllers/hosted-cluster/controller.ts';
 import { manifest, namespaces, roles, secrets } from '../../src/kube/resources.ts';
 import { secretValues } from '../../src/kube/secret-data.ts';
@@ -27,6 +28,7 @@ import {
   resourceGroupID,
   skipReason,
 } from '../support/bare-cluster-api.ts';
+import { canI } from '../support/can-i.ts';
 import { eventually } from '../support/eventually.ts';
 
 const capi = new BareClusterApi();
@@ -52,6 +54,24 @@ test('without the CRDs a pool says how to install them, and goes ahead once they
   await capi.condition('early', 'ClusterAPIInstalled', 'True');
   await capi.deployment('early', { spec: { replicas: 1 } });
   expect(await capi.client.list(machines)).toEqual([]);
+});
+
+test("only the clusters' managers may read CRDs", async () => {
+  await capi.run([...poolControllers, definitionReadersController]);
+  const mayRead = (account: string) =>
+    canI(
+      management.server.kubectl,
+      [`--as=system:serviceaccount:${account}`],
+      'watch',
+      'customresourcedefinitions',
+      { group: 'apiextensions.k8s.io' },
+    );
+  for (const account of ['clusters-aws:cluster-api', 'clusters-ibm:cluster-api'])
+    await eventually(async () => expect(await mayRead(account)).toBe(true));
+  expect([await mayRead('clusters-aws:capi-provider'), await mayRead('clusters:cluster-api')]).toEqual([
+    false,
+    false,
+  ]);
 });
 
 describe.concurrent('with the CRDs', () => {

@@ -20,7 +20,7 @@ import { untilCondition } from './conditions.ts';
 import { eventually } from './eventually.ts';
 import { startOperator } from './operator.ts';
 
-const crdFolder = join(process.env['HYPERSHIFT_TEST_DATA'] ?? '/nonexistent', 'cluster-api-crds');
+export const crdFolder = join(process.env['HYPERSHIFT_TEST_DATA'] ?? '/nonexistent', 'cluster-api-crds');
 export const lacksCrds = !existsSync(crdFolder);
 export const skipReason = "HYPERSHIFT_TEST_DATA does not name a folder with Cluster API's CRDs";
 

@@ -52,6 +52,8 @@ export function registerInstall(parent: Command): void {
       'leave the user IDs of pods to the management cluster (default: detected, but not by render)',
     )
     .option('--shared-router', 'one load balancer on port 443 for every cluster that publishes by Route')
+    .option('--cluster-api', 'also install the CRDs of Cluster API and its providers, from their releases')
+    .option('--cluster-api-crds <folder>', 'the same, from the YAML files in this folder')
     .option('--exclude-etcd', 'leave out the CRDs of an etcd operator, which is always done')
     .option('--wait-until-available', 'also wait until the operator is running')
     .option('--wait-until-crds-established', 'wait until the CRDs are served, which is always done')

@@ -10,20 +10,22 @@ import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import { checkUsersSecret, grantObjects, pruneGrants } from './aws-grants.ts';
 import { awsGrants } from './aws-settings.ts';
+import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { dnsRequest } from './dns-settings.ts';
 import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
 import type { InstallFlags } from './options.ts';
 import { isOurs, mayBeUsers, ownCrds, removeIfOurs, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
+import { withoutForeign } from './shared-crds.ts';
 import { hasSharedRouter } from './shared-router.ts';
 
 export async function install(flags: InstallFlags): Promise<void> {
   const { namespace, timeout, waitUntilAvailable } = flags;
-  const definitions = customResourceDefinitions();
   const settings = await operatorSettings(flags);
   const request = await dnsRequest(flags);
   const grants = await awsGrants(flags);
+  const ofClusterApi = await clusterApiDefinitions(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
     const detected = await detectManagement(management.client, management.signal);
@@ -44,6 +46,14 @@ export async function install(flags: InstallFlags): Promise<void> {
     const leaving = existing.filter(({ metadata }) => metadata.deletionTimestamp);
     await waitUntilGone(management, leaving, timeout);
 
+    const definitions = [
+      ...(await withoutForeign(management, customResourceDefinitions(), 'The operator ignores its objects')),
+      ...(await withoutForeign(
+        management,
+        ofClusterApi,
+        "A Cluster API manager that watches every namespace would also act on hosted clusters' machines",
+      )),
+    ];
     await applyAll(management, definitions);
     await waitFor(management, {
       goal: 'the CRDs to be established',

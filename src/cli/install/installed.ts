@@ -1,4 +1,5 @@
 // What an installation consists of, and whether what is there is ours.
+import { deploymentDefinition } from '../../api/hypershift-deployment.ts';
 import { kinds } from '../../api/kinds.ts';
 import { group, labels, managedBy } from '../../api/names.ts';
 import { priorityClassKind } from '../../install/priority-classes.ts';
@@ -64,7 +65,7 @@ export function mayBeUsers(object: KubeObject): boolean {
   return [namespaces.kind, priorityClassKind.kind].includes(object.kind);
 }
 
-/** The CRDs of our API group. Throws if any is another HyperShift's, whose clusters we would break. */
+/** Our CRDs. Throws if any of our API group is another HyperShift's, whose clusters we would break. */
 export async function ownCrds(management: Management, action: string): Promise<Crd[]> {
   const { client, signal } = management;
   const plurals = new Set([
@@ -74,7 +75,10 @@ export async function ownCrds(management: Management, action: string): Promise<C
   const lookups = [...plurals].map((plural) => client.get(crds, { name: `${plural}.${group}` }, { signal }));
   const found = (await Promise.all(lookups)).filter((crd) => crd !== undefined);
   const foreign = found.find((crd) => !isOurs(crd));
-  if (!foreign) return found;
+  if (!foreign) {
+    const shared = await client.get(crds, { name: deploymentDefinition }, { signal });
+    return shared && isOurs(shared) ? [...found, shared] : found;
+  }
   throw new Error(
     `cannot ${action}: another HyperShift owns the CRD ${foreign.metadata.name} (it lacks the label ` +
       `${labels.managedBy}=${managedBy}). Nothing was changed. Remove that one with its own tools, or use another cluster.`,

@@ -28,7 +28,12 @@ export interface AwsFlags {
   awsCaBundle?: string;
 }
 
-export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlags {
+export interface ClusterApiFlags {
+  clusterApi?: boolean;
+  clusterApiCrds?: string;
+}
+
+export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlags, ClusterApiFlags {
   namespace: string;
   hypershiftImage: string;
   imagePullPolicy: string;

@@ -11,6 +11,7 @@ import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
 import { grantObjects } from './aws-grants.ts';
 import { awsGrants } from './aws-settings.ts';
+import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
 import type { InstallFlags } from './options.ts';
 import { operatorSettings } from './settings.ts';
@@ -20,7 +21,9 @@ export async function render(flags: InstallFlags): Promise<void> {
   const dns = await dnsRequest(flags);
   const grants = await awsGrants(flags);
   const items = [
-    ...(flags.outputs === 'resources' ? [] : customResourceDefinitions()),
+    ...(flags.outputs === 'resources'
+      ? []
+      : [...customResourceDefinitions(), ...(await clusterApiDefinitions(flags))]),
     ...(flags.outputs === 'crds'
       ? []
       : [...operatorObjects(settings, operatorRules()), ...grantObjects(settings.namespace, grants)]),

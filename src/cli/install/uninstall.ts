@@ -1,5 +1,6 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
+import { deploymentDefinition, hypershiftDeployments } from '../../api/hypershift-deployment.ts';
 import { externalDNSSelector } from '../../install/external-dns.ts';
 import { operatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -9,11 +10,14 @@ import { findOperator, type Management, tolerating, withManagement } from '../ma
 import { print } from '../terminal.ts';
 import type { UninstallFlags } from './options.ts';
 import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { unusedClusterApiCrds } from './shared-crds.ts';
 
 export async function uninstall(flags: UninstallFlags): Promise<void> {
   await withManagement({ ...flags, requestMs: flags.timeout.ms }, async (management) => {
     const { client, signal } = management;
-    const definitions = await ownCrds(management, 'uninstall');
+    const own = await ownCrds(management, 'uninstall');
+    if (own.some(({ metadata }) => metadata.name === deploymentDefinition))
+      await refuseWhileDeployed(management);
     await refuseWhileInUse(management);
     const actual = (await findOperator(management))?.metadata.namespace;
     if (flags.namespace && actual && actual !== flags.namespace) {
@@ -25,6 +29,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
       operatorResources.map((of) => client.list(of, { labelSelector, signal })),
     );
     const objects = (await Promise.all(lists)).flat();
+    const definitions = [...own, ...(await unusedClusterApiCrds(management))];
 
     // The CRDs go first, while the operator is still there to lift its finalizer from a stray NodePool.
     await deleteAll(management, definitions);
@@ -34,6 +39,17 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
       definitions.length + objects.length > 0 ? 'HyperShift is uninstalled.' : 'HyperShift is not installed.',
     );
   });
+}
+
+/** One may stand for cloud resources, or for a cluster elsewhere, which would go with its CRD. */
+async function refuseWhileDeployed({ client, signal }: Management): Promise<void> {
+  const [first] = (await tolerating(404, client.list(hypershiftDeployments, { signal }))) ?? [];
+  if (!first) return;
+  const { namespace, name } = first.metadata;
+  throw new Error(
+    `cannot uninstall while the HypershiftDeployment ${namespace}/${name} exists. Nothing was changed.\n` +
+      `Delete each first, as in: kubectl delete hd --namespace ${namespace} ${name}`,
+  );
 }
 
 async function refuseWhileInUse({ client, signal }: Management): Promise<void> {

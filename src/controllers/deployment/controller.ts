@@ -1,14 +1,16 @@
 import { textAt } from '../../api/drafts.ts';
 import {
+  deploymentDefinition,
   deploymentFinalizer,
   type HypershiftDeployment,
   hypershiftDeployments,
 } from '../../api/hypershift-deployment.ts';
-import { randomName } from '../../api/names.ts';
+import { labels, managedBy, randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
+import { crds } from '../../kube/resources.ts';
 import type { Context, Runnable } from '../context.ts';
 import type { CloudRecord } from './cloud-steps.ts';
 import type { DeploymentContext } from './context.ts';
@@ -29,6 +31,7 @@ export function deploymentController(context: Context): Runnable {
   const deployments = new Informer(client, hypershiftDeployments, { log, signal: context.signal });
   const jobs = new Jobs<CloudRecord>({ log, signal: context.signal, onChange: enqueue });
   const sites = new Sites(context, enqueue);
+  let isOurKind = false;
 
   const controller: Controller = new Controller({
     name: 'deployment',
@@ -43,6 +46,8 @@ export function deploymentController(context: Context): Runnable {
         sites.leave(key);
         return undefined;
       }
+      isOurKind ||= await hasOurDefinition({ client, signal });
+      if (!isOurKind) return undefined;
       const home = sites.use(key, ref.namespace ?? '');
       await home.waitForSync(signal);
       const deployment = deployments.get(ref);
@@ -60,6 +65,11 @@ export function deploymentController(context: Context): Runnable {
       await jobs.ended();
     },
   };
+}
+
+async function hasOurDefinition({ client, signal }: Pick<Context, 'client' | 'signal'>): Promise<boolean> {
+  const definition = await client.get(crds, { name: deploymentDefinition }, { signal });
+  return definition?.metadata.labels?.[labels.managedBy] === managedBy;
 }
 
 /** Adds the finalizer and records the infra ID, before anything is made. */

@@ -9,6 +9,8 @@ import { credentialsInput, tokenSecretName } from '../aws/roles.ts';
 import { providerKinds } from './kinds.ts';
 import type { Provider, ProviderController } from './provider.ts';
 
+const version = 'v2.11.1';
+
 const featureGates = {
   BootstrapFormatIgnition: true,
   // Each of these would watch kinds that we do not use, or write outside the namespace.
@@ -110,7 +112,8 @@ export const awsProvider: Provider = {
   },
   controller: {
     component: 'aws-cluster-api-controllers',
-    image: 'registry.k8s.io/cluster-api-aws/cluster-api-aws-controller:v2.11.1',
+    image: `registry.k8s.io/cluster-api-aws/cluster-api-aws-controller:${version}`,
+    components: `https://github.com/kubernetes-sigs/cluster-api-provider-aws/releases/download/${version}/infrastructure-components.yaml`,
     alsoWatches: [],
     container,
   },

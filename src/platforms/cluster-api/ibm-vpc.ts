@@ -3,6 +3,7 @@ import { problemsAt } from '../../api/syntax.ts';
 import { providerKinds } from './kinds.ts';
 import type { ClusterPlatform, Provider } from './provider.ts';
 
+const version = 'v0.13.1';
 const required = ['image', 'zone', 'profile', 'subnet'] as const;
 
 /** The controller looks a name up only for infrastructure that it made itself. */
@@ -41,7 +42,8 @@ export const ibmVpcProvider: Provider = {
   },
   controller: {
     component: 'ibmcloud-cluster-api-controllers',
-    image: 'registry.k8s.io/capi-ibmcloud/cluster-api-ibmcloud-controller:v0.13.1',
+    image: `registry.k8s.io/capi-ibmcloud/cluster-api-ibmcloud-controller:${version}`,
+    components: `https://github.com/kubernetes-sigs/cluster-api-provider-ibmcloud/releases/download/${version}/infrastructure-components.yaml`,
     // Its PowerVS controllers cannot be switched off.
     alsoWatches: [
       'ibmpowervsclusters',

@@ -171,4 +171,4 @@ export function providerKinds(prefix: string): ProviderKinds {
  * Cluster API finds a provider's kinds only by this label on their CRDs: they keep its older contract, in the stored
  * version. Published components have it, and the CRDs in the providers' source trees do not.
  */
-export const contractLabel = { [`${coreGroup}/v1beta1`]: storedVersion };
+export const contractLabel = `${coreGroup}/v1beta1`;

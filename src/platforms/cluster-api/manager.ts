@@ -2,11 +2,15 @@
 import { flags } from '../../kube/container.ts';
 import { clusterNameLabel } from './kinds.ts';
 
+const version = 'v1.12.11';
+
 export const manager = {
   /** Its name in a release. */
   component: 'cluster-capi-controllers',
   /** For a release that does not name it. */
-  image: 'registry.k8s.io/cluster-api/cluster-api-controller:v1.12.11',
+  image: `registry.k8s.io/cluster-api/cluster-api-controller:${version}`,
+  /** Published with that image. */
+  components: `https://github.com/kubernetes-sigs/cluster-api/releases/download/${version}/core-components.yaml`,
   /** What it needs besides `controllerCommand`. */
   flags: flags({
     // The preflight checks are about kubeadm's control planes.

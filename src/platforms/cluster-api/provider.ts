@@ -28,6 +28,8 @@ export interface ProviderController {
   component: string;
   /** For a release that does not name it. */
   image: string;
+  /** The URL of the components that were published with that image. */
+  components: string;
   /** Other kinds of its own, in the plural, that it watches whether or not they are used. */
   alsoWatches: string[];
   /** What it needs besides `controllerCommand`. */

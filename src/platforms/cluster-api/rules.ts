@@ -24,7 +24,7 @@ const ofAnyController = [
   rule('coordination.k8s.io', ['leases'], ['get', 'create', 'update']),
 ];
 
-/** It must also read CRDs, which no Role can allow: see `definitionRules`. */
+/** It must also read CRDs, which no Role can allow: see `definitionReaders`. */
 export function managerRules({ kinds }: Provider): PolicyRule[] {
   const made = ['machinesets', 'machines'];
   const given = ['clusters', 'machinedeployments', 'machinehealthchecks'];
@@ -66,11 +66,6 @@ export function autoscalerRules({ kinds }: Provider): PolicyRule[] {
     rule(infrastructureGroup, [kinds.template.plural], read),
   ];
 }
-
-/** The manager finds the version of a kind from the labels of its CRD. */
-export const definitionRules: PolicyRule[] = [
-  rule('apiextensions.k8s.io', ['customresourcedefinitions'], read),
-];
 
 /** All that the pods are granted, since nobody may grant more than they hold, and the status that we report. */
 export function operatorRules(): PolicyRule[] {

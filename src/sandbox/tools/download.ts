@@ -4,6 +4,7 @@ import { chmod, link, lstat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { extract } from 'tar';
+import { fetchPublished, mirrored } from '../../kube/published-file.ts';
 import type { Job, ReleaseFile } from './tool.ts';
 
 /** Nothing is unpacked or made executable before its checksum has matched. */
@@ -33,35 +34,11 @@ export async function installFromDownload(release: ReleaseFile, job: Job): Promi
   }
 }
 
-/** A mirror serves `https://host/path` as `<mirror>/host/path`. */
-function mirrored(url: string, env: NodeJS.ProcessEnv): URL {
-  const mirror = env.HYPERSHIFT_DOWNLOAD_MIRROR;
-  if (!mirror) return new URL(url);
-  if (!/^https?:\/\/[^@]+$/.test(mirror) || !URL.canParse(mirror)) {
-    throw new Error('HYPERSHIFT_DOWNLOAD_MIRROR must be an http or https URL without credentials');
-  }
-  const { host, pathname } = new URL(url);
-  return new URL(`${mirror.replace(/\/+$/, '')}/${host}${pathname}`);
-}
-
-async function get(url: URL, signal: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal }).catch((error: unknown) => {
-    signal.throwIfAborted();
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause.message : error;
-    const fix = 'Check the network, or set HYPERSHIFT_DOWNLOAD_MIRROR.';
-    throw new Error(`cannot reach ${url.href}: ${String(cause)}. ${fix}`, { cause: error });
-  });
-  const downgraded = url.protocol === 'https:' && !response.url.startsWith('https:');
-  if (response.ok && !downgraded) return response;
-  await response.body?.cancel();
-  throw new Error(`${url.href} ${downgraded ? 'redirects to plain HTTP' : `answered ${response.status}`}`);
-}
-
 /** Reads a file that holds either a bare sum or `sha256sum` lines. */
 async function publishedSum(download: URL, checksumFile: string, signal: AbortSignal): Promise<string> {
   const url = new URL(checksumFile, download);
   const name = posix.basename(download.pathname);
-  const text = await (await get(url, signal)).text();
+  const text = await (await fetchPublished(url, signal)).text();
   for (const line of text.split('\n')) {
     const [, sum, file] = /^([\da-f]{64}|[\da-f]{128})(?:\s+\*?(\S+))?$/.exec(line.trim()) ?? [];
     if (sum && (file === undefined || posix.basename(file) === name)) return sum;
@@ -70,7 +47,7 @@ async function publishedSum(download: URL, checksumFile: string, signal: AbortSi
 }
 
 async function save(url: URL, file: string, expected: string, signal: AbortSignal): Promise<void> {
-  const { body } = await get(url, signal);
+  const { body } = await fetchPublished(url, signal);
   const hash = createHash(expected.length === 128 ? 'sha512' : 'sha256');
   async function* hashed(): AsyncGenerator<Uint8Array> {
     try {
