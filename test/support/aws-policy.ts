@@ -1,6 +1,10 @@
 // Judges recorded calls as IAM would, as far as a call shows what IAM looks at. A call does not show the
 // tags of what exists already, so a condition on those is taken to hold.
+import { expect } from 'vitest';
 import type { PolicyDocument, Statement } from '../../src/platforms/aws/iam/grant.ts';
+import type { IamOptions } from '../../src/platforms/aws/iam/options.ts';
+import type { Consumer } from '../../src/platforms/aws/iam/output.ts';
+import { renderIam } from '../../src/platforms/aws/iam/policies.ts';
 import type { AwsCall } from './aws-calls.ts';
 
 /** One question to IAM. A call asks several if it touches several resources or implies other actions. */
@@ -10,6 +14,24 @@ interface Question {
   resource?: string;
   context?: Record<string, string>;
   isNew?: boolean;
+}
+
+/** What `create iam aws` gives a consumer. Tests share a role between clusters, which then has the policy of each. */
+export function policyFor(consumer: Consumer, ...clusters: IamOptions[]): PolicyDocument {
+  const policies = clusters.map(
+    (options) =>
+      renderIam({ ...options, iamUsers: true }).principals.find((each) => each.consumer === consumer).policy,
+  );
+  return { ...policies[0], Statement: policies.flatMap(({ Statement }) => Statement) };
+}
+
+/** Fails unless the policy allows every call of these callers, and allows no action that they never called. */
+export function expectLeastPrivilege(calls: AwsCall[], callers: string[], policy: PolicyDocument): void {
+  const own = calls.filter(({ caller }) => callers.includes(caller));
+  expect({ denied: deniedCalls(own, policy), unused: unusedActions(own, policy) }).toEqual({
+    denied: [],
+    unused: [],
+  });
 }
 
 /** Each as "ACTION on RESOURCE", once. Pass only the calls of the policy's holder. */

@@ -50,7 +50,7 @@ export class Deployment {
   readonly #client: Client;
   readonly #timeoutMs: number;
 
-  constructor(client: Client, name: string, timeoutMs: number = 60_000) {
+  constructor(client: Client, name: string, timeoutMs: number = 40_000) {
     this.ref = { namespace: 'clusters', name };
     this.#client = client;
     this.#timeoutMs = timeoutMs;

@@ -1,8 +1,9 @@
-// A cluster whose pod network and storage come from add-ons, and that then hosts a cluster itself.
-import { writeFile } from 'node:fs/promises';
+// A cluster whose pod network and storage come from add-ons, and that then hosts clusters itself.
+import { readFile, writeFile } from 'node:fs/promises';
 import { afterAll, expect, test } from 'vitest';
 import { daemonSets, manifest, persistentVolumes } from '../../../src/kube/resources.ts';
-import { toYamlDocuments } from '../../../src/kube/yaml.ts';
+import { parseYamlDocuments, toYamlDocuments } from '../../../src/kube/yaml.ts';
+import { Deployment } from '../../support/deployments.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted, slowMs } from '../../support/hosted.ts';
 import { webPod } from '../../support/sandbox-workloads.ts';
@@ -37,7 +38,11 @@ const network = manifest(daemonSets, {
         hostNetwork: true,
         tolerations: [{ operator: 'Exists' }],
         terminationGracePeriodSeconds: 0,
-        volumes: [hostFolder('cni', '/etc/cni/net.d'), hostFolder('volume', '/var/lib/volume')],
+        volumes: [
+          hostFolder('cni', '/etc/cni/net.d'),
+          hostFolder('volume', '/var/lib/volume'),
+          hostFolder('second', '/var/lib/second'),
+        ],
         containers: [
           {
             name: 'install',
@@ -51,6 +56,7 @@ const network = manifest(daemonSets, {
             volumeMounts: [
               { name: 'cni', mountPath: '/cni' },
               { name: 'volume', mountPath: '/volume' },
+              { name: 'second', mountPath: '/second' },
             ],
           },
         ],
@@ -59,15 +65,17 @@ const network = manifest(daemonSets, {
   },
 });
 const anyNode = { matchExpressions: [{ key: 'kubernetes.io/hostname', operator: 'Exists' }] };
-const volume = manifest(persistentVolumes, {
-  metadata: { name: 'inner-etcd' },
-  spec: {
-    accessModes: ['ReadWriteOnce'],
-    capacity: { storage: '8Gi' },
-    local: { path: '/var/lib/volume' },
-    nodeAffinity: { required: { nodeSelectorTerms: [anyNode] } },
-  },
-});
+const volumes = ['volume', 'second'].map((name) =>
+  manifest(persistentVolumes, {
+    metadata: { name },
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      capacity: { storage: '8Gi' },
+      local: { path: `/var/lib/${name}` },
+      nodeAffinity: { required: { nodeSelectorTerms: [anyNode] } },
+    },
+  }),
+);
 
 const addon = ['configmap', '--namespace=clusters', 'outer-addons'];
 const field = (object: string, path: string) => outer.kubectl(['get', object, `-o=jsonpath={${path}}`]);
@@ -100,7 +108,7 @@ test("an add-on's CNI config makes the node Ready, and a pod runs on that networ
   await sandbox.kubectl([
     'create',
     ...addon,
-    `--from-literal=all.yaml=${toYamlDocuments([network, volume])}`,
+    `--from-literal=all.yaml=${toYamlDocuments([network, ...volumes])}`,
   ]);
   await outer.patch({ spec: { addons: [{ name: 'outer-addons' }] } });
   await outer.condition('NetworkManifestsSupplied', 'True');
@@ -126,4 +134,50 @@ test('it serves as the management cluster for another, which takes a write', asy
   expect(await outer.kubectl(['logs', '--namespace=clusters-inner', 'etcd-0'])).toContain(
     'ready to serve client',
   );
+});
+
+test('a HypershiftDeployment here places a cluster there, brings its kubeconfig back, and takes it away', async () => {
+  const [inClusters, inFar] = [['--namespace=clusters'], { kubeconfig: `${outer.kubeconfig}.far` }];
+  const render = ['create', 'cluster', 'none', '--name=far', '--render', '--render-sensitive'];
+  const rendered = parseYamlDocuments(await sandbox.hypershift(render, inOuter));
+  const access = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { namespace: 'clusters', name: 'second' },
+    stringData: { kubeconfig: await readFile(outer.kubeconfig, 'utf8') },
+  };
+  const supplies = [access, ...rendered.filter(({ kind }) => kind === 'Secret')];
+  await sandbox.apply(supplies);
+
+  const hd = await new Deployment(await outer.management(), 'far', slowMs).create({
+    hostingCluster: 'second',
+    hostingNamespace: 'placed',
+    override: 'DELETE-HOSTING-NAMESPACE',
+    hostedClusterSpec: rendered.find(({ kind }) => kind === 'HostedCluster').spec,
+  });
+  await hd.condition('Available', 'True');
+  expect(await sandbox.kubectl(['get', 'hostedclusters', '-A', '-o=name'])).not.toContain('/far');
+  const read = [
+    'get',
+    'secret/far-admin-kubeconfig',
+    ...inClusters,
+    '-o=go-template={{base64decode .data.kubeconfig}}',
+  ];
+  await writeFile(inFar.kubeconfig, await sandbox.kubectl(read));
+  await sandbox.kubectl(['create', 'configmap', 'placed'], inFar);
+
+  await hd.delete();
+  await hd.gone();
+  await expect(sandbox.kubectl(read)).rejects.toThrow('NotFound');
+  await eventually(
+    async () => expect(await outer.kubectl(['get', 'namespaces'])).not.toContain('placed'),
+    slowMs,
+  );
+  await sandbox.kubectl([
+    'delete',
+    'secret',
+    ...inClusters,
+    '--ignore-not-found',
+    ...supplies.map(({ metadata }) => metadata.name),
+  ]);
 });

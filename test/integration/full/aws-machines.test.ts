@@ -22,6 +22,7 @@ import { samplePool } from '../../support/api-objects.ts';
 import { awsFailure } from '../../support/aws-calls.ts';
 import { describeImages, flatcar, flatcarImage } from '../../support/aws-images.ts';
 import { AwsManagement, roleARN } from '../../support/aws-management.ts';
+import { expectLeastPrivilege, policyFor } from '../../support/aws-policy.ts';
 import { untilCondition } from '../../support/conditions.ts';
 import { eventually } from '../../support/eventually.ts';
 import { startOperator } from '../../support/operator.ts';
@@ -34,11 +35,13 @@ const emptyListing = {
 };
 let workerGroup: string;
 let images;
+const earlierCalls = [];
 /** By the action's name, without the service. */
 let instead;
 
 const send = (command) => management.moto.aws().ec2.send(command);
 const callsOf = (name: string) => management.moto.calls.filter(({ action }) => action === `ec2:${name}`);
+const forgetCalls = () => earlierCalls.push(...management.moto.calls.splice(0));
 const pool = (name: string) => management.get(nodePools, 'clusters', name);
 const patchPool = (name: string, spec: object) =>
   management.client.patch(nodePools, { namespace: 'clusters', name }, { spec });
@@ -150,7 +153,7 @@ beforeAll(async () => {
 
 beforeEach(() => {
   [images, instead] = [Object.values(flatcar), {}];
-  management.moto.calls.length = 0;
+  forgetCalls();
 });
 
 afterEach(async () => {
@@ -178,7 +181,7 @@ test("an instance has the pool's settings, its node is known by name and provide
     instanceProfile: 'own',
     subnet: { filters: [{ name: 'tag:use', values: ['nodes'] }] },
     securityGroups: [{ id: byID }, { filters: [{ name: 'group-name', values: ['by-name', 'default'] }] }],
-    rootVolume: { size: 120, type: 'io2', iops: 4000, encrypted: true },
+    rootVolume: { size: 120, type: 'io2', iops: 4000, encrypted: true, encryptionKey: 'alias/nodes' },
     resourceTags: ['team', 'owner'].map((key) => ({ key, value: 'pool' })),
     placement: { tenancy: 'dedicated', spot: { maxPrice: '0.25' } },
   });
@@ -208,6 +211,7 @@ test("an instance has the pool's settings, its node is known by name and provide
     'BlockDeviceMapping.1.Ebs.VolumeType': 'io2',
     'BlockDeviceMapping.1.Ebs.Iops': '4000',
     'BlockDeviceMapping.1.Ebs.Encrypted': 'true',
+    'BlockDeviceMapping.1.Ebs.KmsKeyId': 'alias/nodes',
     'TagSpecification.2.ResourceType': 'volume',
     'TagSpecification.3.ResourceType': 'network-interface',
     UserData: (await management.get(secrets, namespace, machine.spec.userDataSecret.name)).data.value,
@@ -244,7 +248,7 @@ test('settled machines cause no writes, and share one call', async () => {
   await launched('calm', 3);
   await turns(1);
   const before = await versions();
-  management.moto.calls.length = 0;
+  forgetCalls();
   await turns(1);
   expect(await versions()).toEqual(before);
   const asked = management.moto.calls.map(({ action, params }) => `${action} ${params['Filter.1.Name']}`);
@@ -445,4 +449,14 @@ test("a node that has the name but another instance's provider ID is not the Mac
   await management.client.delete(nodes, { name });
   await join(machine);
   await condition('reused', 'Ready', 'True');
+});
+
+test('the node-pool policy allows every call that was made above, and no other action', () => {
+  // Whoever gives a pool a profile of their own must let the role pass it.
+  const calls = earlierCalls.map((call) =>
+    call.params['IamInstanceProfile.Name'] === 'own'
+      ? { ...call, params: { ...call.params, 'IamInstanceProfile.Name': `${infraID}-worker` } }
+      : call,
+  );
+  expectLeastPrivilege(calls, [roleARN('node-pool')], policyFor('node-pool', { infraID }));
 });

@@ -10,10 +10,13 @@ import { nodePools } from '../../../src/api/node-pool.ts';
 import { operatorLabels } from '../../../src/install/operator.ts';
 import { configMaps, secrets, services } from '../../../src/kube/resources.ts';
 import { secretValue } from '../../../src/kube/secret-data.ts';
+import { policyOf } from '../../../src/platforms/aws/iam/grant.ts';
+import { endpointServiceGrants } from '../../../src/platforms/aws/iam/grants/operator.ts';
 import { privateLinkSecretName } from '../../../src/platforms/aws/operator-secrets.ts';
 import { publishedBy, samplePool } from '../../support/api-objects.ts';
 import { type AwsCall, awsFailure } from '../../support/aws-calls.ts';
 import { AwsManagement, roleARN } from '../../support/aws-management.ts';
+import { expectLeastPrivilege, policyFor } from '../../support/aws-policy.ts';
 import type { Answer } from '../../support/cloud-endpoint.ts';
 import { eventually } from '../../support/eventually.ts';
 import { motoCredentials } from '../../support/moto.ts';
@@ -29,6 +32,8 @@ const patchCluster = (name, patch) =>
   management.client.patch(hostedClusters, { namespace: 'clusters', name }, patch);
 const patchAws = (name, settings) => patchCluster(name, { spec: { platform: { aws: settings } } });
 
+/** By cluster. */
+const [infraIDs, localZones] = [new Map<string, string>(), new Map<string, string>()];
 let balancerSubnets: string[];
 let meddle: ((call: AwsCall, forward: () => Promise<Answer>) => Answer | Promise<Answer>) | undefined;
 
@@ -61,9 +66,9 @@ async function createZone(cluster: string, VPCId = management.vpcID): Promise<st
     HostedZoneConfig: { PrivateZone: true },
     VPC: { VPCId, VPCRegion: 'us-east-1' as const },
   };
-  return (await aws().route53.send(new route53.CreateHostedZoneCommand(request))).HostedZone.Id.split('/').at(
-    -1,
-  );
+  const { HostedZone } = await aws().route53.send(new route53.CreateHostedZoneCommand(request));
+  localZones.set(cluster, HostedZone.Id.split('/').at(-1));
+  return localZones.get(cluster);
 }
 
 async function createBalancer(Name: string, cluster: string): Promise<string> {
@@ -79,7 +84,9 @@ async function assign(cluster: string, hostname: string, name = 'private-router'
 }
 
 function createCluster(name: string, settings: object = {}, spec: object = {}) {
+  infraIDs.set(name, `${name}-infra`);
   return management.createCluster(name, {
+    infraID: infraIDs.get(name),
     ...management.spec({ endpointAccess: 'Private', ...settings }),
     services: publishedBy(`LoadBalancer api-${name}.example.com`, 'Route', 'Route'),
     ...spec,
@@ -382,3 +389,10 @@ test('a cluster that abandons its own account leaves nothing in that of the mana
   await management.gone(hostedClusters, 'clusters', 'two');
   expect(await cloudOf('two')).toMatchObject({ services: [], endpoints: [{}] });
 }, 90_000);
+
+test('the policies of both ends allow every call that was made above, and no other action', () => {
+  const { calls } = management.moto;
+  const clusters = [...infraIDs].map(([name, infraID]) => ({ infraID, localZoneID: localZones.get(name) }));
+  expectLeastPrivilege(calls, [role], policyFor('control-plane-operator', ...clusters));
+  expectLeastPrivilege(calls, [motoCredentials.accessKeyId], policyOf(endpointServiceGrants('aws')));
+});

@@ -5,9 +5,11 @@ import { pipeline } from 'node:stream';
 import { CreateBucketCommand } from '@aws-sdk/client-s3';
 import { afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hostedClusters } from '../../../src/api/hosted-cluster.ts';
+import { deploymentDefinition } from '../../../src/api/hypershift-deployment.ts';
+import { labels, managedBy } from '../../../src/api/names.ts';
 import { nodePools } from '../../../src/api/node-pool.ts';
 import { renderKubeconfig } from '../../../src/kube/kubeconfig.ts';
-import { configMaps, manifest, namespaces, secrets } from '../../../src/kube/resources.ts';
+import { configMaps, crds, manifest, namespaces, secrets } from '../../../src/kube/resources.ts';
 import { secretValue } from '../../../src/kube/secret-data.ts';
 import { createInfra } from '../../../src/platforms/aws/infra/create.ts';
 import { oidcConfigMap, oidcSecretName } from '../../../src/platforms/aws/operator-secrets.ts';
@@ -15,6 +17,7 @@ import { accountSnapshot, createPublicZone } from '../../support/aws-account.ts'
 import { withFlatcar } from '../../support/aws-images.ts';
 import { AwsManagement } from '../../support/aws-management.ts';
 import { BareManagement, pullSecretText } from '../../support/bare-management.ts';
+import { runCli } from '../../support/cli.ts';
 import { completeSpecs, configuring, Deployment, providerValues } from '../../support/deployments.ts';
 import { eventually } from '../../support/eventually.ts';
 import { wrongAccessKey } from '../../support/moto.ts';
@@ -317,4 +320,27 @@ test("the issuer is in the hosting cluster's bucket, and that cluster gets no cl
   await remove(hd);
   expect((await names()).trim().split('\n')).toEqual(own);
   expect(await snapshot()).toEqual(before);
+});
+
+test("another program's CRD of this name is not taken over, nor are its objects", async () => {
+  const label = (value: string | null) =>
+    other.client.patch(
+      crds,
+      { name: deploymentDefinition },
+      { metadata: { labels: { [labels.managedBy]: value } } },
+    );
+  await label(null);
+  expect(await runCli(['install'], other.server.kubeconfig)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining(`the CRD ${deploymentDefinition}. The operator ignores its objects`),
+  });
+  const hd = await new Deployment(other.client, 'theirs').create(completeSpecs({ pausedUntil: 'true' }));
+  await other.restartOperator();
+  await other.createCluster('later');
+  await other.condition('later', 'ValidConfiguration', 'True');
+  expect((await hd.object()).metadata.finalizers).toBeUndefined();
+
+  await label(managedBy);
+  await other.restartOperator();
+  await hd.condition('Applied', 'True');
 });

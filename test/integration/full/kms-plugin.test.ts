@@ -13,6 +13,7 @@ import { startApiServer, type ApiServer } from '../../support/api-server.ts';
 import { freePort, startDaemon, type Daemon } from '../../support/daemon.ts';
 import { eventually } from '../../support/eventually.ts';
 import { startKeyProtect, type KeyProtect } from '../../support/key-protect.ts';
+import { expectLeastPrivilege, policyFor } from '../../support/aws-policy.ts';
 import { startMoto, type Moto } from '../../support/moto.ts';
 
 const issuer = 'https://kubernetes.default.svc';
@@ -21,6 +22,7 @@ const password = 'correct-horse-battery';
 
 let folder: string;
 let moto: Moto;
+let kmsKeyARN: string;
 let keyProtect: KeyProtect;
 let crkID: string;
 let etcd: Daemon;
@@ -90,7 +92,8 @@ beforeAll(async () => {
   crkID = await keyProtect.createKey();
   const { region, roleARN } = moto;
   const { url, instanceID, apiKey } = keyProtect;
-  const aws = { arn: await moto.createKey(), region, roleARN, endpoint: moto.url, stsEndpoint: moto.url };
+  kmsKeyARN = await moto.createKey();
+  const aws = { arn: kmsKeyARN, region, roleARN, endpoint: moto.url, stsEndpoint: moto.url };
   const ibm = { crkID, instanceID, correlationID: 'test', url, iamURL: url, apiKey };
   const config: KmsConfig = {
     keys: [
@@ -185,4 +188,8 @@ test('on SIGTERM the plug-in serves until the API server has gone', async () => 
   expect(await report()).toEqual(allWork);
   await api.stop();
   expect(await closed).toEqual([0, null]);
+});
+
+test('the KMS policy allows every call that was made above, and no other action', () => {
+  expectLeastPrivilege(moto.calls, [moto.roleARN], policyFor('kms-provider', { infraID: 'kms', kmsKeyARN }));
 });
