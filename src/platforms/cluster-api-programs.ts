@@ -57,7 +57,7 @@ export function clusterApiParts(
   const { spec, namespace } = controlPlane;
   const tls = secretMount(certificates.clusterApiWebhooks.secret);
   const command = controllerCommand(namespace, tls.path);
-  const { flags: ownFlags, mounts, ...own } = provider.controller.container(controlPlane);
+  const { flags: ownFlags, mounts = [], ...own } = provider.controller.container(controlPlane);
   const guest = secretMount(kubeconfigs.autoscaler.secret);
   return {
     kubeconfig: managerKubeconfig(spec.infraID),

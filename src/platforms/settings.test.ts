@@ -11,7 +11,12 @@ const unappliedOf = (spec, annotations?) =>
   unappliedOnPlatform(sampleCluster(spec, { annotations }), findRelease(defaultRelease));
 
 const secret = { name: 'user' };
-const users = { rolesRef: undefined, kubeCloudControllerCreds: secret, nodePoolManagementCreds: secret };
+const users = {
+  rolesRef: undefined,
+  kubeCloudControllerCreds: secret,
+  nodePoolManagementCreds: secret,
+  controlPlaneOperatorCreds: secret,
+};
 const tagged = (...tags) => awsSpec({ resourceTags: tags.map(([key, value]) => ({ key, value })) });
 const endpoints = (...all) => awsSpec({ serviceEndpoints: all.map(([name, url]) => ({ name, url })) });
 const onClusterApi = awsSpec({ machineBackEnd: 'ClusterAPI' });
@@ -46,7 +51,10 @@ test.each([
     'aws.rolesRef.nodePoolManagementARN: is required',
     awsSpec({ ...users, nodePoolManagementCreds: undefined }),
   ],
-  ['aws.rolesRef.controlPlaneOperatorARN: is required', awsSpec({ ...users, endpointAccess: 'Private' })],
+  [
+    'aws.rolesRef.controlPlaneOperatorARN: is required',
+    awsSpec({ ...users, controlPlaneOperatorCreds: undefined }),
+  ],
   [
     'aws.rolesRef.storageARN: must be the ARN of a role',
     awsSpec({ ...users, rolesRef: { storageARN: 'arn:aws:iam::123456789012:user/a' } }),

@@ -67,22 +67,24 @@ async function dnsSnapshot({ route53: client }: Aws) {
 
 export async function iamSnapshot({ iam: client }: Aws) {
   const { Roles } = await client.send(new iam.ListRolesCommand());
-  const roles = Roles.map(async ({ RoleName, AssumeRolePolicyDocument }) => {
-    const { PolicyNames } = await client.send(new iam.ListRolePoliciesCommand({ RoleName }));
-    const inline = PolicyNames.map(async (PolicyName) => [
-      PolicyName,
-      (await client.send(new iam.GetRolePolicyCommand({ RoleName, PolicyName }))).PolicyDocument,
-    ]);
-    return {
-      RoleName,
-      AssumeRolePolicyDocument,
-      policies: Object.fromEntries(await Promise.all(inline)),
-      attached: (await client.send(new iam.ListAttachedRolePoliciesCommand({ RoleName }))).AttachedPolicies,
-      Tags: (await client.send(new iam.ListRoleTagsCommand({ RoleName }))).Tags,
-    };
-  });
+  const roles = Roles.toSorted((a, b) => a.RoleName.localeCompare(b.RoleName)).map(
+    async ({ RoleName, AssumeRolePolicyDocument }) => {
+      const { PolicyNames } = await client.send(new iam.ListRolePoliciesCommand({ RoleName }));
+      const inline = PolicyNames.map(async (PolicyName) => [
+        PolicyName,
+        (await client.send(new iam.GetRolePolicyCommand({ RoleName, PolicyName }))).PolicyDocument,
+      ]);
+      return {
+        RoleName,
+        AssumeRolePolicyDocument,
+        policies: Object.fromEntries(await Promise.all(inline)),
+        attached: (await client.send(new iam.ListAttachedRolePoliciesCommand({ RoleName }))).AttachedPolicies,
+        Tags: (await client.send(new iam.ListRoleTagsCommand({ RoleName }))).Tags,
+      };
+    },
+  );
   const { Users } = await client.send(new iam.ListUsersCommand());
-  const users = Users.map(async ({ UserName }) => ({
+  const users = Users.toSorted((a, b) => a.UserName.localeCompare(b.UserName)).map(async ({ UserName }) => ({
     UserName,
     policies: (await client.send(new iam.ListUserPoliciesCommand({ UserName }))).PolicyNames,
     keys: (await client.send(new iam.ListAccessKeysCommand({ UserName }))).AccessKeyMetadata,

@@ -3,7 +3,7 @@ import type { AwsCluster } from '../../api/spec/aws.ts';
 import { type Problem, problemsAt } from '../../api/syntax.ts';
 import type { PlatformSpec } from '../platform.ts';
 import { clusterTag, regionProblem } from './names.ts';
-import { type RoleName, roles } from './roles.ts';
+import { type RoleName, roleNames, roles } from './roles.ts';
 
 type ResourceTags = NonNullable<AwsCluster['resourceTags']>;
 
@@ -14,8 +14,6 @@ const tagText = /^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u;
 
 export function awsProblems({ platform: { aws }, infraID }: PlatformSpec): Problem[] {
   if (!aws) return [];
-  const needed: RoleName[] = ['cloud-controller', 'node-pool'];
-  if (aws.endpointAccess !== 'Public') needed.push('control-plane-operator');
   const region = regionProblem(aws.region);
   return [
     ...problemsAt(`${path}.region`, region && `${region}.`),
@@ -24,7 +22,7 @@ export function awsProblems({ platform: { aws }, infraID }: PlatformSpec): Probl
       !aws.cloudProviderConfig?.vpc &&
         'is required. It is the vpcID that hypershift create infra aws prints.',
     ),
-    ...needed.flatMap((role) => missingRole(aws, role)),
+    ...roleNames.flatMap((role) => missingRole(aws, role)),
     ...Object.entries(aws.rolesRef ?? {}).flatMap(([field, arn]) =>
       problemsAt(
         `${path}.rolesRef.${field}`,

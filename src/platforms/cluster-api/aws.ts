@@ -1,11 +1,10 @@
 // Cluster API Provider AWS.
+import { deniedTags, marketOf } from '../../api/aws-pool.ts';
 import type { HostedControlPlaneSpec } from '../../api/hosted-control-plane.ts';
 import type { AwsPool } from '../../api/spec/aws.ts';
-import { secretMount } from '../../control-plane/mounts.ts';
-import { flags, literal } from '../../kube/container.ts';
-import { credentialsKey } from '../aws/credentials-file.ts';
+import { flags } from '../../kube/container.ts';
 import { clusterTag, tagsOf, workerProfileName } from '../aws/names.ts';
-import { credentialsInput, tokenSecretName } from '../aws/roles.ts';
+import { podAccess } from '../aws/pod-access.ts';
 import { providerKinds } from './kinds.ts';
 import type { Provider, ProviderController } from './provider.ts';
 
@@ -21,26 +20,7 @@ const featureGates = {
 };
 
 const container: ProviderController['container'] = ({ spec, inputs }) => {
-  const { region, rolesRef, serviceEndpoints = [] } = spec.platform.aws ?? {};
-  const file = inputs[credentialsInput('node-pool')];
-  // The SDK reads the token again each time that it assumes the role.
-  const mount = file
-    ? secretMount(file.secret)
-    : { ...secretMount(tokenSecretName('node-pool')), onlyAtStart: true };
-  const variables = {
-    AWS_REGION: region,
-    // Or missing credentials would be made up for by those of the management cluster's node.
-    AWS_EC2_METADATA_DISABLED: 'true',
-    // The flag below does not reach the client that assumes the role, nor the one that asks for capacities.
-    AWS_ENDPOINT_URL_STS: serviceEndpoints.find(({ name }) => name === 'sts')?.url,
-    AWS_ENDPOINT_URL_EC2: serviceEndpoints.find(({ name }) => name === 'ec2')?.url,
-    ...(file
-      ? { AWS_SHARED_CREDENTIALS_FILE: `${mount.path}/${credentialsKey}` }
-      : {
-          AWS_ROLE_ARN: rolesRef?.nodePoolManagementARN,
-          AWS_WEB_IDENTITY_TOKEN_FILE: `${mount.path}/token`,
-        }),
-  };
+  const { region, serviceEndpoints = [] } = spec.platform.aws ?? {};
   const endpoints = serviceEndpoints.map(({ name, url }) => `${name}=${url}`).join(',');
   return {
     flags: flags({
@@ -49,13 +29,14 @@ const container: ProviderController['container'] = ({ spec, inputs }) => {
         .join(','),
       'service-endpoints': endpoints ? `${region}:${endpoints}` : undefined,
     }),
-    env: Object.entries(variables).flatMap(([name, value]) => (value ? { name, value: literal(value) } : [])),
-    mounts: [mount],
+    // The flag reaches neither the client that assumes the role, nor the one that asks for capacities.
+    ...podAccess('node-pool', spec, inputs),
   };
 };
 
-function market({ tenancy, marketType, spot, capacityReservation }: AwsPool['placement'] = {}): object {
-  const type = marketType ?? capacityReservation?.marketType ?? (spot && 'Spot');
+function market(placement: AwsPool['placement'] = {}): object {
+  const { tenancy, spot, capacityReservation } = placement;
+  const type = marketOf(placement);
   return {
     tenancy,
     marketType: type === 'CapacityBlocks' ? 'CapacityBlock' : type,
@@ -66,9 +47,9 @@ function market({ tenancy, marketType, spot, capacityReservation }: AwsPool['pla
 }
 
 /** The cluster's own come from the AWSCluster, so that a change to them replaces no machine. */
-function poolTags({ resourceTags = [] }: AwsPool, { infraID, platform }: HostedControlPlaneSpec): object {
-  const fixed = platform.aws?.resourceTags?.filter(({ overridePolicy }) => overridePolicy === 'Deny') ?? [];
-  const allowed = resourceTags.filter(({ key }) => !fixed.some((tag) => tag.key === key));
+function poolTags(pool: AwsPool, { infraID, platform }: HostedControlPlaneSpec): object {
+  const denied = deniedTags(platform.aws ?? {}, pool);
+  const allowed = (pool.resourceTags ?? []).filter(({ key }) => !denied.includes(key));
   return { ...tagsOf(allowed), [clusterTag(infraID)]: 'owned' };
 }
 

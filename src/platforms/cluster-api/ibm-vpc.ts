@@ -60,7 +60,6 @@ export const ibmVpcProvider: Provider = {
           { name: 'IBMCLOUD_AUTH_TYPE', value: 'iam' },
           { name: 'IBMCLOUD_APIKEY', valueFrom: { secretKeyRef: { name, key: 'ibmcloud_api_key' } } },
         ],
-        mounts: [],
       };
     },
   },

@@ -1,8 +1,8 @@
 import type { NodePool } from '../../api/node-pool.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../../api/hosted-control-plane.ts';
 import type { Problem } from '../../api/syntax.ts';
-import type { ContainerSpec } from '../../control-plane/component.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
+import type { CloudProgram } from '../../control-plane/platform-parts.ts';
 import type { ProviderKinds } from './kinds.ts';
 
 export type ClusterPlatform = HostedControlPlaneSpec['platform'];
@@ -35,5 +35,5 @@ export interface ProviderController {
   /** What it needs besides `controllerCommand`. */
   container: (
     controlPlane: Pick<ControlPlane, 'spec' | 'inputs'>,
-  ) => { flags: string[] } & Required<Pick<ContainerSpec, 'env' | 'mounts'>>;
+  ) => { flags: string[] } & Pick<CloudProgram, 'env' | 'mounts' | 'objects'>;
 }

@@ -200,3 +200,15 @@ test('credentials Secrets stand in for the roles, and a wrong one is called that
   const token = { namespace: 'clusters-users', name: 'cloud-controller-token' };
   expect(await management.client.get(secrets, token)).toBeUndefined();
 });
+
+test('with login at an outside issuer, the documents have a condition of their own', async () => {
+  const issuer = { issuerURL: 'https://login.example', audiences: ['cluster'] };
+  const authentication = { type: 'OIDC', oidcProviders: [{ name: 'login', issuer }] };
+  await management.createCluster('login', {
+    ...management.ownIssuer('login'),
+    configuration: { authentication },
+  });
+  await management.condition('login', 'ValidAWSOIDCConfiguration', 'True', 'The documents are published');
+  const { status } = await management.get(hostedControlPlanes, 'clusters-login', 'login');
+  expect(status.conditions.map(({ type }) => type)).not.toContain('ValidOIDCConfiguration');
+});

@@ -109,7 +109,7 @@ test("the roles are those that were rendered, the output is upstream's, and a se
     const made = roles.find(({ RoleName }) => RoleName === name);
     expect(parsed(made.AssumeRolePolicyDocument)).toEqual(trust);
     expect(parsed(made.policies[policyName])).toEqual(policy);
-    expect(made.Tags).toEqual(ownedTags(infraID, name, everything.tags));
+    expect(new Set(made.Tags)).toEqual(new Set(ownedTags(infraID, name, everything.tags)));
   }
   writes();
   expect(await create(options)).toEqual(output);

@@ -63,7 +63,7 @@ async function createZone(cluster: string, VPCId = management.vpcID): Promise<st
   const request = {
     Name: `${cluster}.hypershift.local`,
     CallerReference: cluster + VPCId,
-    HostedZoneConfig: { PrivateZone: true },
+    HostedZoneConfig: { PrivateZone: true, Comment: 'moto needs one' },
     VPC: { VPCId, VPCRegion: 'us-east-1' as const },
   };
   const { HostedZone } = await aws().route53.send(new route53.CreateHostedZoneCommand(request));

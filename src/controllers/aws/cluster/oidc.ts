@@ -115,11 +115,13 @@ export async function removeDocuments(context: Context, cluster: HostedCluster):
 
 /** Documents that the user publishes are judged by what STS makes of them. */
 export function oidcVerdict(
-  spec: Pick<HostedControlPlaneSpec, 'issuerURL' | 'platform'>,
+  spec: Pick<HostedControlPlaneSpec, 'issuerURL' | 'platform' | 'configuration'>,
   publication: Publication,
   refusals: Refusal[],
 ): Verdict {
-  const type = 'ValidOIDCConfiguration';
+  // A cluster whose users log in at an outside issuer reports on that one under the usual name.
+  const isTaken = spec.configuration?.authentication?.type === 'OIDC';
+  const type = isTaken ? 'ValidAWSOIDCConfiguration' : 'ValidOIDCConfiguration';
   if ('failure' in publication) return no(type, 'OIDCConfigurationInvalid', publication.failure);
   if (!publication.whyNot) return yes(type, 'AsExpected', `The documents are published at ${spec.issuerURL}`);
   const yours = `${publication.whyNot}, so the documents at ${spec.issuerURL} are yours to publish`;

@@ -265,12 +265,16 @@ spec:
               value: ca-central-1
             - name: AWS_EC2_METADATA_DISABLED
               value: "true"
-            - name: AWS_ENDPOINT_URL_STS
-              value: https://sts.example.com
+            - name: AWS_STS_REGIONAL_ENDPOINTS
+              value: regional
             - name: AWS_ENDPOINT_URL_EC2
               value: https://ec2.example.com
+            - name: AWS_ENDPOINT_URL_STS
+              value: https://sts.example.com
             - name: AWS_ROLE_ARN
               value: arn:aws:iam::123456789012:role/node-pool
+            - name: AWS_ROLE_SESSION_NAME
+              value: node-pool
             - name: AWS_WEB_IDENTITY_TOKEN_FILE
               value: /etc/secrets/node-pool-token/token
           volumeMounts:
