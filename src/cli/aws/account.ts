@@ -7,11 +7,12 @@ import { parseJson } from '../../kube/json.ts';
 import { Aws, type AwsAccess } from '../../platforms/aws/aws.ts';
 import { type Credentials, parseCredentials } from '../../platforms/aws/credentials-file.ts';
 import { regionProblem } from '../../platforms/aws/names.ts';
+import { accessKeys, accessOf } from '../../platforms/aws/provider-secret.ts';
 import { readFlagFile } from '../create/flag-file.ts';
 import { type AccountFlags, defaultRegion } from './options.ts';
 import { readProviderSecret } from './provider-secret.ts';
 
-type Source = Pick<AwsAccess, 'credentials' | 'identity'>;
+type Source = Pick<AwsAccess, 'credentials' | 'identity' | 'endpoints' | 'ca'>;
 
 export async function openAccount(flags: AccountFlags, signal: AbortSignal): Promise<Aws> {
   const { region = defaultRegion, roleArn } = flags;
@@ -19,7 +20,8 @@ export async function openAccount(flags: AccountFlags, signal: AbortSignal): Pro
   if (problem) throw new Error(`--region: ${problem}`);
   const bundle = process.env['AWS_CA_BUNDLE'];
   const ca = bundle ? await readFlagFile('AWS_CA_BUNDLE', bundle) : undefined;
-  const aws = new Aws({ region, ca, signal, ...(await sourceOf(flags, region)) });
+  const source = await sourceOf(flags, region);
+  const aws = new Aws({ ...source, region, ca: source.ca ?? ca, signal });
   return roleArn ? assuming(aws, roleArn) : aws;
 }
 
@@ -27,8 +29,9 @@ async function sourceOf(flags: AccountFlags, region: string): Promise<Source> {
   const { awsCreds, stsCreds } = flags;
   if (awsCreds) return { identity: awsCreds, credentials: await readCredentialsFile(awsCreds) };
   if (stsCreds) return { identity: stsCreds, credentials: await readSession(stsCreds) };
-  const provider = await readProviderSecret(flags);
-  if (provider) return { identity: provider.identity, credentials: provider.credentials };
+  const provider = await readProviderSecret(flags, accessKeys);
+  // Its endpoint sees only requests that are signed with its own keys.
+  if (provider) return accessOf(provider);
 
   const credentials = defaultProvider({ clientConfig: { region } });
   const { accessKeyId } = await credentials().catch((error: unknown) => {

@@ -10,7 +10,11 @@ import { readProviderSecret } from './provider-secret.ts';
 import { resourceTagsFrom } from './requests.ts';
 
 export async function createAwsCluster(given: Flags): Promise<void> {
-  const provided = (await readProviderSecret(given))?.values ?? {};
+  const provider = await readProviderSecret(given, {
+    required: [],
+    optional: ['baseDomain', 'pullSecret', 'ssh-publickey'],
+  });
+  const provided = provider?.values ?? {};
   const baseDomain = given.baseDomain ?? (given.infraJson ? undefined : provided.baseDomain);
   const flags = { ...given, ...(baseDomain && { baseDomain }) };
   const plan = await planCluster(flags);
