@@ -1,5 +1,6 @@
 // The part of `destroy cluster` that follows the operator's: what `create cluster aws` made.
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { cleanUpCloudAnnotation } from '../../api/names.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { accountOf } from '../../platforms/aws/iam/caller.ts';
@@ -22,6 +23,15 @@ export async function awsTeardown(
   const refuse = (cause: string, fix: string): never => {
     throw new Error(`cannot destroy ${keyOf(flags)}: ${cause}. Nothing was changed.\n${fix}`);
   };
+  // It would make the cluster again, on infrastructure that is being removed. It may be on another
+  // management cluster, so its absence from this one proves nothing.
+  const deployment = cluster?.metadata.annotations?.[deploymentAnnotation];
+  if (deployment)
+    refuse(
+      `it belongs to the HypershiftDeployment ${deployment}`,
+      'Delete that instead. If it is gone and has orphaned the cluster, first run: ' +
+        `kubectl -n ${flags.namespace} annotate hostedcluster ${name} ${deploymentAnnotation}-`,
+    );
   const own = (flag: string, given: string | undefined, actual: string | undefined): string | undefined =>
     given && actual && given !== actual
       ? refuse(`it has ${actual}, not ${given}`, `Leave out ${flag}.`)
