@@ -3,12 +3,13 @@ import { group } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { validateHostedCluster } from '../../api/validation.ts';
 import { type ConfigMap, manifest, type Namespace, namespaces, type Secret } from '../../kube/resources.ts';
+import { platformProblems } from '../../platforms/settings.ts';
 import { markedMetadata } from '../marks.ts';
 import { contentProblems } from './cluster-files.ts';
 import { type ClusterRequest, clusterSpec, flagsByPathFor, leavesKeyOut } from './cluster-spec.ts';
 import { pairs } from './key-values.ts';
 import type { ClusterFlags } from './options.ts';
-import { poolObject } from './pool-object.ts';
+import { checkOnPlatform, poolObject } from './pool-object.ts';
 import { parseSpec, refuseProblems, releaseProblems } from './refusal.ts';
 
 export interface ClusterObjects {
@@ -24,7 +25,15 @@ export function clusterObjects(request: ClusterRequest): ClusterObjects {
   const { platform, flags, files, cloud } = request;
   const { name, nodePoolReplicas: replicas } = flags;
   const cluster = clusterObject(request);
-  const pools = replicas < 0 ? [] : (cloud?.pools ?? [{ name, platform: {} }]);
+  const parts = replicas < 0 ? [] : (cloud?.pools ?? [{ name, platform: {} }]);
+  const pools = parts.map((pool) =>
+    poolObject(
+      markedMetadata(pool.name, flags),
+      { ...flags, platform: { type: platform, ...pool.platform }, clusterName: name, replicas },
+      cloud?.flags,
+    ),
+  );
+  for (const pool of pools) checkOnPlatform(pool, cluster, cloud?.flags);
   return {
     namespace: manifest(namespaces, { metadata: { name: flags.namespace } }),
     secrets: [
@@ -36,13 +45,7 @@ export function clusterObjects(request: ClusterRequest): ClusterObjects {
     ].filter((each) => each !== undefined),
     configMaps: [files.trustBundle, ...files.addons].filter((each) => each !== undefined),
     cluster,
-    pools: pools.map((pool) =>
-      poolObject(
-        markedMetadata(pool.name, flags),
-        { ...flags, platform: { type: platform, ...pool.platform }, clusterName: name, replicas },
-        cloud?.flags,
-      ),
-    ),
+    pools,
   };
 }
 
@@ -60,6 +63,7 @@ function clusterObject(request: ClusterRequest): HostedCluster {
   refuseProblems(
     [
       ...validateHostedCluster(cluster),
+      ...platformProblems(cluster.spec),
       ...releaseProblems(flags.releaseImage),
       ...contentProblems(cluster, files),
     ],

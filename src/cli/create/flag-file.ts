@@ -18,5 +18,7 @@ export function readFlagFile(flag: string, file: string): Promise<string> {
 
 function looksLikeContent(value: string): boolean {
   const isEncoded = /^\s*(\{\s*"|-----BEGIN)/.test(Buffer.from(value, 'base64').toString());
-  return /[{\n]|-----BEGIN/.test(value) || isEncoded || value.length > longestLikelyPath;
+  // An API key or a secret access key: long, of mixed case, and with no extension.
+  const isKey = /^([\w-]{40,}|[\w+][\w+/]{39})$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
+  return /[{\n]|-----BEGIN/.test(value) || isKey || isEncoded || value.length > longestLikelyPath;
 }

@@ -12,7 +12,7 @@ import type { CloudPool } from './cloud.ts';
 import type { PoolFlags } from './options.ts';
 import { cannotCreate } from './conflicts.ts';
 import { checkLocalArchitecture } from './local-architecture.ts';
-import { poolFlags, poolObject } from './pool-object.ts';
+import { checkOnPlatform, poolFlags, poolObject } from './pool-object.ts';
 import { blamingFlags, suggestingFlag } from './refusal.ts';
 import { waitUntilReady } from './wait.ts';
 import { warnOfMissingOperator, warnOfUnapplied } from './warnings.ts';
@@ -44,6 +44,7 @@ export async function createNodePool(platform: string, flags: PoolFlags, cloud?:
     const cluster = await requireCluster(management, { name: clusterName, namespace });
     refuseMisfit(poolFor(cluster.spec.release.image, cloud?.draft), cluster);
     const pool = poolFor(cluster.spec.release.image, cloud?.complete?.(cluster) ?? cloud?.draft);
+    checkOnPlatform(pool, cluster, cloud?.flags);
     if (flags.render) return render(pool);
 
     await warnOfMissingOperator(management);

@@ -1,6 +1,9 @@
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { type NodePool, nodePools, nodePoolSpec } from '../../api/node-pool.ts';
 import { validateNodePool } from '../../api/validation.ts';
 import { manifest, type Metadata } from '../../kube/resources.ts';
+import { clusterApiProblems } from '../../platforms/cluster-api/providers.ts';
+import { poolPlatformProblems } from '../../platforms/settings.ts';
 import { type FlagsByPath, parseSpec, refuseProblems, releaseProblems } from './refusal.ts';
 
 export const poolFlags: FlagsByPath = {
@@ -40,4 +43,10 @@ export function poolObject(metadata: Metadata, request: PoolRequest, platformFla
   const pool = manifest(nodePools, { metadata, spec: parseSpec(nodePoolSpec, spec, flags) });
   refuseProblems([...validateNodePool(pool), ...releaseProblems(request.releaseImage)], flags);
   return pool;
+}
+
+/** Throws what the operator would say of this pool in this cluster. */
+export function checkOnPlatform(pool: NodePool, cluster: HostedCluster, platformFlags?: FlagsByPath): void {
+  const problems = [...poolPlatformProblems(pool, cluster.spec), ...clusterApiProblems(pool, cluster)];
+  refuseProblems(problems, { ...platformFlags, ...poolFlags });
 }

@@ -12,10 +12,12 @@ const type = 'IBMCloud';
 
 const flagsByPath = {
   'spec.platform.ibmcloud.region': '--region',
+  'spec.platform.ibmcloud.resourceGroupID': '--resource-group-id',
   'spec.platform.ibmcloud.resourceGroup': '--resource-group',
   'spec.platform.ibmcloud.vpc': '--vpc',
   'spec.platform.ibmcloud.accountID': '--account-id',
   'spec.platform.ibmcloud.credentials': '--api-key-file',
+  'spec.platform.ibmcloud.loadBalancerSubnets': '--subnet',
   'spec.platform.ibmcloud.image': '--image',
   'spec.platform.ibmcloud.zone': '--zone',
   'spec.platform.ibmcloud.profile': '--profile',
@@ -45,6 +47,7 @@ export async function createIbmCluster(flags: ClusterFlags & IbmClusterFlags): P
     providerType: vpc ? 'VPC' : 'UPI',
     region,
     resourceGroup,
+    resourceGroupID: flags.resourceGroupId,
     vpc,
     accountID: accountId,
     // The cloud controller knows subnets only by name, and an ID starts with a digit.
@@ -56,7 +59,10 @@ export async function createIbmCluster(flags: ClusterFlags & IbmClusterFlags): P
       spec: { platform: { ibmcloud } },
       secrets: secret ? [secret] : [],
       pools: [{ name, platform: pool }],
-      flags: flagsByPath,
+      flags: {
+        ...flagsByPath,
+        "the cluster's spec.platform.ibmcloud.resourceGroupID": '--resource-group-id',
+      },
     },
   });
 }

@@ -14,6 +14,7 @@ export interface IbmPoolFlags {
 export interface IbmClusterFlags extends IbmPoolFlags {
   region?: string;
   resourceGroup?: string;
+  resourceGroupId?: string;
   vpc?: string;
   accountId?: string;
   apiKeyFile?: string;
@@ -28,6 +29,7 @@ export function addIbmClusterOptions(command: Command): void {
     )
     .option('--region <region>', 'region of the VPC, such as us-south')
     .option('--resource-group <group>', 'resource group for instances and load balancers')
+    .option('--resource-group-id <id>', 'its ID, which instances need, if that was its name')
     .option('--api-key-file <file>', 'API key, as text or as the JSON that IBM Cloud saves')
     .option('--account-id <id>', "account, for IBM's cloud controller");
   addIbmPoolOptions(command);
