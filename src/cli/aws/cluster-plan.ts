@@ -10,7 +10,7 @@ import { roleNames, roles } from '../../platforms/aws/roles.ts';
 import type { ClusterFlags } from '../create/options.ts';
 import { readOutput } from './json-files.ts';
 import { type AwsClusterFlags, defaultRegion } from './options.ts';
-import { givenIssuer, iamRequest, infraRequest } from './requests.ts';
+import { givenIssuer, iamRequest, infraRequest, placeholderIssuer } from './requests.ts';
 
 export type Flags = ClusterFlags & AwsClusterFlags;
 
@@ -95,7 +95,7 @@ function draftInfra(request: InfraOptions, region: string): Infra {
 }
 
 function draftIam(request: IamOptions, region: string): Iam {
-  const { iamUsers, issuerURL = iamUsers ? undefined : 'https://issuer.invalid' } = request;
+  const { iamUsers, issuerURL = iamUsers ? undefined : placeholderIssuer } = request;
   const partition = partitionOf(region);
   const { worker, principals } = renderIam({ ...request, issuerURL }, { partition });
   const arnOf = (wanted: string): string | undefined => {

@@ -1,7 +1,8 @@
 // What `create infra aws` and `create iam aws` write, and `create cluster aws` reads.
-import { access, constants } from 'node:fs/promises';
+import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
+import { errorCode } from '../../kube/errors.ts';
 import { parseJson } from '../../kube/json.ts';
 import { blameFlag } from '../blame-flag.ts';
 import { readFlagFile } from '../create/flag-file.ts';
@@ -15,10 +16,17 @@ export async function outputJson(
   isSensitive = false,
 ): Promise<void> {
   if (file === undefined) return printJson(await make());
-  const isWritable = (path: string): Promise<void> => access(path, constants.W_OK);
-  await blameFlag('--output-file', () => isWritable(file).catch(() => isWritable(dirname(file))));
+  await blameFlag('--output-file', () => requireWritable(file));
   const text = `${JSON.stringify(await make(), undefined, 2)}\n`;
   return blameFlag('--output-file', () => writeOutput(file, text, isSensitive));
+}
+
+async function requireWritable(file: string): Promise<void> {
+  const existing = await stat(file).catch((error: unknown) => {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  });
+  if (existing?.isDirectory() || file.endsWith('/')) throw new Error(`${file} is a folder, not a file`);
+  await access(existing ? file : dirname(file), constants.W_OK);
 }
 
 export async function readOutput<T>(kind: 'infra' | 'iam', file: string, schema: z.ZodType<T>): Promise<T> {

@@ -5,7 +5,7 @@ import { messageOf } from '../../kube/errors.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
 import { createIam, existingIam } from '../../platforms/aws/iam/create.ts';
 import { destroyIam } from '../../platforms/aws/iam/destroy.ts';
-import { createInfra, existingInfra } from '../../platforms/aws/infra/create.ts';
+import { checkInfra, createInfra, existingInfra } from '../../platforms/aws/infra/create.ts';
 import { destroyInfra } from '../../platforms/aws/infra/destroy.ts';
 import { cannotCreate } from '../create/conflicts.ts';
 import { interruptSignal } from '../interrupt.ts';
@@ -41,6 +41,7 @@ export async function provide(
 
   const issuerURL = toMake.iam && (await findIssuer(flags, infraID));
   const aws = await openAccount({ ...flags, region }, management.signal);
+  if (toMake.infra) await checkInfra(aws, toMake.infra);
   const isNew = {
     infra: toMake.infra && !(await existingInfra(aws, infraID)),
     iam: toMake.iam && !(await existingIam(aws, infraID)),

@@ -11,6 +11,7 @@ import { split } from '../create/key-values.ts';
 import { refuseProblems } from '../create/refusal.ts';
 import { type ConnectionFlags, requireFlags } from '../flags.ts';
 import { withManagement } from '../management-cluster.ts';
+import { warn } from '../terminal.ts';
 import type { IdentityFlags, NetworkFlags, TagFlags } from './options.ts';
 
 function tagsFrom({ additionalTags = [] }: TagFlags): Tags {
@@ -81,6 +82,22 @@ export async function findIssuer(
     );
   });
   return issuerURLOf(bucket, infraID);
+}
+
+export const placeholderIssuer = 'https://issuer.invalid';
+
+/** Policies are read before there is a bucket, or a management cluster. */
+export async function issuerToRender(
+  flags: IdentityFlags & ConnectionFlags,
+  infraID: string,
+): Promise<string | undefined> {
+  return (
+    givenIssuer(flags, infraID) ??
+    findIssuer(flags, infraID).catch(() => {
+      warn(`found no OIDC bucket, so the issuer is a placeholder. Give ${bucketFlag} or --oidc-issuer-url`);
+      return placeholderIssuer;
+    })
+  );
 }
 
 async function operatorBucket(flags: ConnectionFlags): Promise<OidcBucket> {

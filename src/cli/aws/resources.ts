@@ -13,7 +13,7 @@ import { note, print } from '../terminal.ts';
 import { openAccount } from './account.ts';
 import { outputJson } from './json-files.ts';
 import { type AccountFlags, defaultRegion, type IdentityFlags } from './options.ts';
-import { findIssuer, iamRequest, type InfraFlags, infraRequest } from './requests.ts';
+import { findIssuer, iamRequest, type InfraFlags, infraRequest, issuerToRender } from './requests.ts';
 
 interface CommonFlags extends AccountFlags {
   infraId: string;
@@ -49,7 +49,8 @@ export async function createIamCommand(
   flags: CommonFlags & IdentityFlags & { localZoneId?: string; render?: boolean },
 ): Promise<void> {
   const { infraId, region = defaultRegion, localZoneId: localZoneID, outputFile } = flags;
-  const request = { ...iamRequest(flags, infraId, await findIssuer(flags, infraId)), localZoneID };
+  const issuerURL = await (flags.render ? issuerToRender : findIssuer)(flags, infraId);
+  const request = { ...iamRequest(flags, infraId, issuerURL), localZoneID };
   const rendered = renderIam(request, { partition: partitionOf(region) });
   if (flags.render) return outputJson(outputFile, () => Promise.resolve(rendered));
   return outputJson(
@@ -74,12 +75,8 @@ export async function destroyInfraCommand(
 ): Promise<void> {
   const { infraId: infraID, name, baseDomain, baseDomainPrefix, region = defaultRegion } = flags;
   const request = { infraID, name, baseDomain, baseDomainPrefix, keepVolumes: flags.preserveVolumes };
-  const { steps } = await resumable(flags, (aws, progress) => destroyInfra(aws, request, progress));
-  print(
-    steps > 0
-      ? `Destroyed the infrastructure of ${infraID} in ${region}.`
-      : `Nothing in ${region} has the infra ID ${infraID}.`,
-  );
+  const { result: found } = await resumable(flags, (aws, progress) => destroyInfra(aws, request, progress));
+  if (found) print(`Destroyed the infrastructure of ${infraID} in ${region}.`);
 }
 
 export async function destroyIamCommand(flags: CommonFlags): Promise<void> {

@@ -65,6 +65,12 @@ export async function createInfra(aws: Aws, options: InfraOptions, progress: Pro
   };
 }
 
+/** Only reads. Throws what `createInfra` would before it made anything. */
+export async function checkInfra(aws: Aws, options: InfraOptions): Promise<void> {
+  await planInfra(aws, options);
+  await findPublicZone(aws, canonicalDomain(options.baseDomain), () => undefined);
+}
+
 /**
  * Whether the region holds something with this infra ID, which undoing a failed create would remove too.
  * That may be a cluster in a VPC of the user's, or volumes that were kept.

@@ -38,8 +38,8 @@ const network: Stages = [
 
 const maxSweeps = 5;
 
-/** Removes what the region holds with this infra ID. It can be run again at any point. */
-export async function destroyInfra(aws: Aws, options: DestroyOptions, progress: Progress): Promise<void> {
+/** Removes what the region holds with this infra ID. It can be run again at any point. False if there was nothing. */
+export async function destroyInfra(aws: Aws, options: DestroyOptions, progress: Progress): Promise<boolean> {
   const { infraID } = options;
   // EC2's filters read * and ? as wildcards.
   const problem = dnsLabelProblem(infraID);
@@ -57,7 +57,7 @@ export async function destroyInfra(aws: Aws, options: DestroyOptions, progress: 
     if (said.size > before) continue;
     if (said.size === 0) progress(`Found nothing to remove for ${infraID} in ${aws.region}`);
     for (const note of notes) progress(note);
-    return;
+    return said.size > 0;
   }
   throw new Error(
     `something keeps making resources for ${infraID}; delete its hosted cluster, and try again`,
