@@ -3,12 +3,12 @@ import { AssumeRoleCommand } from '@aws-sdk/client-sts';
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import { z } from 'zod';
 import { messageOf } from '../../kube/errors.ts';
-import { parseJson } from '../../kube/json.ts';
 import { Aws, type AwsAccess } from '../../platforms/aws/aws.ts';
 import { type Credentials, parseCredentials } from '../../platforms/aws/credentials-file.ts';
 import { regionProblem } from '../../platforms/aws/names.ts';
 import { accessKeys, accessOf } from '../../platforms/aws/provider-secret.ts';
 import { readFlagFile } from '../create/flag-file.ts';
+import { readJson } from './json-files.ts';
 import { type AccountFlags, defaultRegion } from './options.ts';
 import { readProviderSecret } from './provider-secret.ts';
 
@@ -44,13 +44,20 @@ async function sourceOf(flags: AccountFlags, region: string): Promise<Source> {
 async function readCredentialsFile(file: string): Promise<Credentials> {
   const text = await readFlagFile('--aws-creds', file);
   try {
-    return parseCredentials(text, process.env['AWS_PROFILE'] || undefined);
+    const credentials = parseCredentials(text, process.env['AWS_PROFILE'] || undefined);
+    // AWS's own CLI would send them as part of the key, and AWS would only say that it is wrong.
+    if (Object.values(credentials).some((value) => /^["']/.test(String(value))))
+      throw new Error('has a value in quotation marks; remove them');
+    return credentials;
   } catch (error) {
     throw new Error(`--aws-creds: ${file} ${messageOf(error)}`, { cause: error });
   }
 }
 
-const token = z.string().regex(/^[!-~]+$/);
+const token = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/);
 const session = z
   .object({ Credentials: z.object({ AccessKeyId: token, SecretAccessKey: token, SessionToken: token }) })
   .transform(({ Credentials: { AccessKeyId, SecretAccessKey, SessionToken } }) => ({
@@ -59,13 +66,8 @@ const session = z
     sessionToken: SessionToken,
   }));
 
-async function readSession(file: string): Promise<Credentials> {
-  const credentials = session.safeParse(parseJson(await readFlagFile('--sts-creds', file))).data;
-  if (credentials) return credentials;
-  throw new Error(
-    `--sts-creds: ${file} is not JSON whose "Credentials" has AccessKeyId, SecretAccessKey and SessionToken.\n` +
-      'Make it with: aws sts get-session-token --output json',
-  );
+function readSession(file: string): Promise<Credentials> {
+  return readJson('--sts-creds', file, session, 'aws sts get-session-token --output json');
 }
 
 /** The session lasts an hour, which is longer than any of our deadlines. */

@@ -1,14 +1,16 @@
 // What `create cluster aws` was given, and what it has to make. Nothing here calls AWS.
 import { maxInfraIDLength, randomName } from '../../api/names.ts';
+import { dnsLabelProblem } from '../../api/syntax.ts';
 import type { IamOptions } from '../../platforms/aws/iam/options.ts';
 import { type Iam, iamOutput } from '../../platforms/aws/iam/output.ts';
 import { renderIam } from '../../platforms/aws/iam/policies.ts';
 import { canonicalDomain, defaultVpcCIDR, type InfraOptions } from '../../platforms/aws/infra/options.ts';
 import { type Infra, infraOutput } from '../../platforms/aws/infra/output.ts';
+import { regionProblem } from '../../platforms/aws/names.ts';
 import { partitionOf } from '../../platforms/aws/oidc-issuer.ts';
 import { roleNames, roles } from '../../platforms/aws/roles.ts';
 import type { ClusterFlags } from '../create/options.ts';
-import { readOutput } from './json-files.ts';
+import { readJson } from './json-files.ts';
 import { type AwsClusterFlags, defaultRegion } from './options.ts';
 import { givenIssuer, iamRequest, infraRequest, placeholderIssuer } from './requests.ts';
 
@@ -23,8 +25,12 @@ export interface ClusterPlan {
 }
 
 export async function planCluster(flags: Flags): Promise<ClusterPlan> {
-  const infra = flags.infraJson ? await readOutput('infra', flags.infraJson, infraOutput) : undefined;
-  const iam = flags.iamJson ? await readOutput('iam', flags.iamJson, iamOutput) : undefined;
+  const infra = flags.infraJson
+    ? await readJson('--infra-json', flags.infraJson, infraOutput, 'create infra aws')
+    : undefined;
+  const iam = flags.iamJson
+    ? await readJson('--iam-json', flags.iamJson, iamOutput, 'create iam aws')
+    : undefined;
   const infraId =
     agreed('infra ID', {
       '--infra-id': flags.infraId,
@@ -33,6 +39,8 @@ export async function planCluster(flags: Flags): Promise<ClusterPlan> {
     }) ?? randomName(flags.name, maxInfraIDLength);
   const region =
     agreed('region', { '--region': flags.region, '--infra-json': infra?.region }) ?? defaultRegion;
+  const problem = regionProblem(region);
+  if (problem) throw new Error(`${infra ? '--infra-json' : '--region'}: ${problem}`);
   const baseDomain = agreed('base domain', {
     '--base-domain': flags.baseDomain && canonicalDomain(flags.baseDomain),
     '--infra-json': infra && canonicalDomain(infra.baseDomain),
@@ -81,6 +89,9 @@ function chosenZones({ zones }: Infra, names: string[] | undefined): Infra['zone
 
 function draftInfra(request: InfraOptions, region: string): Infra {
   const { zones = [`${region}a`], vpcCIDR = defaultVpcCIDR } = request;
+  const odd = zones.find((zone) => dnsLabelProblem(zone));
+  if (odd !== undefined)
+    throw new Error(`--zones: ${JSON.stringify(odd)} is not the name of a zone, such as ${region}a`);
   return infraOutput.parse({
     ...request,
     region,

@@ -1,3 +1,4 @@
+import { maxNameLength } from '../../api/names.ts';
 import { awsClusterSpec, awsCredentialsSecrets } from '../../platforms/aws/cluster-spec.ts';
 import type { CloudParts } from '../create/cloud.ts';
 import { createCluster } from '../create/cluster.ts';
@@ -59,7 +60,7 @@ function partsOf(flags: Flags, { infra, iam }: Pick<ClusterPlan, 'infra' | 'iam'
     },
     secrets: awsCredentialsSecrets({ name, iam }, (secret) => markedMetadata(secret, flags)),
     pools: infra.zones.map((zone) => ({
-      name: `${name}-${zone.name}`,
+      name: `${name.slice(0, maxNameLength - zone.name.length - 1)}-${zone.name}`,
       platform: {
         aws: { ...instanceSettings(flags), instanceProfile: iam.profileName, subnet: { id: zone.subnetID } },
       },
@@ -70,6 +71,9 @@ function partsOf(flags: Flags, { infra, iam }: Pick<ClusterPlan, 'infra' | 'iam'
       'spec.platform.aws.serviceEndpoints': '--service-endpoint',
       'spec.platform.aws.rolesRef': '--iam-json',
       'spec.platform.aws.cloudProviderConfig': '--infra-json',
+      ...(!flags.machineCidr && {
+        'spec.networking.machineNetwork': flags.infraJson ? '--infra-json' : '--vpc-cidr',
+      }),
       'spec.secretEncryption': flags.iamJson ? '--iam-json' : '--kms-key-arn',
     },
   };

@@ -1,4 +1,4 @@
-// What `create infra aws` and `create iam aws` write, and `create cluster aws` reads.
+// The JSON that one command writes and another reads.
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
@@ -29,12 +29,18 @@ async function requireWritable(file: string): Promise<void> {
   await access(existing ? file : dirname(file), constants.W_OK);
 }
 
-export async function readOutput<T>(kind: 'infra' | 'iam', file: string, schema: z.ZodType<T>): Promise<T> {
-  const flag = `--${kind}-json`;
+/** Reads what `command` printed. An error names fields, and never quotes a value. */
+export async function readJson<T>(
+  flag: string,
+  file: string,
+  schema: z.ZodType<T>,
+  command: string,
+): Promise<T> {
   const json = parseJson(await readFlagFile(flag, file));
-  if (json === undefined) throw new Error(`${flag}: ${file} is not JSON`);
+  if (json === undefined)
+    throw new Error(`${flag}: ${file} is not JSON. It must be what "${command}" prints`);
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   const fields = error.issues.map(({ path }) => path.join('.') || 'the object').join(', ');
-  throw new Error(`${flag}: ${file} is not what "create ${kind} aws" prints. Missing or wrong: ${fields}`);
+  throw new Error(`${flag}: ${file} is not what "${command}" prints. Missing or wrong: ${fields}`);
 }

@@ -5,7 +5,7 @@ import { readFlagFile } from '../create/flag-file.ts';
 const flag = '--api-key-file';
 
 /** The console and `ibmcloud iam api-key-create --file` both save this. */
-const saved = z.object({ apikey: z.string() });
+const saved = z.object({ apikey: z.string().trim() });
 
 export async function readApiKey(file: string): Promise<string> {
   const text = (await readFlagFile(flag, file)).trim();

@@ -95,6 +95,15 @@ describe('a cluster from --infra-json and --iam-json', () => {
     );
   });
 
+  test('drops the spaces around a value, and names one that AWS cannot have made', async () => {
+    const render = (profileName: string) => {
+      const edited = cli.file('edited.json', JSON.stringify({ ...iam, profileName }));
+      return cli.run(`${create('parts')} --infra-json ${infraFile} --iam-json ${edited} --render`);
+    };
+    expect((await render(' worker ')).stdout).toContain('instanceProfile: worker\n');
+    expect(await render('**worker**')).toMatchObject(refusal('Missing or wrong: profileName'));
+  });
+
   test('needs no credentials, and has their IDs and a pool in each zone', async () => {
     await cli.succeed(`create cluster aws --name parts ${files} --node-pool-replicas 2 --arch arm64`);
     expect(moto.calls).toEqual([]);
@@ -280,6 +289,13 @@ test('--render calls nothing, holds no secret, and would apply', async () => {
   await server.kubectl(['apply', '--dry-run=server', '--validate=strict', '-f', '-'], stdout);
   expect(moto.calls).toEqual([]);
   expect(await client.list(hostedClusters)).toEqual([]);
+});
+
+test("a long name is cut in its pool's, and a bad zone or range is blamed on its flag", async () => {
+  const line = `${create('n'.repeat(54))} --base-domain example.com --render`;
+  expect((await cli.succeed(line)).stdout).toContain(`name: ${'n'.repeat(49)}-${region}a\n`);
+  expect(await cli.run(`${line} --zones A`)).toMatchObject(refusal('--zones: "A" is not the name of a zone'));
+  expect(await cli.run(`${line} --vpc-cidr 10.132.0.0/16`)).toMatchObject(refusal('error: --vpc-cidr: '));
 });
 
 describe('--secret-creds', () => {

@@ -179,6 +179,14 @@ describe('credentials', () => {
     expect(callers()).toEqual(['ASIASESSION', moto.roleARN]);
   });
 
+  test('quotation marks are not sent as part of a key', async () => {
+    const file = cli.file(
+      'quoted',
+      credentialsFile({ accessKeyId: 'AKIA', secretAccessKey: `"${secretAccessKey}"` }),
+    );
+    expect(await cli.run(`${command} --aws-creds ${file}`)).toMatchObject(refusal('in quotation marks'));
+  });
+
   test('a file of the wrong kind is named, and never quoted', async () => {
     const file = cli.file('broken.json', `{"Credentials": {"SecretAccessKey": ${secretAccessKey}}}`);
     expect(await cli.run(`${command} --sts-creds ${file}`)).toMatchObject(refusal(`${file} is not JSON`));

@@ -1,9 +1,10 @@
 // What `create iam aws` prints and `--iam-json` reads. The keys are upstream's, but for `users`.
 import { z } from 'zod';
 
-const id = z.string().min(1);
+const text = z.string().trim();
+const id = text.regex(/^[!-~]+$/);
 /** Upstream writes the empty string for what it did not make. */
-const optional = z.string().default('');
+const optional = text.default('');
 
 /** What calls AWS for a hosted cluster. Its role or user is named `<infra ID>-<consumer>`. */
 export const consumers = [
@@ -20,7 +21,7 @@ const user = z.object({ arn: id, accessKeyId: id, secretAccessKey: id });
 
 export const iamOutput = z.object({
   region: id,
-  profileName: id,
+  profileName: text.regex(/^[\w+=,.@-]+$/),
   infraID: id,
   issuerURL: optional,
   /** As `spec.platform.aws.rolesRef` has them. */

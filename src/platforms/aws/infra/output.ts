@@ -1,24 +1,25 @@
 // What `create infra aws` prints and `--infra-json` reads. The keys are upstream's, with its one capital.
 import { z } from 'zod';
 
-const id = z.string().min(1);
+const text = z.string().trim();
+const id = text.regex(/^[!-~]+$/);
 
 export const infraOutput = z.object({
   region: id,
   /** Upstream leaves this empty. We give the first of `zones`. */
-  zone: z.string().default(''),
+  zone: text.default(''),
   infraID: id,
   machineCIDR: id,
   vpcID: id,
   /** Each with its private subnet. */
-  zones: z.array(z.object({ name: id, subnetID: id })).min(1),
-  Name: z.string(),
+  zones: z.array(z.object({ name: text.regex(/^[a-z\d-]+$/), subnetID: id })).min(1),
+  Name: text,
   baseDomain: id,
   /** As the flag has it: empty means the cluster's name, and `none` means no prefix. */
-  baseDomainPrefix: z.string().default(''),
-  publicZoneID: z.string(),
-  privateZoneID: z.string(),
-  localZoneID: z.string().default(''),
+  baseDomainPrefix: text.default(''),
+  publicZoneID: text,
+  privateZoneID: text,
+  localZoneID: text.default(''),
 });
 
 export type Infra = z.output<typeof infraOutput>;
