@@ -60,7 +60,7 @@ test("only the clusters' managers may read CRDs", async () => {
   await capi.run([...poolControllers, definitionReadersController]);
   const mayRead = (account: string) =>
     canI(
-      management.server.kubectl,
+      (args, input) => management.server.kubectl(args, input),
       [`--as=system:serviceaccount:${account}`],
       'watch',
       'customresourcedefinitions',

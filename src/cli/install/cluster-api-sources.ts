@@ -84,7 +84,7 @@ function definitionsIn(name: string, text: string): Definition[] {
       .map(({ value, lineOf }) => {
         const { data, error } = definitionSchema.safeParse(value);
         if (data) return data;
-        const [{ path = [], message = '' } = {}] = error.issues;
+        const { path, message } = error.issues[0] ?? { path: [], message: 'is invalid' };
         throw new Error(`line ${lineOf(path)}: ${path.join('.')}: ${message}`);
       });
   } catch (cause) {

@@ -88,7 +88,7 @@ test('published components give their CRDs alone, without webhooks', async () =>
     Array(11).fill('v1beta2'),
   );
   const contracts = theirs.map(({ metadata }) =>
-    Object.entries(metadata.labels).flatMap(([key, value]) =>
+    Object.entries<string>(metadata.labels).flatMap(([key, value]) =>
       key.startsWith('cluster.') ? `${key}=${value}` : [],
     ),
   );
