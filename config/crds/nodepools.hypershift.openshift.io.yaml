@@ -590,8 +590,8 @@ spec:
               x-kubernetes-validations:
                 - rule: "!has(self.replicas) || !has(self.autoScaling)"
                   message: replicas and autoScaling cannot both be set
-                - rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'Local']"
-                  message: autoScaling.min can be 0 only on AWS, Azure and Local
+                - rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'IBMCloud', 'Local']"
+                  message: autoScaling.min can be 0 only on AWS, Azure, IBMCloud and Local
                 - rule: "has(oldSelf.clusterName) && size(oldSelf.clusterName) > 0 ? has(self.clusterName) && size(self.clusterName) > 0 && self.clusterName == oldSelf.clusterName : !(has(self.clusterName) && size(self.clusterName) > 0)"
                   message: "is immutable: it cannot be changed, added or removed"
                   fieldPath: .clusterName

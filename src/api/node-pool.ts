@@ -111,8 +111,8 @@ export const nodePoolSpec = withRules(
     message: 'replicas and autoScaling cannot both be set',
   },
   {
-    rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'Local']",
-    message: 'autoScaling.min can be 0 only on AWS, Azure and Local',
+    rule: "!has(self.autoScaling) || self.autoScaling.min > 0 || self.platform.type in ['AWS', 'Azure', 'IBMCloud', 'Local']",
+    message: 'autoScaling.min can be 0 only on AWS, Azure, IBMCloud and Local',
   },
 );
 

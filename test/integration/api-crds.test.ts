@@ -120,7 +120,7 @@ describe('rules across fields', () => {
   test.each([
     ['cannot both be set', { replicas: 1, autoScaling: { min: 1, max: 2 } }],
     ['max must not be less than min', { autoScaling: { min: 3, max: 2 } }],
-    ['0 only on AWS, Azure and Local', { autoScaling: { min: 0, max: 2 } }],
+    ['0 only on AWS, Azure, IBMCloud and Local', { autoScaling: { min: 0, max: 2 } }],
     ['greater than or equal to 0', { replicas: -1 }],
     ['must be a duration', { nodeDrainTimeout: '5' }],
     [

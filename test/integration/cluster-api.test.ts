@@ -302,6 +302,11 @@ test('deleting a cluster waits for its machines, then for its Cluster, and only 
 
   await capi.client.delete(hostedClusters, { namespace: 'clusters', name: 'ibm' });
   await waitsFor('Machine last-1 is being deleted: Draining');
+  await eventually(async () =>
+    expect((await capi.client.get(capiMachines, machine)).metadata.annotations).toHaveProperty([
+      'machine.cluster.x-k8s.io/exclude-node-draining',
+    ]),
+  );
   expect((await capi.client.get(capiClusters, cluster)).metadata.deletionTimestamp).toBeUndefined();
 
   await setFinalizers(capiMachines, machine, []);

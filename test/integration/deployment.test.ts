@@ -9,6 +9,7 @@ import { secretValue } from '../../src/kube/secret-data.ts';
 import { nodePortService, samplePool } from '../support/api-objects.ts';
 import { BareManagement, pullSecretText } from '../support/bare-management.ts';
 import { capturedLog } from '../support/captured-log.ts';
+import { runCli } from '../support/cli.ts';
 import { completeSpecs, configuring, Deployment } from '../support/deployments.ts';
 import { eventually } from '../support/eventually.ts';
 
@@ -45,12 +46,11 @@ test('complete specs give a cluster and pools, which follow edits and go with th
   );
 
   const autoScaling = { min: 1, max: 2 };
-  await hd.patch({
-    hostedClusterSpec: { channel: null },
-    nodePools: [{ name: 'a', spec: { autoScaling } }, pool('c')],
-  });
-  await management.gone(nodePools, 'clusters', 'b');
+  await hd.patch({ hostedClusterSpec: { channel: null } });
   await hd.condition('AllSettingsApplied', 'True');
+  await hd.patch({ nodePools: [{ name: 'a', spec: { autoScaling } }, pool('c')] });
+  await management.gone(nodePools, 'clusters', 'b');
+  await hd.condition('AllSettingsApplied', 'False', 'NodePool a');
   const { spec } = await management.get(nodePools, 'clusters', 'a');
   expect([spec.replicas, spec.autoScaling]).toEqual([undefined, autoScaling]);
 
@@ -115,13 +115,29 @@ test('an applier that keeps to its cache does not take over what the cache has y
   expect(await applier.apply(object('new', 'ours'))).toMatchObject({ data: { value: 'ours' } });
 });
 
-test('ORPHAN leaves the cluster, and a later object of that name does not take it', async () => {
-  const hd = await deployment('orphan').create({ ...completeSpecs(held), override: 'ORPHAN' });
+test('ORPHAN leaves the cluster, and a later object of that name and infra ID neither takes nor deletes it', async () => {
+  const spec = { ...completeSpecs(held), 'infra-id': 'orphan' };
+  const hd = await deployment('orphan').create({ ...spec, override: 'ORPHAN' });
   await hd.condition('Applied', 'True');
-  await hd.delete();
-  await hd.gone();
-  await hd.create(completeSpecs(held));
+  await hd.delete().then(() => hd.gone());
+  await hd.create(spec);
   await hd.condition('Applied', 'False', 'HostedCluster clusters/orphan exists');
+  await hd.delete().then(() => hd.gone());
+  expect(
+    (await management.client.get(hostedClusters, ref('orphan'))).metadata.deletionTimestamp,
+  ).toBeUndefined();
+});
+
+test('commands that the deployment would undo refuse its cluster', async () => {
+  const hd = await deployment('managed').create(completeSpecs());
+  await hd.condition('Applied', 'True');
+  for (const command of ['destroy cluster', 'rotate encryption-key']) {
+    const outcome = await runCli([...command.split(' '), '--name=managed'], management.server.kubeconfig);
+    expect(outcome).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('HypershiftDeployment clusters/managed'),
+    });
+  }
 });
 
 test('a provider Secret that is missing or lacks a key is named, and once whole gives the pull secret', async () => {

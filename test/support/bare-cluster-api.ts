@@ -39,7 +39,7 @@ const clusterPlatforms = {
         controlPlaneOperatorARN: 'arn:aws:iam::123456789012:role/control-plane-operator',
       },
       resourceTags: [
-        { key: 'team', value: 'a' },
+        { key: 'team', value: 'a', overridePolicy: 'Allow' },
         { key: 'cost-centre', value: '7', overridePolicy: 'Deny' },
       ],
       // No controller that calls AWS runs here.

@@ -144,7 +144,10 @@ export interface AwsDestroyFlags extends AccountFlags {
 }
 
 export function addAwsDestroyOptions(command: Command): void {
-  const volumes = new Option('--destroy-cloud-resources [boolean]', 'delete its EBS volumes (default: true)');
+  const volumes = new Option(
+    '--destroy-cloud-resources [boolean]',
+    'delete its EBS volumes (default: as its annotation says, or else unless --preserve-infra)',
+  );
   addAccountOptions(command, "the cluster's")
     .optionsGroup('On AWS:')
     .addOption(volumes.choices(['true', 'false']).preset('true'))

@@ -3,7 +3,8 @@ import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts'
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
-import { createIam, existingIam } from '../../platforms/aws/iam/create.ts';
+import { accountOf } from '../../platforms/aws/iam/caller.ts';
+import { createIam, existingIam, trustsOtherIssuer } from '../../platforms/aws/iam/create.ts';
 import { destroyIam } from '../../platforms/aws/iam/destroy.ts';
 import { checkInfra, createInfra, existingInfra } from '../../platforms/aws/infra/create.ts';
 import { destroyInfra } from '../../platforms/aws/infra/destroy.ts';
@@ -42,6 +43,11 @@ export async function provide(
   const issuerURL = toMake.iam && (await findIssuer(flags, infraID));
   const aws = await openAccount({ ...flags, region }, management.signal);
   if (toMake.infra) await checkInfra(aws, toMake.infra);
+  if (issuerURL && (await trustsOtherIssuer(aws, infraID, issuerURL))) {
+    const cause = `the roles of the infra ID ${infraID} trust another issuer than ${issuerURL}`;
+    throw cannotCreate(draft, cause, 'A cluster elsewhere may be using them. Choose another infra ID.');
+  }
+  if (draft.spec.fips && !draft.spec.platform.aws?.serviceEndpoints?.length) await requireFips(aws, draft);
   const isNew = {
     infra: toMake.infra && !(await existingInfra(aws, infraID)),
     iam: toMake.iam && !(await existingIam(aws, infraID)),
@@ -59,6 +65,14 @@ export async function provide(
     const outcome = begun.length > 0 ? `\n${await rollBack(job, aws, begun, error)}` : '';
     throw new Error(messageOf(error) + outcome, { cause: error });
   }
+}
+
+/** Most regions have no FIPS endpoints, and `fips` cannot be changed afterwards. */
+async function requireFips({ access }: Aws, draft: HostedCluster): Promise<void> {
+  await accountOf(new Aws({ ...access, fips: true, noRetries: true })).catch((error: unknown) => {
+    const cause = `the FIPS endpoint of STS in ${access.region} cannot be used: ${messageOf(error)}`;
+    throw cannotCreate(draft, cause, 'Choose a region that has one, or give --service-endpoint.');
+  });
 }
 
 /** Says what became of the resources. */

@@ -1,13 +1,16 @@
 // The part of `destroy cluster` that follows the operator's: what `create cluster aws` made.
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { cleanUpCloudAnnotation } from '../../api/names.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { secrets } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
+import { Aws } from '../../platforms/aws/aws.ts';
+import { credentialsKey, parseCredentials } from '../../platforms/aws/credentials-file.ts';
 import { accountOf } from '../../platforms/aws/iam/caller.ts';
 import { destroyIam } from '../../platforms/aws/iam/destroy.ts';
 import { destroyInfra } from '../../platforms/aws/infra/destroy.ts';
 import type { DestroyFlags, Teardown } from '../destroy/options.ts';
-import type { Management } from '../management-cluster.ts';
+import { type Management, tolerating } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { openAccount } from './account.ts';
 import { clusterSharing } from './sharing.ts';
@@ -23,22 +26,14 @@ export async function awsTeardown(
   const refuse = (cause: string, fix: string): never => {
     throw new Error(`cannot destroy ${keyOf(flags)}: ${cause}. Nothing was changed.\n${fix}`);
   };
-  // It would make the cluster again, on infrastructure that is being removed. It may be on another
-  // management cluster, so its absence from this one proves nothing.
-  const deployment = cluster?.metadata.annotations?.[deploymentAnnotation];
-  if (deployment)
-    refuse(
-      `it belongs to the HypershiftDeployment ${deployment}`,
-      'Delete that instead. If it is gone and has orphaned the cluster, first run: ' +
-        `kubectl -n ${flags.namespace} annotate hostedcluster ${name} ${deploymentAnnotation}-`,
-    );
   const own = (flag: string, given: string | undefined, actual: string | undefined): string | undefined =>
     given && actual && given !== actual
       ? refuse(`it has ${actual}, not ${given}`, `Leave out ${flag}.`)
       : actual || given;
   const infraID = own('--infra-id', flags.infraId, spec?.infraID);
   const region = own('--region', flags.region, spec?.platform.aws?.region);
-  const keepVolumes = flags.destroyCloudResources === 'false';
+  const asked = flags.destroyCloudResources ?? cluster?.metadata.annotations?.[cleanUpCloudAnnotation];
+  const keepVolumes = asked === undefined ? preserveInfra === true : asked !== 'true';
   const annotations = { [cleanUpCloudAnnotation]: String(!keepVolumes) };
 
   if (!infraID || (preserveInfra && preserveIam)) return { annotations };
@@ -48,10 +43,10 @@ export async function awsTeardown(
   if (rival) refuse(`the cluster ${keyOf(rival.metadata)} has the infra ID ${infraID} too`, keep);
   const aws = await openAccount({ ...flags, ...(region && { region }) }, management.signal);
   const { account: actual } = await accountOf(aws);
-  const expected = spec?.platform.aws?.rolesRef?.nodePoolManagementARN?.split(':')[4];
+  const expected = cluster && (await accountOfCluster(management, cluster, aws));
   // In another account, the removal would find nothing and call itself done.
   if (expected && actual !== expected)
-    refuse(`its roles are in account ${expected}, but the credentials are for ${actual}`, keep);
+    refuse(`it is in account ${expected}, but the credentials are for ${actual}`, keep);
 
   const prefix = spec?.dns?.baseDomainPrefix;
   const domain = {
@@ -65,4 +60,26 @@ export async function awsTeardown(
       if (!preserveIam) await destroyIam(aws, { infraID }, print);
     },
   };
+}
+
+/** Unknown if it has users whose key no longer works, as after a run that got as far as IAM. */
+async function accountOfCluster(
+  { client, signal }: Management,
+  { metadata, spec }: HostedCluster,
+  { access }: Aws,
+): Promise<string | undefined> {
+  const { rolesRef, nodePoolManagementCreds } = spec.platform.aws ?? {};
+  const name = nodePoolManagementCreds?.name;
+  if (!name) return rolesRef?.nodePoolManagementARN?.split(':')[4];
+  const secret = await tolerating(
+    403,
+    client.get(secrets, { namespace: metadata.namespace, name }, { signal }),
+  );
+  try {
+    const credentials = parseCredentials(secretValue(secret, credentialsKey) ?? '');
+    return (await accountOf(new Aws({ ...access, credentials }))).account;
+  } catch {
+    signal.throwIfAborted();
+    return undefined;
+  }
 }

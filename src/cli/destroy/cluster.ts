@@ -1,5 +1,6 @@
 import { findCondition } from '../../api/conditions.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
+import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { group } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -21,7 +22,10 @@ export async function destroyCluster(platform: string | undefined, flags: Destro
   await withManagement(flags, async (management) => {
     const { client, signal } = management;
     const cluster = await client.get(hostedClusters, ref, { signal });
-    if (cluster) refuseOtherPlatform(cluster, platform);
+    if (cluster) {
+      refuseOtherPlatform(cluster, platform);
+      refuseDeployed(cluster);
+    }
     const teardown =
       cluster?.spec.platform.aws || (!cluster && flags.infraId)
         ? await (await import('../aws/teardown.ts')).awsTeardown(management, flags, cluster)
@@ -76,6 +80,17 @@ function refuseOtherPlatform({ metadata, spec }: HostedCluster, platform: string
   throw new Error(
     `cannot destroy ${keyOf(metadata)}: its platform is ${actual}, not ${platform}. Nothing was changed.\n` +
       `If it is the one you mean: hypershift destroy cluster ${clusterFlags(metadata)}`,
+  );
+}
+
+// The deployment would make it again, empty. It may be on another management cluster, so it is not looked for.
+function refuseDeployed({ metadata }: HostedCluster): void {
+  const deployment = metadata.annotations?.[deploymentAnnotation];
+  if (!deployment) return;
+  throw new Error(
+    `cannot destroy ${keyOf(metadata)}: it belongs to the HypershiftDeployment ${deployment}. Nothing was changed.\n` +
+      'Delete that instead. If it is gone and has orphaned the cluster, first run: ' +
+      `kubectl -n ${metadata.namespace} annotate hostedcluster ${metadata.name} ${deploymentAnnotation}-`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { findCondition } from '../../api/conditions.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
 import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { encryptionKeyName, randomName } from '../../api/names.ts';
 import { nameOf, newAescbcKey } from '../../control-plane/encryption/keys.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -16,6 +17,12 @@ export function rotateEncryptionKey(flags: RotateFlags): Promise<void> {
     const { client, signal } = management;
     const cluster = await clusterToRotate(management, flags);
     const { metadata, spec } = cluster;
+    const deployment = metadata.annotations?.[deploymentAnnotation];
+    if (deployment)
+      throw cannotRotate(
+        cluster,
+        `the HypershiftDeployment ${deployment} would undo it. Name a new key in its spec.hostedClusterSpec.secretEncryption`,
+      );
     if (spec.secretEncryption?.kms)
       throw cannotRotate(cluster, 'its keys are in a KMS. Name another in spec.secretEncryption.kms');
     if (spec.adoption?.encryptionConfiguration?.name)

@@ -5,6 +5,7 @@ import { keyOf } from '../../kube/controller.ts';
 import type { KubeObject, Metadata } from '../../kube/resources.ts';
 
 const infraIDLabel = `${group}/infra-id`;
+const uidAnnotation = `${deploymentAnnotation}-uid`;
 
 export function infraIDOf({ spec }: HypershiftDeployment): string {
   return spec['infra-id'] ?? '';
@@ -14,7 +15,11 @@ export function marked(deployment: HypershiftDeployment, metadata: Metadata): Me
   return {
     ...metadata,
     labels: { [infraIDLabel]: infraIDOf(deployment) },
-    annotations: { ...metadata.annotations, [deploymentAnnotation]: keyOf(deployment.metadata) },
+    annotations: {
+      ...metadata.annotations,
+      [deploymentAnnotation]: keyOf(deployment.metadata),
+      [uidAnnotation]: deployment.metadata.uid ?? '',
+    },
   };
 }
 
@@ -23,11 +28,11 @@ export function deploymentKeyOf({ metadata }: KubeObject): string | undefined {
   return metadata.annotations?.[deploymentAnnotation];
 }
 
-// Both must match: a name can be used again, and on another management cluster.
+// By UID, because a name and an infra ID can be used again while the cluster that had them is still an orphan.
 export function belongsTo(deployment: HypershiftDeployment, object: KubeObject): boolean {
   return (
     deploymentKeyOf(object) === keyOf(deployment.metadata) &&
-    object.metadata.labels?.[infraIDLabel] === infraIDOf(deployment)
+    object.metadata.annotations?.[uidAnnotation] === (deployment.metadata.uid ?? '')
   );
 }
 

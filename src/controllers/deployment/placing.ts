@@ -76,7 +76,13 @@ export async function place(
   const brought = credentials.map(([, nameOf]) =>
     manifest(secrets, { metadata: home.ref(nameOf(cluster.metadata.name)) }),
   );
-  await deleteOwn(deployment, home, [home.secrets, home.configMaps], signal, [...supplied, ...brought]);
+  // What the provider Secret no longer gives stays for as long as the spec names it.
+  const named = neededBy(wanted).flatMap(({ kind, name }) => home.cacheOf(kind).get(home.ref(name)) ?? []);
+  await deleteOwn(deployment, home, [home.secrets, home.configMaps], signal, [
+    ...supplied,
+    ...brought,
+    ...named,
+  ]);
   return troubles.length > 0
     ? no(appliedCondition, 'MisConfigured', troubles.join(' '))
     : yes(appliedCondition);

@@ -21,7 +21,7 @@ export interface AwsAccess {
   identity: string;
   /** By the service's prefix in policies, such as ec2. The key `*` stands for all others. */
   endpoints?: Partial<Record<string, string>> | undefined;
-  /** Where a spec chose the endpoints. Without it, the environment may name endpoints and a proxy. */
+  /** Where a spec chose the endpoints. Without it, the environment may name some. */
   dialler?: Dialler | undefined;
   /** PEM certificates to trust besides the public ones. */
   ca?: string | undefined;
@@ -38,7 +38,8 @@ const maxAttempts = 6;
 /** Clients that back off when throttled, and throw AwsError. They hold no connection, so none needs closing. */
 export class Aws {
   readonly access: AwsAccess;
-  readonly #http: Http;
+  /** For AWS's own endpoints, which may be behind the environment's proxy, and for those of `endpoints`. */
+  readonly #http: Record<'usual' | 'chosen', Http>;
 
   constructor(access: AwsAccess) {
     const problem = regionProblem(access.region);
@@ -46,12 +47,8 @@ export class Aws {
     // The SDK's warning is about the Node.js that runs it, and is not JSON as our logs are.
     process.env['AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED'] = 'true';
     this.access = access;
-    this.#http = new Http({
-      dialler: access.dialler,
-      ca: access.ca,
-      env: process.env,
-      silenceLimitMs: 60_000,
-    });
+    const settings = { ca: access.ca, env: process.env, silenceLimitMs: 60_000 };
+    this.#http = { usual: new Http(settings), chosen: new Http({ ...settings, dialler: access.dialler }) };
   }
 
   get region(): string {
@@ -103,7 +100,7 @@ export class Aws {
       defaultsMode: 'standard',
       retryMode: 'standard',
       maxAttempts: this.access.noRetries ? 1 : maxAttempts,
-      requestHandler: requestHandler(this.#http, signal),
+      requestHandler: requestHandler(this.#http[endpoint ? 'chosen' : 'usual'], signal),
     });
     // Every client's stack has the same shape, but is typed by its own commands.
     (client.middlewareStack as STSClient['middlewareStack']).add(

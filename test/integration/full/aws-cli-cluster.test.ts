@@ -104,6 +104,13 @@ describe('a cluster from --infra-json and --iam-json', () => {
     expect(await render('**worker**')).toMatchObject(refusal('Missing or wrong: profileName'));
   });
 
+  test('keeps its roles from a cluster with another issuer', async () => {
+    const before = await snapshot();
+    const line = inOneGo('rival').replace('issuer.example/a', 'issuer.example/b');
+    expect(await cli.run(`${line} --infra-id parts-1`)).toMatchObject(refusal('trust another issuer'));
+    expect(await snapshot()).toEqual(before);
+  });
+
   test('needs no credentials, and has their IDs and a pool in each zone', async () => {
     await cli.succeed(`create cluster aws --name parts ${files} --node-pool-replicas 2 --arch arm64`);
     expect(moto.calls).toEqual([]);
@@ -336,7 +343,14 @@ describe('--secret-creds', () => {
     );
     expect(stdout + stderr).not.toContain(key.secretAccessKey);
 
-    await cli.succeed('destroy cluster aws --name users -n team --secret-creds aws', env);
+    const destroyUsers = 'destroy cluster aws --name users -n team --secret-creds aws';
+    const elsewhere = rewriting('sts:GetCallerIdentity', (body) =>
+      body.replaceAll('123456789012', '999999999999'),
+    );
+    intercept((call, forward) => (call.caller === 'AKIAPROVIDER' ? elsewhere(call, forward) : forward()));
+    expect(await cli.run(destroyUsers, env)).toMatchObject(refusal('the credentials are for 999999999999'));
+    intercept();
+    await cli.succeed(destroyUsers, env);
     expect(await snapshot()).toEqual(empty);
     const left = await client.list(secrets, { namespace: 'team' });
     expect(left.filter(({ metadata }) => metadata.name.startsWith('users-'))).toEqual([]);

@@ -212,3 +212,11 @@ test('with login at an outside issuer, the documents have a condition of their o
   const { status } = await management.get(hostedControlPlanes, 'clusters-login', 'login');
   expect(status.conditions.map(({ type }) => type)).not.toContain('ValidOIDCConfiguration');
 });
+
+test('documents that the operator can no longer reach are not taken for those of the user', async () => {
+  await management.client.delete(secrets, { namespace: 'hypershift', name: oidcSecretName });
+  await management.restartOperator();
+  await management.condition('one', 'ValidOIDCConfiguration', 'False', 'can no longer be kept up to date');
+  const { status } = await management.get(hostedControlPlanes, 'clusters-one', 'one');
+  expect(status.publishedKeyIDs).toHaveLength(1);
+});

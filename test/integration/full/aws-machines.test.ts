@@ -417,6 +417,26 @@ test.each([
   expect(await instancesOf('refused')).toHaveLength(1);
 });
 
+test('a launch that came to nothing long ago does not keep a correction from its Machine', async () => {
+  instead.RunInstances = (call) => awsFailure(call, 'Unsupported');
+  await createPool('pinned', {}, { management: { upgradeType: 'InPlace' } });
+  await condition('pinned', 'Ready', 'False', 'Unsupported');
+  await management.operator.stop();
+  const [{ metadata }] = await machinesOf('pinned');
+  const annotations = {
+    'hypershift.openshift.io/aws-launched-at': '2020-01-01T00:00:00Z',
+    'hypershift.openshift.io/aws-subnet': management.subnetID,
+  };
+  await management.client.patch(machines, metadata, { metadata: { annotations } });
+  await patchPool('pinned', { platform: { aws: { instanceType: 'c5.large' } } });
+  instead.RunInstances = (call, forward) =>
+    call.params.InstanceType === 'c5.large' ? forward() : awsFailure(call, 'Unsupported');
+  await restartOperator();
+  await eventually(async () =>
+    expect(await instancesOf('pinned')).toMatchObject([{ InstanceType: 'c5.large' }]),
+  );
+});
+
 test('a wrong image, subnet or group is named, and its correction takes effect even in a pool that rolls nothing', async () => {
   const change = (aws) => patchPool('wrong', { platform: { aws } });
   await createPool('wrong', { ami: 'ami-0badbadb' }, { management: { upgradeType: 'InPlace' } });

@@ -294,6 +294,15 @@ test('a restart changes nothing, and a connection stays in use while AWS cannot 
   expect(actions.filter((action) => /^(ec2|route53):(?!Describe|List)/.test(action))).toEqual([]);
 });
 
+test('a service that was made to ask for acceptance is put right', async () => {
+  const [{ ServiceId }] = (await expectConnected('one')).services;
+  await aws().ec2.send(
+    new ec2.ModifyVpcEndpointServiceConfigurationCommand({ ServiceId, AcceptanceRequired: true }),
+  );
+  await management.restartOperator();
+  expect((await expectConnected('one')).services).toMatchObject([{ ServiceId }]);
+});
+
 test('an endpoint or a service that was deleted in AWS is made again', async () => {
   const first = await expectConnected('one');
   await aws().ec2.send(new ec2.DeleteVpcEndpointsCommand({ VpcEndpointIds: [first.status.endpointID] }));

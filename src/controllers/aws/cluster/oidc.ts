@@ -16,7 +16,7 @@ import { roleNames } from '../../../platforms/aws/roles.ts';
 import type { Context } from '../../context.ts';
 import { clusterOwner, secretsIn, seniority } from '../../lookup.ts';
 import { operatorAccess } from '../operator-access.ts';
-import { claim, claims } from './claims.ts';
+import { claim, claims, holds } from './claims.ts';
 import { blamesIssuer, type Refusal, usesToken } from './identities.ts';
 import { documentsOf, keyIDsIn, mayWrite, prefixOf, type Stored } from './oidc-documents.ts';
 import type { Subject } from './subject.ts';
@@ -62,7 +62,12 @@ export async function publishDocuments(
 ): Promise<Publication> {
   const { issuerURL } = cluster.spec;
   const folder = await folderOf(context, issuerURL);
-  if (typeof folder === 'string') return { whyNot: folder };
+  if (typeof folder === 'string') {
+    // Were they taken for the user's, a new key would sign before STS can know of it.
+    return holds(cluster, claims.documents)
+      ? { failure: `The documents at ${issuerURL} can no longer be kept up to date: ${folder}` }
+      : { whyNot: folder };
+  }
   const find = secretsIn(context.caches, controlPlane.metadata.namespace ?? '');
   const signingKey = createPrivateKey(requireValue(find, serviceAccountKey, serviceAccountFields.key));
   const trusted = readPublicKeys(requireValue(find, serviceAccountKey, serviceAccountFields.bundle));

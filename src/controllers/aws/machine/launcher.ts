@@ -84,8 +84,11 @@ export class Launcher {
       if (!instance) throw new Error('the reply to ec2:RunInstances has no instance; check the endpoint');
       return instance;
     } catch (error) {
-      if (isRefusal(error)) await recordLaunch(this.#context, machine, earlier);
-      if (isAwsError(error, /^Idempotent/)) throw launchedBefore(machine, error.code);
+      const isKnown = isAwsError(error, /^Idempotent/);
+      // An earlier attempt that EC2 would have listed by now came to nothing, and must not pin the Machine.
+      if (isRefusal(error))
+        await recordLaunch(this.#context, machine, isKnown || isRecent(machine) ? earlier : undefined);
+      if (isKnown) throw launchedBefore(machine, error.code);
       this.#refusals.set(kind, error);
       throw error;
     }

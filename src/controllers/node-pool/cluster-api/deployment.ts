@@ -1,9 +1,13 @@
 // A pool's MachineDeployment, machine templates and MachineHealthCheck.
 import { managedBy } from '../../../api/names.ts';
 import { withinBounds } from '../../../api/node-group.ts';
+import { covers } from '../../../kube/applier.ts';
+import { refOf } from '../../../kube/controller.ts';
 import type { Informer } from '../../../kube/informer.ts';
 import type { KubeObject } from '../../../kube/resources.ts';
 import {
+  type CapiMachine,
+  capiMachines,
   coreGroup,
   machineDeployments,
   type MachineDeployment,
@@ -16,6 +20,7 @@ import {
 } from '../../../platforms/cluster-api/pool-objects.ts';
 import type { Watched } from '../../cluster-api-watches.ts';
 import type { Context } from '../../context.ts';
+import { clusterKeyOf } from '../../lookup.ts';
 import { newNodeOf } from '../autoscaling.ts';
 import type { Goal, Scope } from '../back-end.ts';
 import { ownedByPool } from '../revision.ts';
@@ -23,6 +28,10 @@ import { revisionObjectName } from '../token-secret.ts';
 import { deleteEach, objectsOf, templatesOf } from './objects.ts';
 
 const pausedAnnotation = `${coreGroup}/paused`;
+const undrained = {
+  [`machine.${coreGroup}/exclude-node-draining`]: 'true',
+  [`machine.${coreGroup}/exclude-wait-for-node-volume-detach`]: 'true',
+};
 
 export async function keepDeployment(
   context: Context,
@@ -122,10 +131,25 @@ export async function removeDeployment(context: Context, watched: Watched, scope
   await setPaused(context, watched, scope, false);
   const { deployments, sets, machines, healthChecks, templates } = objectsOf(watched, scope);
   await deleteEach(context, caches.healthChecks, healthChecks);
+  for (const machine of machines) await spareDrain(context, watched, machine);
   // Each goes only after what it made, so we delete a lower kind only if that has lost its owner.
   if (deployments.length > 0) await deleteEach(context, caches.deployments, deployments);
   else if (sets.length > 0) await deleteEach(context, caches.sets, sets);
   else if (machines.length > 0) await deleteEach(context, caches.machines, machines);
   else await deleteEach(context, caches.templates, templates);
   return deployments.length + sets.length + machines.length === 0;
+}
+
+/** When the whole cluster goes, evicted pods have nowhere to run, and a disruption budget would hold it for ever. */
+async function spareDrain(
+  { caches, client, signal }: Context,
+  watched: Watched,
+  machine: CapiMachine,
+): Promise<void> {
+  const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
+  const patch = { annotations: undrained };
+  if ((cluster && !cluster.metadata.deletionTimestamp) || covers(machine.metadata, patch)) return;
+  watched.caches.machines.observe(
+    await client.patch(capiMachines, machine.metadata, { metadata: patch }, { signal }),
+  );
 }

@@ -7,7 +7,7 @@ import { findOwned } from './destroy.ts';
 import { ensure, type Entity, entity, noSuchEntity, readOwn, type Session } from './entities.ts';
 import { isSameDocument, type PolicyDocument } from './grant.ts';
 import { ensureProvider } from './oidc-provider.ts';
-import type { IamOptions } from './options.ts';
+import { type IamOptions, principalName } from './options.ts';
 import { type Consumer, type Iam, iamOutput } from './output.ts';
 import { type Principal, type RenderedIam, renderIam, tokenOf } from './policies.ts';
 import { settle } from './settle.ts';
@@ -17,6 +17,16 @@ import { ensureUser, newAccessKey } from './users.ts';
 export async function existingIam(aws: Aws, infraID: string): Promise<boolean> {
   const { entities, providers } = await findOwned({ aws, infraID, account: await accountOf(aws) });
   return entities.length + providers.length > 0;
+}
+
+/** Whether the infra ID's roles exist and trust another issuer, as those of a cluster that runs elsewhere would. */
+export async function trustsOtherIssuer(aws: Aws, infraID: string, issuerURL: string): Promise<boolean> {
+  const command = new iam.GetRoleCommand({ RoleName: principalName(infraID, 'node-pool') });
+  const trust = (await unless(aws.iam.send(command), noSuchEntity))?.Role?.AssumeRolePolicyDocument;
+  return (
+    trust !== undefined &&
+    !decodeURIComponent(trust).includes(`"${issuerURL.replace(/^https:\/\//, '')}:sub"`)
+  );
 }
 
 /** Can be run again, to finish or to update the policies. With `iamUsers`, the result holds secrets. */

@@ -11,6 +11,12 @@ import { settle } from './settle.ts';
 
 type Provider = NonNullable<RenderedIam['oidcProvider']>;
 
+/**
+ * Of Amazon Root CA 1. Given none, IAM would look for the issuer's documents, which exist only once the cluster does.
+ * It consults a thumbprint only for a host whose authority it does not trust.
+ */
+const thumbprint = '8da7f965ec5efc37910f1c6e59fdc1cc6a6ede16';
+
 /** `needed` are the audiences that some role's tokens have. */
 export function ensureProvider(
   session: Session,
@@ -27,9 +33,13 @@ export function ensureProvider(
         Key,
         Value,
       }));
-      // With no thumbprint, IAM takes one from the issuer's host.
       await aws.iam.send(
-        new iam.CreateOpenIDConnectProviderCommand({ Url: url, ClientIDList: audiences, Tags }),
+        new iam.CreateOpenIDConnectProviderCommand({
+          Url: url,
+          ClientIDList: audiences,
+          ThumbprintList: [thumbprint],
+          Tags,
+        }),
       );
       return progress(`Created OIDC provider ${url}`);
     }
