@@ -36,6 +36,8 @@ export function parseCredentials(text: string, profile: string = 'default'): Cre
     if (!value) throw new Error(`has no ${key} in its profile [${profile}]`);
     if (!/^[!-~]+$/.test(value))
       throw new Error(`has a space or a character that is not ASCII in its ${key}`);
+    // AWS's own CLI would send them as part of the key, and AWS would only say that it is wrong.
+    if (/^["']/.test(value)) throw new Error('has a value in quotation marks; remove them');
     return value;
   };
   return {

@@ -11,6 +11,8 @@ export interface AwsCall {
   params: Record<string, string>;
   path: string;
   body: string;
+  /** By ID, the tags that the EC2 resources which it names had before it, where those were looked up. */
+  resourceTags?: Record<string, Record<string, string>>;
 }
 
 const restActions: Record<string, [RegExp, string][]> = {

@@ -30,6 +30,7 @@ export class AwsManagement extends BareManagement {
     super();
     beforeAll(async () => {
       this.moto = await startMoto();
+      this.moto.notesTags = true;
       const { ec2 } = this.moto.aws();
       this.vpcID = (await ec2.send(new CreateVpcCommand({ CidrBlock: '10.0.0.0/16' }))).Vpc.VpcId;
       const subnet = { VpcId: this.vpcID, CidrBlock: '10.0.128.0/20', AvailabilityZone: 'us-east-1a' };

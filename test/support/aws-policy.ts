@@ -1,5 +1,5 @@
-// Judges recorded calls as IAM would, as far as a call shows what IAM looks at. A call does not show the
-// tags of what exists already, so a condition on those is taken to hold.
+// Judges recorded calls as IAM would, as far as a call shows what IAM looks at. A condition on the tags of
+// what exists already is checked for EC2, and taken to hold for load balancers.
 import { expect } from 'vitest';
 import type { PolicyDocument, Statement } from '../../src/platforms/aws/iam/grant.ts';
 import type { IamOptions } from '../../src/platforms/aws/iam/options.ts';
@@ -14,6 +14,8 @@ interface Question {
   resource?: string;
   context?: Record<string, string>;
   isNew?: boolean;
+  /** Of the resource, if they are known. */
+  tags?: Record<string, string>;
 }
 
 /** What `create iam aws` gives a consumer. Tests share a role between clusters, which then has the policy of each. */
@@ -58,13 +60,15 @@ export function unusedActions(
 }
 
 function allows({ Action, Resource = [], Condition = {} }: Statement, question: Question): boolean {
-  const { action, resource, context = {}, isNew } = question;
+  const { action, resource, isNew, tags } = question;
+  const ofResource = Object.entries(tags ?? {}).map(([key, value]) => [`aws:ResourceTag/${key}`, value]);
+  const context = { ...question.context, ...Object.fromEntries(ofResource) };
   const covers = (arn: string): boolean =>
     arn === '*' || resource === undefined || (resource !== '*' && isLike(resourceOf(arn), resource));
   const holds = (operator: string, key: string, values: string[]): boolean => {
     if (!['Bool', 'StringEquals', 'StringLike'].includes(operator))
       throw new Error(`${operator} is not understood`);
-    if (key.startsWith('aws:ResourceTag/')) return !isNew && resource !== '*';
+    if (key.startsWith('aws:ResourceTag/') && !tags) return !isNew && resource !== '*';
     if (!(key in context)) return false;
     return values.some((value) =>
       operator === 'StringLike' ? isLike(value, context[key]) : value === context[key],
@@ -131,14 +135,23 @@ const typesMade = {
   RunInstances: ['instance', 'network-interface', 'volume'],
 };
 
-function ec2Questions({ action, params }: AwsCall): Question[] {
+function ec2Questions({ action, params, resourceTags }: AwsCall): Question[] {
   const name = params.Action;
   // The peers in a rule are not resources of the call.
   const existing = Object.entries(params)
     .filter(([key]) => !/^(IpPermissions|Tag|ClientToken)/.test(key))
     .flatMap(([, id]) => {
       const type = typesByPrefix[/^([-a-z]+)-[\da-f]+$/.exec(id)?.[1]];
-      return type ? [{ action, resource: `${type}/${id}`, context: requestTags(params, 'Tag') }] : [];
+      return type
+        ? [
+            {
+              action,
+              resource: `${type}/${id}`,
+              context: requestTags(params, 'Tag'),
+              tags: resourceTags?.[id],
+            },
+          ]
+        : [];
     });
   const tagged = new Map(
     Object.entries(params)

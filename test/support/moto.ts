@@ -1,4 +1,5 @@
 // The real moto_server as AWS, behind HTTPS. One URL serves every service.
+import { DescribeTagsCommand } from '@aws-sdk/client-ec2';
 import { Aws } from '../../src/platforms/aws/aws.ts';
 import { type AwsCall, callOf, unknownKey } from './aws-calls.ts';
 import { type Answer, startCloudEndpoint, type CloudEndpoint } from './cloud-endpoint.ts';
@@ -13,6 +14,8 @@ export interface Moto extends CloudEndpoint {
   webIdentityTokens: string[];
   /** Every call that came through `url`. */
   calls: AwsCall[];
+  /** Whether calls that change something in EC2 get `resourceTags`, which costs a call to moto. */
+  notesTags?: boolean;
   /** Stands between callers and moto. If it throws, the connection is cut. */
   intercept?: ((call: AwsCall, forward: () => Promise<Answer>) => Answer | Promise<Answer>) | undefined;
   /** For a test's own calls, which are neither recorded nor intercepted. */
@@ -59,12 +62,24 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
     { MOTO_EC2_LOAD_DEFAULT_AMIS: 'false', AWS_EC2_METADATA_DISABLED: 'true' },
   );
 
+  async function tagsNamedIn({ params }: AwsCall): Promise<AwsCall['resourceTags']> {
+    const Values = Object.values(params).filter((value) => /^(i|sg|vol|vpce|vpce-svc)-[\da-f]+$/.test(value));
+    if (Values.length === 0) return undefined;
+    const { Tags } = await moto
+      .aws()
+      .ec2.send(new DescribeTagsCommand({ Filters: [{ Name: 'resource-id', Values }] }));
+    const tagsOf = (id: string) =>
+      Tags.filter(({ ResourceId }) => ResourceId === id).map(({ Key, Value }) => [Key, Value]);
+    return Object.fromEntries(Values.map((id) => [id, Object.fromEntries(tagsOf(id))]));
+  }
+
   const sessions = new Map<string, string>();
-  const endpoint = await startCloudEndpoint(host, (request, body) => {
+  const endpoint = await startCloudEndpoint(host, async (request, body) => {
     const call = callOf(request, body, sessions);
     moto.calls.push(call);
     if (call.caller === wrongAccessKey) return unknownKey(call);
     if (call.params.WebIdentityToken) moto.webIdentityTokens.push(call.params.WebIdentityToken);
+    if (moto.notesTags && /^ec2:(?!Describe)/.test(call.action)) call.resourceTags = await tagsNamedIn(call);
     const forward = async (): Promise<Answer> => {
       const headers = Object.entries(request.headers)
         .filter(([name]) => /^(authorization|cache-control|content-type|if-|x-amz-)/.test(name))

@@ -44,11 +44,7 @@ async function sourceOf(flags: AccountFlags, region: string): Promise<Source> {
 async function readCredentialsFile(file: string): Promise<Credentials> {
   const text = await readFlagFile('--aws-creds', file);
   try {
-    const credentials = parseCredentials(text, process.env['AWS_PROFILE'] || undefined);
-    // AWS's own CLI would send them as part of the key, and AWS would only say that it is wrong.
-    if (Object.values(credentials).some((value) => /^["']/.test(String(value))))
-      throw new Error('has a value in quotation marks; remove them');
-    return credentials;
+    return parseCredentials(text, process.env['AWS_PROFILE'] || undefined);
   } catch (error) {
     throw new Error(`--aws-creds: ${file} ${messageOf(error)}`, { cause: error });
   }

@@ -8,7 +8,7 @@ import { destroyIam } from '../../platforms/aws/iam/destroy.ts';
 import { createInfra, existingInfra } from '../../platforms/aws/infra/create.ts';
 import { destroyInfra } from '../../platforms/aws/infra/destroy.ts';
 import { issuerURLOf, type OidcBucket } from '../../platforms/aws/oidc-issuer.ts';
-import type { Provider } from './provider.ts';
+import { accessOf, type Provider } from '../../platforms/aws/provider-secret.ts';
 
 export type CloudRecord = DeploymentStatus['cloud'];
 
@@ -39,20 +39,13 @@ export async function takeStep(
   progress: (line: string) => void,
 ): Promise<CloudRecord> {
   const { infraID, region, provider, record } = request;
-  const { identity, values } = provider;
-  const credentials = {
-    accessKeyId: values.aws_access_key_id ?? '',
-    secretAccessKey: values.aws_secret_access_key ?? '',
-    ...(values.aws_session_token && { sessionToken: values.aws_session_token }),
-  };
-  const endpoints = { '*': values.endpoint };
-  const aws = new Aws({ region, credentials, identity, endpoints, ca: values['ca.crt'], dialler, signal });
+  const aws = new Aws({ ...accessOf(provider), region, dialler, signal });
 
   const { account } = await accountOf(aws);
   // In another account, deletion would find nothing and call itself done.
   if (record && record.account !== account) {
     throw new Error(
-      `${identity} now has credentials for account ${account}, but infra ID ${infraID} is in account ${record.account}; give it credentials for that one`,
+      `${provider.identity} now has credentials for account ${account}, but infra ID ${infraID} is in account ${record.account}; give it credentials for that one`,
     );
   }
 

@@ -22,7 +22,7 @@ import { samplePool } from '../../support/api-objects.ts';
 import { awsFailure } from '../../support/aws-calls.ts';
 import { describeImages, flatcar, flatcarImage } from '../../support/aws-images.ts';
 import { AwsManagement, roleARN } from '../../support/aws-management.ts';
-import { expectLeastPrivilege, policyFor } from '../../support/aws-policy.ts';
+import { deniedCalls, expectLeastPrivilege, policyFor } from '../../support/aws-policy.ts';
 import { untilCondition } from '../../support/conditions.ts';
 import { eventually } from '../../support/eventually.ts';
 import { startOperator } from '../../support/operator.ts';
@@ -381,6 +381,10 @@ test('an instance that loses its tags is not taken for gone, and still ends with
     { Name: 'instance-id', Values: [InstanceId] },
   ]);
   expect(State.Name).toBe('terminated');
+  // It takes a wider policy than ours, as the manual says.
+  expect(deniedCalls(management.moto.calls.splice(0), policyFor('node-pool', { infraID }))).toEqual([
+    `ec2:TerminateInstances on instance/${InstanceId}`,
+  ]);
 });
 
 test("an instance whose Machine was forced away is terminated, and another's with the same infra ID is not", async () => {

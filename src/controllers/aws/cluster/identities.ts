@@ -1,10 +1,9 @@
 // Whether AWS accepts each of a cluster's identities, and if not, why.
-import { GetCallerIdentityCommand } from '@aws-sdk/client-sts';
 import { no, type Verdict, yes } from '../../../api/conditions.ts';
 import type { HostedControlPlaneSpec } from '../../../api/hosted-control-plane.ts';
 import { messageOf } from '../../../kube/errors.ts';
-import type { Aws } from '../../../platforms/aws/aws.ts';
 import { isAwsError } from '../../../platforms/aws/errors.ts';
+import { accountOf } from '../../../platforms/aws/iam/caller.ts';
 import { type RoleName, roleNames, roles } from '../../../platforms/aws/roles.ts';
 import type { Context } from '../../context.ts';
 import type { Subject } from './subject.ts';
@@ -14,11 +13,6 @@ type Spec = Pick<HostedControlPlaneSpec, 'issuerURL' | 'platform'>;
 export interface Refusal {
   role: RoleName;
   error: unknown;
-}
-
-/** AWS allows this call to every identity, whatever its policy. */
-export async function accountOf(aws: Aws): Promise<string | undefined> {
-  return (await aws.sts.send(new GetCallerIdentityCommand())).Account;
 }
 
 export async function refusalsOf(context: Context, { access, controlPlane }: Subject): Promise<Refusal[]> {

@@ -3,12 +3,12 @@ import type { HostedCluster } from '../../../api/hosted-cluster.ts';
 import { cleanUpCloudAnnotation, labels } from '../../../api/names.ts';
 import { deployments } from '../../../kube/resources.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
+import { accountOf } from '../../../platforms/aws/iam/caller.ts';
 import { removeLoadBalancers, removeVolumes } from '../../../platforms/aws/leftovers.ts';
 import type { Context } from '../../context.ts';
 import { isCloudController } from '../../hosted-control-plane/ending.ts';
 import { controlPlaneFor } from '../../lookup.ts';
 import { claims, holds } from './claims.ts';
-import { accountOf } from './identities.ts';
 import { type Subject, within } from './subject.ts';
 
 export function wantsVolumesRemoved({ metadata }: HostedCluster): boolean {
@@ -45,7 +45,7 @@ async function isShared(
       return controlPlane && accountOf(access.as(step, controlPlane, 'cloud-controller'));
     }).catch(() => undefined);
     // An account that cannot be told may be the same.
-    if (theirs && theirs !== (await accountOf(aws))) continue;
+    if (theirs && theirs.account !== (await accountOf(aws)).account) continue;
     const message = `Load balancers or volumes tagged ${infraID} are left, because another HostedCluster has that infra ID`;
     events.record(cluster, 'Warning', 'SharedInfraID', message);
     return true;
