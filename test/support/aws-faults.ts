@@ -69,7 +69,11 @@ export function lagging(): Intercept {
   const changes = new Set<string>();
   const unknown = new Set<string>();
   return async (call, forward) => {
-    const id = [...unknown].find((candidate) => call.body.includes(candidate));
+    // EC2 answers a filter for an ID that it does not know with an empty list, and not with an error.
+    const named = Object.entries(call.params).flatMap(([key, value]) =>
+      key.startsWith('Filter.') ? [] : value,
+    );
+    const id = named.find((value) => unknown.has(value));
     if (unknown.delete(id)) return awsFailure(call, 'InvalidID.NotFound');
     const old = stale.get(keyOf(call));
     if (stale.delete(keyOf(call))) return old;

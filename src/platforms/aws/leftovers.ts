@@ -25,8 +25,9 @@ export async function leftAfter(
   progress?: Progress,
 ): Promise<string[]> {
   try {
-    await unless(deletion, notFound);
-    progress?.(`Removed ${what}`);
+    const reply = await unless(deletion, notFound);
+    // It may also be too new for AWS to know, and its removal by a later sweep must then count as news.
+    progress?.(reply ? `Removed ${what}` : `Found no ${what}`);
     return [];
   } catch (error) {
     if (!isAwsError(error, blocked)) throw error;

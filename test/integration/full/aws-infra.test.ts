@@ -302,10 +302,14 @@ describe('create and destroy get through', () => {
     ['stale listings and IDs that are not yet known', lagging],
   ])('%s', async (_, fault) => {
     const before = await snapshot();
-    intercept(fault());
+    const first = fault();
+    intercept(first);
     const infra = await create();
     expect(await layout()).toEqual(defaultLayout(account.region));
+    // With a stale listing it would make a second DHCP set, and moto never lets go of the one that is replaced.
+    intercept(fault());
     expect(await create()).toEqual(infra);
+    intercept(first);
     await populate(account.aws, infra);
     await destroy();
     expect(await snapshot()).toEqual(before);
