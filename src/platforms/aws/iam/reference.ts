@@ -11,7 +11,8 @@ const introduction = `<!-- Made by scripts/generate.ts from src/platforms/aws/ia
 
 Each part of a hosted cluster that calls AWS has a role of its own. The operator has two credentials besides. No real
 account has been tried: moto does not enforce these policies, and those for other projects' programs come from reading
-their source or their published policies.
+their source or their published policies. Tests record the calls of our own components, and check that each policy allows them all
+and no action besides. They judge conditions on tags for EC2, but not for load balancers.
 
 \`\`\`sh
 hypershift create oidc-bucket aws --bucket-name BUCKET --region ca-central-1   # once; give it to hypershift install
