@@ -10,6 +10,7 @@ import {
 } from '../../control-plane/etcd-members.ts';
 import { ownedBy } from '../../control-plane/ownership.ts';
 import { withEtcd, type EtcdClient } from '../../etcd/client.ts';
+import { firstWilling } from '../../etcd/first-willing.ts';
 import { grpcCodes, isGrpcError } from '../../etcd/grpc.ts';
 import { handOver } from '../../etcd/hand-over.ts';
 import { isApiError } from '../../kube/errors.ts';
@@ -73,6 +74,8 @@ async function perform(
   const call = (on: Seat, work: (etcd: EtcdClient) => Promise<unknown>, ms = callMs): Promise<unknown> =>
     withEtcd(access.member(on), { ms, signal }, work);
   const leader = serving.find(({ status }) => status?.leader === status?.id) ?? serving[0] ?? seat;
+  const reconfigure = (work: (etcd: EtcdClient) => Promise<unknown>): Promise<unknown> =>
+    firstWilling([leader, ...serving.filter((each) => each !== leader)], (on) => call(on, work));
   const claim = { namespace, name: claimName(seat.name) };
   const deletePod = async (): Promise<unknown> =>
     seat.pod && client.delete(pods, { namespace, name: seat.name }, { uid: seat.pod.uid, signal });
@@ -95,9 +98,9 @@ async function perform(
       await client.delete(persistentVolumeClaims, claim, { uid: seat.claim?.uid, signal });
       return deletePod();
     case 'remove':
-      return call(leader, (etcd) => etcd.remove(idOf(seat)));
+      return reconfigure((etcd) => etcd.remove(idOf(seat)));
     case 'addLearner':
-      return call(leader, (etcd) => etcd.addLearner(memberURL(namespace, seat.name, etcdPorts.peer)));
+      return reconfigure((etcd) => etcd.addLearner(memberURL(namespace, seat.name, etcdPorts.peer)));
     case 'invite': {
       const members = survey.seats.filter(({ member }) => member).map(({ name }) => name);
       const data = startingEnvironment(namespace, members, 'existing');
