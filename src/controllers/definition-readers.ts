@@ -27,7 +27,10 @@ export function definitionReadersController({ caches, client, log }: Context): R
       return { requeueAfterMs: subjects.length > 0 ? recheckMs : undefined };
     },
   });
-  caches.controlPlanes.onChange(({ spec }) => spec.clusterAPI && controller.enqueue(definitionReaders));
+  caches.controlPlanes.onChange(({ spec }, previous, deleted) => {
+    if ((deleted ? undefined : spec.clusterAPI) !== previous?.spec.clusterAPI)
+      controller.enqueue(definitionReaders);
+  });
   controller.enqueue(definitionReaders);
   return controller;
 }

@@ -14,6 +14,7 @@ import {
   secrets,
   serviceAccounts,
 } from '../kube/resources.ts';
+import { selectorText } from '../kube/selector.ts';
 import { locationsOf } from '../release/image-rewriting.ts';
 import type { ExternalDNSProvider } from './external-dns-providers.ts';
 import type { OperatorSettings } from './operator.ts';
@@ -50,9 +51,7 @@ const healthPort = 7979;
 const ownLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.io/name': roleName };
 
 /** Selects every object that is rendered here. */
-export const externalDNSSelector = Object.entries(ownLabels)
-  .map(([key, value]) => `${key}=${value}`)
-  .join(',');
+export const externalDNSSelector = selectorText(ownLabels);
 
 /** In the order in which to apply them. */
 export function externalDNSObjects(placement: Placement, dns: ExternalDNSSettings): KubeObject[] {

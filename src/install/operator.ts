@@ -17,6 +17,7 @@ import {
   roles,
   serviceAccounts,
 } from '../kube/resources.ts';
+import { selectorText } from '../kube/selector.ts';
 import type { RegistryOverride } from '../release/image-rewriting.ts';
 import { programCommand } from '../release/own-image.ts';
 import { definitionReaderObjects } from './definition-readers.ts';
@@ -54,9 +55,7 @@ export const sharedRouterFlag = '--shared-router';
 export const operatorLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.io/name': roleName };
 
 /** Selects every object that is rendered here, and the operator's pods. */
-export const operatorSelector = Object.entries(operatorLabels)
-  .map(([key, value]) => `${key}=${value}`)
-  .join(',');
+export const operatorSelector = selectorText(operatorLabels);
 
 /** Everything but the CRDs, in the order in which to apply it. `platformRules` join the operator's ClusterRole. */
 export function operatorObjects(settings: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {

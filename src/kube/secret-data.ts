@@ -16,3 +16,10 @@ export function secretValues(secret: Secret | undefined): Record<string, string>
     Object.keys(secret?.data ?? {}).map((key) => [key, secretValue(secret, key) ?? '']),
   );
 }
+
+/** The end of a sentence that starts with the name of a Secret or ConfigMap, if it lacks one of `keys`. */
+export function keyProblem(data: Record<string, string>, keys: readonly string[]): string | undefined {
+  const lacking = keys.find((key) => !Object.hasOwn(data, key));
+  const present = Object.keys(data).map((key) => `"${key}"`);
+  return lacking && `has no key "${lacking}" (it has ${present.join(', ') || 'none'}).`;
+}

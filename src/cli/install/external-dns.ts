@@ -1,4 +1,5 @@
 // The parts of installing external-dns that need the management cluster.
+import { isOurs } from '../../api/marks.ts';
 import {
   credentialsKey,
   externalDNSName,
@@ -21,7 +22,6 @@ import type { Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
 import { projectOf } from './dns-credentials.ts';
 import type { DNSRequest } from './dns-settings.ts';
-import { isOurs } from './installed.ts';
 
 /** In the order in which to delete them. */
 const resources: Resource[] = [deployments, secrets, clusterRoleBindings, clusterRoles, serviceAccounts];

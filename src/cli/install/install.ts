@@ -1,4 +1,5 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
+import { isOurs } from '../../api/marks.ts';
 import { detectManagement } from '../../controllers/management.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
@@ -14,7 +15,7 @@ import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { dnsRequest } from './dns-settings.ts';
 import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
 import type { InstallFlags } from './options.ts';
-import { isOurs, mayBeUsers, ownCrds, removeIfOurs, resourceOf, waitUntilGone } from './installed.ts';
+import { mayBeUsers, ownCrds, removeIfOurs, resourceOf, waitUntilGone } from './installed.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
 import { withoutForeign } from './shared-crds.ts';

@@ -1,6 +1,7 @@
 // What an installation consists of, and whether what is there is ours.
 import { deploymentDefinition } from '../../api/hypershift-deployment.ts';
 import { kinds } from '../../api/kinds.ts';
+import { isOurs } from '../../api/marks.ts';
 import { group, labels, managedBy } from '../../api/names.ts';
 import { priorityClassKind } from '../../install/priority-classes.ts';
 import { servedResources, servedVersions } from '../../kube/discovery.ts';
@@ -42,10 +43,6 @@ export function resourceOf(object: KubeObject): Resource {
   const found = [crds, ...operatorResources].find(({ kind }) => kind === object.kind);
   if (!found) throw new Error(`an installation has no ${object.kind}`);
   return found;
-}
-
-export function isOurs({ metadata }: KubeObject): boolean {
-  return metadata.labels?.[labels.managedBy] === managedBy;
 }
 
 /** Whether there was such an object. */

@@ -1,5 +1,7 @@
 // CRDs that other programs install too, and that we change or remove only if we installed them.
+import { isOurs } from '../../api/marks.ts';
 import { type Crd, crds, type KubeObject, resource } from '../../kube/resources.ts';
+import { selectorText } from '../../kube/selector.ts';
 import {
   definitionLabels,
   definitionSchema,
@@ -7,7 +9,6 @@ import {
 } from '../../platforms/cluster-api/definitions.ts';
 import type { Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
-import { isOurs } from './installed.ts';
 
 /** Leaves out those that something else installed, with a warning of what `follows`. */
 export async function withoutForeign(
@@ -25,10 +26,7 @@ export async function withoutForeign(
 
 /** Those that we installed, unless someone else has an object of one, which would go with it. */
 export async function unusedClusterApiCrds({ client, signal }: Management): Promise<Crd[]> {
-  const labelSelector = Object.entries(definitionLabels)
-    .map((pair) => pair.join('='))
-    .join(',');
-  const ours = await client.list(crds, { labelSelector, signal });
+  const ours = await client.list(crds, { labelSelector: selectorText(definitionLabels), signal });
   for (const crd of ours) {
     const { apiVersion, plural } = storedResource(definitionSchema.parse(crd));
     const [object] = await client.list(resource(apiVersion, plural, plural), { signal });

@@ -1,10 +1,10 @@
 import { messageOf } from '../../kube/errors.ts';
 import { secrets } from '../../kube/resources.ts';
+import { keyProblem } from '../../kube/secret-data.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
 import { type Credentials, credentialsKey, parseCredentials } from '../../platforms/aws/credentials-file.ts';
 import { referenceKeys } from '../../platforms/aws/operator-secrets.ts';
 import type { Context } from '../context.ts';
-import { keyProblem } from '../hosted-cluster/inputs.ts';
 import { textsOf } from '../user-objects.ts';
 
 export interface OperatorAccess {
@@ -51,7 +51,7 @@ async function read({ client, namespace, signal }: Context, name: string): Promi
 }
 
 function requireKeys({ identity, values }: Contents, keys: string[]): void {
-  const problem = keyProblem(values, { keys });
+  const problem = keyProblem(values, keys);
   if (problem) throw new Error(`${identity} ${problem}`);
 }
 

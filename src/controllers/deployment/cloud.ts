@@ -13,11 +13,12 @@ import { isAwsError, wrongCredentials } from '../../platforms/aws/errors.ts';
 import { iamOutput } from '../../platforms/aws/iam/output.ts';
 import { infraOutput } from '../../platforms/aws/infra/output.ts';
 import { clusterTag, tagsOf } from '../../platforms/aws/names.ts';
+import type { Provider } from '../../platforms/aws/provider-secret.ts';
 import type { CloudRecord, CloudRequest, Step } from './cloud-steps.ts';
 import type { DeploymentContext } from './context.ts';
 import { infraIDOf } from './marks.ts';
 import { readBucket } from './oidc-bucket.ts';
-import { type Provider, providerCondition } from './provider.ts';
+import { providerCondition } from './provider.ts';
 import type { Site } from './sites.ts';
 
 export const infraCondition = 'PlatformInfrastructureConfigured';

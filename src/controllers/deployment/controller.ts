@@ -5,7 +5,8 @@ import {
   type HypershiftDeployment,
   hypershiftDeployments,
 } from '../../api/hypershift-deployment.ts';
-import { labels, managedBy, randomName } from '../../api/names.ts';
+import { isOurs } from '../../api/marks.ts';
+import { randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
@@ -69,7 +70,7 @@ export function deploymentController(context: Context): Runnable {
 
 async function hasOurDefinition({ client, signal }: Pick<Context, 'client' | 'signal'>): Promise<boolean> {
   const definition = await client.get(crds, { name: deploymentDefinition }, { signal });
-  return definition?.metadata.labels?.[labels.managedBy] === managedBy;
+  return definition !== undefined && isOurs(definition);
 }
 
 /** Adds the finalizer and records the infra ID, before anything is made. */

@@ -12,6 +12,7 @@ import { keyOf, type Result } from '../../kube/controller.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
 import { type KubeObject, namespaces } from '../../kube/resources.ts';
+import { accessKeys } from '../../platforms/aws/provider-secret.ts';
 import { writeStatus } from '../status.ts';
 import { destroyCloud, iamCondition, infraCondition } from './cloud.ts';
 import type { DeploymentContext } from './context.ts';
@@ -20,7 +21,7 @@ import { releaseCopies } from './copies.ts';
 import { findHosting } from './hosting.ts';
 import { belongsTo, infraIDOf } from './marks.ts';
 import { deleteOwn } from './placing.ts';
-import { accessKeys, readProvider } from './provider.ts';
+import { readProvider } from './provider.ts';
 import type { Site } from './sites.ts';
 import { clusterCondition, latestOf, mirrorsAs, observe } from './status.ts';
 

@@ -6,7 +6,8 @@ import { keyOf } from '../../kube/controller.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { namespaces } from '../../kube/resources.ts';
-import { creationHint, keyProblem } from '../hosted-cluster/inputs.ts';
+import { keyProblem } from '../../kube/secret-data.ts';
+import { creationHint } from '../hosted-cluster/inputs.ts';
 import { textsOf } from '../user-objects.ts';
 import type { Site, Sites } from './sites.ts';
 
@@ -78,7 +79,7 @@ function connectionIn(home: Site, name: string): Connection | string {
   if (!secret)
     return `${what} does not exist. ${creationHint(home.namespace, { kind: 'Secret', name, keys })}`;
   const texts = textsOf(secret);
-  const problem = keyProblem(texts, { keys });
+  const problem = keyProblem(texts, keys);
   if (problem) return `${what} ${problem}`;
   try {
     const connection = parseInlineKubeconfig(texts[kubeconfigKey] ?? '');

@@ -1,9 +1,9 @@
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { configMaps } from '../../kube/resources.ts';
+import { keyProblem } from '../../kube/secret-data.ts';
 import type { OidcBucket } from '../../platforms/aws/oidc-issuer.ts';
 import { oidcConfigMap } from '../../platforms/aws/operator-secrets.ts';
-import { keyProblem } from '../hosted-cluster/inputs.ts';
 import type { Site } from './sites.ts';
 
 const fix =
@@ -18,7 +18,7 @@ export async function readBucket({ client }: Site, signal: AbortSignal): Promise
     if (!found) return `${start}: ${what} does not exist. ${fix}`;
     const data = found.data ?? {};
     const { name: bucket = '', region = '', endpoint } = data;
-    const problem = keyProblem(data, { keys: ['name', 'region'] });
+    const problem = keyProblem(data, ['name', 'region']);
     return problem ? `${start}: ${what} ${problem} ${fix}` : { bucket, region, endpoint };
   } catch (error) {
     signal.throwIfAborted();

@@ -7,8 +7,6 @@ import { parseProvider, type Provider, type ProviderKeys } from '../../platforms
 import { creationHint } from '../hosted-cluster/inputs.ts';
 import { textsOf } from '../user-objects.ts';
 
-export { accessKeys, type Provider, type ProviderKeys } from '../../platforms/aws/provider-secret.ts';
-
 export const providerCondition = 'ProviderSecretConfigured';
 
 export interface ProviderReading {

@@ -4,9 +4,9 @@ import type { HypershiftDeployment } from '../../api/hypershift-deployment.ts';
 import { trustBundle } from '../../control-plane/setting-references.ts';
 import { type ConfigMap, configMaps, manifest, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
+import { accessKeys, type Provider, type ProviderKeys } from '../../platforms/aws/provider-secret.ts';
 import { textsOf } from '../user-objects.ts';
 import { belongsTo, marked } from './marks.ts';
-import { accessKeys, type Provider, type ProviderKeys } from './provider.ts';
 
 /** Reads the deployment's own namespace. */
 export interface Home {

@@ -7,7 +7,7 @@ import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
-import { secretValue } from '../../kube/secret-data.ts';
+import { keyProblem, secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
 import { platformProblems } from '../../platforms/settings.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
@@ -109,10 +109,7 @@ function configuration(surroundings: Surroundings): Verdict {
 
 function contentProblem(secretName: string, secret: Secret): string | undefined {
   const text = secretValue(secret, pullSecretKey);
-  if (text === undefined) {
-    const keys = Object.keys(secret.data ?? {}).map((key) => `"${key}"`);
-    return `${secretName} has no key "${pullSecretKey}" (it has ${keys.join(', ') || 'none'}).`;
-  }
+  if (text === undefined) return `${secretName} ${keyProblem(secret.data ?? {}, [pullSecretKey])}`;
   const problem = pullSecretProblem(text);
   return problem && `the key "${pullSecretKey}" of ${secretName} ${problem}`;
 }

@@ -12,7 +12,7 @@ import { namedCertificateReferences } from '../../control-plane/named-certificat
 import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, secrets, type Secret } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
+import { encodeData, keyProblem } from '../../kube/secret-data.ts';
 import { platformReferences } from '../../platforms/settings.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 
@@ -56,7 +56,7 @@ export function readInputs(cluster: HostedCluster, objects: UserNamespace, inUse
     }
     const all = reference.binary ? (object.data ?? {}) : textsOf(object);
     const values = wantedValues(all, reference);
-    const problem = keyProblem(all, reference) ?? reference.problem?.(values, inUse[role]?.values);
+    const problem = keyProblem(all, reference.keys) ?? reference.problem?.(values, inUse[role]?.values);
     if (problem) (dispensable ? read.leftOut : read.problems).push({ path, message: `${what} ${problem}` });
     else read.copies[role] = copyOf(role, values);
   }
@@ -69,12 +69,6 @@ function wantedValues(all: Values, { keys, optionalKeys = [], trimmed }: Referen
       .filter(([key]) => keys.length === 0 || keys.includes(key) || optionalKeys.includes(key))
       .map(([key, value]) => [key, trimmed ? value.trim() : value]),
   );
-}
-
-export function keyProblem(all: Values, { keys }: Pick<Reference, 'keys'>): string | undefined {
-  const lacking = keys.find((key) => !Object.hasOwn(all, key));
-  const present = Object.keys(all).map((key) => `"${key}"`);
-  return lacking && `has no key "${lacking}" (it has ${present.join(', ') || 'none'}).`;
 }
 
 export function creationHint(

@@ -5,10 +5,11 @@ import { contentHash } from '../../kube/content-hash.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { Recent } from '../../kube/recent.ts';
 import type { ConfigMap } from '../../kube/resources.ts';
+import { keyProblem } from '../../kube/secret-data.ts';
 import type { Source } from '../../node-config/pool/documents.ts';
 import { readPoolConfig, type Reading } from '../../node-config/pool/read.ts';
 import type { Context } from '../context.ts';
-import { creationHint, keyProblem } from '../hosted-cluster/inputs.ts';
+import { creationHint } from '../hosted-cluster/inputs.ts';
 import { textsOf } from '../user-objects.ts';
 
 export type ConfigReading = Reading & { sources: Source[] };
@@ -40,7 +41,7 @@ export class PoolConfigs {
     const sources: Source[] = [];
     for (const configMap of found) {
       const [origin, texts] = [`ConfigMap ${keyOf(configMap.metadata)}`, textsOf(configMap)];
-      const problem = keyProblem(texts, { keys: [key] });
+      const problem = keyProblem(texts, [key]);
       if (problem) return { sources: [], problem: `${origin} ${problem}` };
       sources.push({ origin, text: texts[key] ?? '' });
     }

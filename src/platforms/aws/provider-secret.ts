@@ -2,6 +2,7 @@
 import { pullSecretProblem } from '../../api/pull-secret.ts';
 import { sshKeysProblem } from '../../api/ssh-keys.ts';
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
+import { keyProblem } from '../../kube/secret-data.ts';
 import { readCertificates } from '../../pki/pem.ts';
 import type { AwsAccess } from './aws.ts';
 
@@ -52,13 +53,8 @@ export function parseProvider(
   texts: Record<string, string>,
   { required, optional }: ProviderKeys,
 ): { provider: Provider } | { problem: string } {
-  const lacking = required.find((key) => !Object.hasOwn(texts, key));
-  if (lacking) {
-    const present = Object.keys(texts).map((key) => `"${key}"`);
-    return {
-      problem: `The provider ${identity} has no key "${lacking}" (it has ${present.join(', ') || 'none'}).`,
-    };
-  }
+  const lack = keyProblem(texts, required);
+  if (lack) return { problem: `The provider ${identity} ${lack}` };
   const values: Provider['values'] = {};
   for (const key of [...required, ...optional]) {
     const value = texts[key]?.trim();

@@ -1,8 +1,7 @@
 // What `create iam aws` prints and `--iam-json` reads. The keys are upstream's, but for `users`.
 import { z } from 'zod';
+import { id, text } from '../output-fields.ts';
 
-const text = z.string().trim();
-const id = text.regex(/^[!-~]+$/);
 /** Upstream writes the empty string for what it did not make. */
 const optional = text.default('');
 

@@ -1,8 +1,6 @@
 // What `create infra aws` prints and `--infra-json` reads. The keys are upstream's, with its one capital.
 import { z } from 'zod';
-
-const text = z.string().trim();
-const id = text.regex(/^[!-~]+$/);
+import { id, text } from '../output-fields.ts';
 
 export const infraOutput = z.object({
   region: id,
