@@ -168,42 +168,45 @@ test('its worker runs old pods and new ones, with logs, exec and DNS', async () 
   expect(await cluster.fetchFrom('web', 'http://later.default.svc.cluster.local')).toBe('later');
 });
 
-test('a new client Secret, client CA and signing key reach the running API server', async () => {
-  const staff = await createSigner('staff');
-  const folder = await folderWith({
-    ...(await issueCertificate(staff, { commonName: 'alice', usages: ['client'] })),
-    'ca-bundle.crt': staff.cert,
-  });
-  const alice = [`--client-certificate=${folder}/cert`, `--client-key=${folder}/key`];
-  await expect(whoIs(...alice)).rejects.toThrow('Unauthorized');
+test.runIf(inject('isFullSuite'))(
+  'a new client Secret, client CA and signing key reach the running API server (in the full suite)',
+  async () => {
+    const staff = await createSigner('staff');
+    const folder = await folderWith({
+      ...(await issueCertificate(staff, { commonName: 'alice', usages: ['client'] })),
+      'ca-bundle.crt': staff.cert,
+    });
+    const alice = [`--client-certificate=${folder}/cert`, `--client-key=${folder}/key`];
+    await expect(whoIs(...alice)).rejects.toThrow('Unauthorized');
 
-  const first = await apiServerPods();
-  await old.etcd.addUser('successor', '/registry');
-  await replaceSecret('old-etcd', await old.etcd.clientSecret('successor'));
-  await eventually(async () => expect(await apiServerPods()).not.toContain(first), slowMs);
-  await old.etcd.etcdctl('root', 'user', 'delete', 'kube-apiserver-etcd-client');
-  await eventually(() => cluster.kubectl(['create', 'configmap', 'by-successor']));
+    const first = await apiServerPods();
+    await old.etcd.addUser('successor', '/registry');
+    await replaceSecret('old-etcd', await old.etcd.clientSecret('successor'));
+    await eventually(async () => expect(await apiServerPods()).not.toContain(first), slowMs);
+    await old.etcd.etcdctl('root', 'user', 'delete', 'kube-apiserver-etcd-client');
+    await eventually(() => cluster.kubectl(['create', 'configmap', 'by-successor']));
 
-  await sandbox.kubectl([
-    'create',
-    'configmap',
-    '-n=clusters',
-    'staff-ca',
-    `--from-file=${folder}/ca-bundle.crt`,
-  ]);
-  await replaceSecret('old-sa', {
-    key: createServiceAccountKey().key,
-    'old-key.pub': old.read('pki/sa.pub'),
-  });
-  await cluster.patch({ spec: { configuration: { apiServer: { clientCA: { name: 'staff-ca' } } } } });
-  await eventually(async () => {
-    expect(await whoIs(...alice)).toBe('alice');
-    const token = (await old.kubectl('create', 'token', 'default')).trim();
-    expect(JSON.parse(Buffer.from(token.split('.')[0], 'base64url')).alg).toBe('ES256');
-    for (const each of [token, before.token])
-      expect(await whoIs(`--token=${each}`)).toBe('system:serviceaccount:default:default');
-  }, slowMs);
-});
+    await sandbox.kubectl([
+      'create',
+      'configmap',
+      '-n=clusters',
+      'staff-ca',
+      `--from-file=${folder}/ca-bundle.crt`,
+    ]);
+    await replaceSecret('old-sa', {
+      key: createServiceAccountKey().key,
+      'old-key.pub': old.read('pki/sa.pub'),
+    });
+    await cluster.patch({ spec: { configuration: { apiServer: { clientCA: { name: 'staff-ca' } } } } });
+    await eventually(async () => {
+      expect(await whoIs(...alice)).toBe('alice');
+      const token = (await old.kubectl('create', 'token', 'default')).trim();
+      expect(JSON.parse(Buffer.from(token.split('.')[0], 'base64url')).alg).toBe('ES256');
+      for (const each of [token, before.token])
+        expect(await whoIs(`--token=${each}`)).toBe('system:serviceaccount:default:default');
+    }, slowMs);
+  },
+);
 
 test.runIf(inject('isFullSuite'))(
   "a pool's machine joins beside the old worker, and kubeadm's tokens are still signed (in the full suite)",

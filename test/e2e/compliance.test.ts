@@ -135,31 +135,34 @@ test.runIf(inject('isFullSuite'))('and on slow ones (in the full suite)', () =>
   ]),
 );
 
-test('after a CA rotation logs and exec work on the same machine, and the old certificate is refused', async () => {
-  const clientCA = await cluster.secret('system-admin-signer', 'ca.crt');
-  const [{ cert, key }, machines] = [
-    await loadConnection({ kubeconfig: cluster.kubeconfig }),
-    await machineIDs(cluster),
-  ];
-  await sandbox.hypershift(['rotate', 'ca', `--name=${cluster.name}`, '--grace-period=0s', '--wait']);
-  await cluster.saveKubeconfig();
-  expect(await cluster.fetchFrom('web', 'http://127.0.0.1:8080/')).toBe('web');
-  expect(await cluster.kubectl(['logs', '-n=kube-system', 'daemonset/konnectivity-agent'])).toContain(
-    '"fipsProvider":false',
-  );
-  expect(await machineIDs(cluster)).toEqual(machines);
-  expect(
-    await cluster.kubectl([
-      'get',
-      'configmap',
-      '-n=kube-system',
-      'extension-apiserver-authentication',
-      '-o=jsonpath={.data.client-ca-file}',
-    ]),
-  ).not.toContain(clientCA.trim());
+test.runIf(inject('isFullSuite'))(
+  'after a CA rotation logs and exec work on the same machine, and the old certificate is refused (in the full suite)',
+  async () => {
+    const clientCA = await cluster.secret('system-admin-signer', 'ca.crt');
+    const [{ cert, key }, machines] = [
+      await loadConnection({ kubeconfig: cluster.kubeconfig }),
+      await machineIDs(cluster),
+    ];
+    await sandbox.hypershift(['rotate', 'ca', `--name=${cluster.name}`, '--grace-period=0s', '--wait']);
+    await cluster.saveKubeconfig();
+    expect(await cluster.fetchFrom('web', 'http://127.0.0.1:8080/')).toBe('web');
+    expect(await cluster.kubectl(['logs', '-n=kube-system', 'daemonset/konnectivity-agent'])).toContain(
+      '"fipsProvider":false',
+    );
+    expect(await machineIDs(cluster)).toEqual(machines);
+    expect(
+      await cluster.kubectl([
+        'get',
+        'configmap',
+        '-n=kube-system',
+        'extension-apiserver-authentication',
+        '-o=jsonpath={.data.client-ca-file}',
+      ]),
+    ).not.toContain(clientCA.trim());
 
-  const client = new Client({ ...(await loadConnection({ kubeconfig: cluster.kubeconfig })), cert, key });
-  await expect(client.request({ path: '/api' }).finally(() => client.close())).rejects.toMatchObject({
-    code: 401,
-  });
-});
+    const client = new Client({ ...(await loadConnection({ kubeconfig: cluster.kubeconfig })), cert, key });
+    await expect(client.request({ path: '/api' }).finally(() => client.close())).rejects.toMatchObject({
+      code: 401,
+    });
+  },
+);

@@ -159,45 +159,48 @@ test('a malformed annotation is reported, and holds back the rest of the edit', 
   expect(await podIDs()).toEqual(before);
 });
 
-test('the programs follow a change, and etcd keeps its data under another user', async () => {
-  const before = await podIDs();
-  await cluster.patch({
-    metadata: {
-      annotations: annotated({
-        'kube-apiserver-gomemlimit': '700MiB',
-        'kube-apiserver-gogc': null,
-        'image-overrides': null,
-      }),
-    },
-    spec: {
-      controlPlane: {
-        defaults: { securityContext: { runAsUser: 3000 } },
-        components: {
-          etcd: null,
-          'kube-apiserver': {
-            extraArgs: [
-              '--enable-admission-plugins=AlwaysPullImages',
-              '--enable-admission-plugins=NamespaceExists',
-            ],
+test.runIf(inject('isFullSuite'))(
+  'the programs follow a change, and etcd keeps its data under another user (in the full suite)',
+  async () => {
+    const before = await podIDs();
+    await cluster.patch({
+      metadata: {
+        annotations: annotated({
+          'kube-apiserver-gomemlimit': '700MiB',
+          'kube-apiserver-gogc': null,
+          'image-overrides': null,
+        }),
+      },
+      spec: {
+        controlPlane: {
+          defaults: { securityContext: { runAsUser: 3000 } },
+          components: {
+            etcd: null,
+            'kube-apiserver': {
+              extraArgs: [
+                '--enable-admission-plugins=AlwaysPullImages',
+                '--enable-admission-plugins=NamespaceExists',
+              ],
+            },
+            'ignition-server': { resources: { limits: { memory: '400Mi' } }, probes: null },
           },
-          'ignition-server': { resources: { limits: { memory: '400Mi' } }, probes: null },
         },
       },
-    },
-  });
-  await untilReplaced(before);
+    });
+    await untilReplaced(before);
 
-  expect(Object.keys(await podsByComponent('team=blue')).toSorted()).toEqual(names);
-  expect(await goRuntime()).toEqual({ limit: 700, percent: 100 });
-  const { heap, ...rest } = await insideIgnitionServer();
-  expect(rest).toEqual({ user: 3000, limit: 400 });
-  expect(heap).toBeGreaterThanOrEqual(280);
-  expect(heap).toBeLessThan(400);
-  expect(await admitted()).toEqual([300, 'Always']);
-  await storeLarge();
-  expect(await schedulerLog()).toContain('v1.34.3');
-  expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
-});
+    expect(Object.keys(await podsByComponent('team=blue')).toSorted()).toEqual(names);
+    expect(await goRuntime()).toEqual({ limit: 700, percent: 100 });
+    const { heap, ...rest } = await insideIgnitionServer();
+    expect(rest).toEqual({ user: 3000, limit: 400 });
+    expect(heap).toBeGreaterThanOrEqual(280);
+    expect(heap).toBeLessThan(400);
+    expect(await admitted()).toEqual([300, 'Always']);
+    await storeLarge();
+    expect(await schedulerLog()).toContain('v1.34.3');
+    expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
+  },
+);
 
 test.runIf(inject('isFullSuite'))(
   'a new restart date replaces the pod of every component (in the full suite)',

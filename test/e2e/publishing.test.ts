@@ -213,52 +213,57 @@ describe('network policies', () => {
 
 const machineIDs = async (cluster) => (await cluster.machines()).map(({ metadata }) => metadata.uid);
 
-test("a custom name is set, gets the user's certificate and is cleared, on the same machines", async () => {
-  const before = await machineIDs(fleet);
-  const usual = 'api-fleet.example.test';
-  const signer = await createSigner('company');
-  const renew = async (): Promise<string> => {
-    const { cert, key } = await issueCertificate(signer, {
-      commonName: 'company',
-      hosts: ['third.example.test'],
-      usages: ['server'],
+test.runIf(inject('isFullSuite'))(
+  "a custom name is set, gets the user's certificate and is cleared, on the same machines (in the full suite)",
+  async () => {
+    const before = await machineIDs(fleet);
+    const usual = 'api-fleet.example.test';
+    const signer = await createSigner('company');
+    const renew = async (): Promise<string> => {
+      const { cert, key } = await issueCertificate(signer, {
+        commonName: 'company',
+        hosts: ['third.example.test'],
+        usages: ['server'],
+      });
+      const data = encodeData({ 'tls.crt': cert, 'tls.key': key, 'ca.crt': signer.cert });
+      await sandbox.apply([
+        manifest(secrets, { metadata: { namespace: 'clusters', name: 'company' }, data }),
+      ]);
+      return new X509Certificate(cert).fingerprint256;
+    };
+    if (inject('isFullSuite'))
+      for (const name of ['first', 'second']) await useCustomName(fleet, `${name}.example.test`, usual);
+
+    const first = await renew();
+    const servingCerts = { namedCertificates: [{ servingCertificate: { name: 'company' } }] };
+    await fleet.patch({
+      spec: { kubeAPIServerDNSName: 'third.example.test', configuration: { apiServer: { servingCerts } } },
     });
-    const data = encodeData({ 'tls.crt': cert, 'tls.key': key, 'ca.crt': signer.cert });
-    await sandbox.apply([manifest(secrets, { metadata: { namespace: 'clusters', name: 'company' }, data })]);
-    return new X509Certificate(cert).fingerprint256;
-  };
-  if (inject('isFullSuite'))
-    for (const name of ['first', 'second']) await useCustomName(fleet, `${name}.example.test`, usual);
+    const kubeconfig = await useCustomName(fleet, 'third.example.test', usual);
+    expect((await servedAt('third.example.test')).fingerprint256).toBe(first);
+    expect((await servedAt(usual)).subject).toBe('CN=kube-apiserver');
+    if (inject('isFullSuite')) {
+      const second = await renew();
+      await eventually(
+        async () => expect((await servedAt('third.example.test')).fingerprint256).toBe(second),
+        slowMs,
+      );
+      await eventually(() => sandbox.kubectl(['auth', 'whoami'], { kubeconfig }));
+    }
 
-  const first = await renew();
-  const servingCerts = { namedCertificates: [{ servingCertificate: { name: 'company' } }] };
-  await fleet.patch({
-    spec: { kubeAPIServerDNSName: 'third.example.test', configuration: { apiServer: { servingCerts } } },
-  });
-  const kubeconfig = await useCustomName(fleet, 'third.example.test', usual);
-  expect((await servedAt('third.example.test')).fingerprint256).toBe(first);
-  expect((await servedAt(usual)).subject).toBe('CN=kube-apiserver');
-  if (inject('isFullSuite')) {
-    const second = await renew();
-    await eventually(
-      async () => expect((await servedAt('third.example.test')).fingerprint256).toBe(second),
-      slowMs,
-    );
-    await eventually(() => sandbox.kubectl(['auth', 'whoami'], { kubeconfig }));
-  }
-
-  await fleet.patch({ spec: { kubeAPIServerDNSName: null, configuration: null } });
-  await eventually(async () => {
-    expect(await sandbox.kubectl(['get', 'secrets', '--all-namespaces', '-o=name'])).not.toMatch(
-      /custom-admin|named-certificate/,
-    );
-    const controlPlane = await (await fleet.management()).get(hostedControlPlanes, fleet);
-    expect([controlPlane, await fleet.object()].map(({ status }) => status.customKubeconfig)).toEqual([
-      undefined,
-      undefined,
-    ]);
-  }, slowMs);
-  await sandbox.kubectl(['delete', 'secret', 'company', '--namespace=clusters']);
-  expect(await machineIDs(fleet)).toEqual(before);
-  expect(await fleet.fetchFrom('web', 'http://web.default.svc.cluster.local/')).toBe('web');
-});
+    await fleet.patch({ spec: { kubeAPIServerDNSName: null, configuration: null } });
+    await eventually(async () => {
+      expect(await sandbox.kubectl(['get', 'secrets', '--all-namespaces', '-o=name'])).not.toMatch(
+        /custom-admin|named-certificate/,
+      );
+      const controlPlane = await (await fleet.management()).get(hostedControlPlanes, fleet);
+      expect([controlPlane, await fleet.object()].map(({ status }) => status.customKubeconfig)).toEqual([
+        undefined,
+        undefined,
+      ]);
+    }, slowMs);
+    await sandbox.kubectl(['delete', 'secret', 'company', '--namespace=clusters']);
+    expect(await machineIDs(fleet)).toEqual(before);
+    expect(await fleet.fetchFrom('web', 'http://web.default.svc.cluster.local/')).toBe('web');
+  },
+);

@@ -21,7 +21,7 @@ const known: Suite[] = [
   { name: 'e2e', limitSeconds: 35 * 60, needsTools: true, needsRoot: true, outsidePrograms: ['moto_server'] },
   {
     name: 'e2e-full',
-    limitSeconds: 150 * 60,
+    limitSeconds: 210 * 60,
     needsTools: true,
     needsRoot: true,
     outsidePrograms: ['moto_server'],

@@ -1,17 +1,17 @@
 import { appendFile, cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { abortController } from '../../src/kube/waiting.ts';
-import { RegistryPusher } from '../../src/oci/push.ts';
-import { defaultOwnImage } from '../../src/release/own-image.ts';
-import { buildImages } from '../../src/sandbox/images/stand-ins.ts';
-import { registryURL } from '../../src/sandbox/running.ts';
-import { ensureTools } from '../../src/sandbox/tools/toolbox.ts';
-import { eventually } from '../support/eventually.ts';
-import { controlPlanePods, machineIDs, ownImages, podsOnNodes, untilStanding } from '../support/fleet.ts';
-import { Hosted, slowMs } from '../support/hosted.ts';
-import { webPod } from '../support/sandbox-workloads.ts';
-import { scenario } from '../support/scenario.ts';
+import { abortController } from '../../../src/kube/waiting.ts';
+import { RegistryPusher } from '../../../src/oci/push.ts';
+import { defaultOwnImage } from '../../../src/release/own-image.ts';
+import { buildImages } from '../../../src/sandbox/images/stand-ins.ts';
+import { registryURL } from '../../../src/sandbox/running.ts';
+import { ensureTools } from '../../../src/sandbox/tools/toolbox.ts';
+import { eventually } from '../../support/eventually.ts';
+import { controlPlanePods, machineIDs, ownImages, podsOnNodes, untilStanding } from '../../support/fleet.ts';
+import { Hosted, slowMs } from '../../support/hosted.ts';
+import { webPod } from '../../support/sandbox-workloads.ts';
+import { scenario } from '../../support/scenario.ts';
 
 // Batches go by name.
 const first = new Hosted('fleet-a');
