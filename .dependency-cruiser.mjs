@@ -3,9 +3,10 @@ const layers = [
   ['cli', 'console'],
   ['sandbox'],
   ['controllers', 'servers'],
+  ['backup'],
   ['platforms'],
   ['control-plane', 'guest', 'node-config', 'install'],
-  ['release', 'pki', 'etcd', 'router'],
+  ['release', 'pki', 'etcd', 'router', 'sleep'],
   ['api'],
   ['kube', 'oci'],
 ];

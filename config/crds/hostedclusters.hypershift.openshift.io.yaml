@@ -2552,7 +2552,7 @@ spec:
                     retention:
                       type: integer
                       minimum: 1
-                      description: How many backups to keep.
+                      description: How many scheduled backups to keep. Unset keeps all.
                     encryptionKey:
                       type: object
                       properties:
@@ -2609,7 +2609,7 @@ spec:
                   properties:
                     asleep:
                       type: boolean
-                      description: Puts the cluster to sleep now.
+                      description: Puts the cluster to sleep now, and again after each use.
                     afterIdle:
                       type: string
                       maxLength: 64
@@ -2869,6 +2869,33 @@ spec:
                     - PPC64LE
                     - S390X
                   description: The architecture of the release.
+                backup:
+                  type: object
+                  properties:
+                    lastSuccess:
+                      type: object
+                      properties:
+                        time:
+                          type: string
+                          description: The moment whose data it holds.
+                          format: date-time
+                        location:
+                          type: string
+                          description: Its s3:// URL, or the name of its file.
+                        bytes:
+                          type: integer
+                          minimum: 0
+                          description: Its size.
+                      required:
+                        - time
+                        - location
+                        - bytes
+                      description: The newest backup that was written whole, by the schedule or by the CLI.
+                    lastScheduleTime:
+                      type: string
+                      description: When the schedule was last served.
+                      format: date-time
+                  description: Its backups.
                 conditions:
                   type: array
                   items:
@@ -3107,6 +3134,57 @@ spec:
                         - complete
                       description: How much has been written again with the active key.
                   description: The encryption of Secrets and ConfigMaps in etcd.
+                sleep:
+                  type: object
+                  properties:
+                    asleep:
+                      type: boolean
+                      description: What is wanted. The condition Asleep says how far that has come.
+                    cause:
+                      type: string
+                      enum:
+                        - Spec
+                        - Command
+                        - Schedule
+                        - Idle
+                        - Connection
+                      description: What last decided it.
+                    since:
+                      type: string
+                      description: When it was decided.
+                      format: date-time
+                    returnsTo:
+                      type: string
+                      enum:
+                        - Spec
+                        - Schedule
+                      description: What puts it back to sleep once the use that woke it ends.
+                    obstacle:
+                      type: string
+                      description: What keeps an idle cluster awake.
+                    answered:
+                      type: object
+                      properties:
+                        asleep:
+                          type: boolean
+                          description: The value of spec.sleep.asleep.
+                        request:
+                          type: string
+                          description: The value of the annotation sleep-request.
+                        schedules:
+                          type: string
+                          description: A hash of the schedules.
+                        scheduledUntil:
+                          type: string
+                          description: The time up to which they were followed.
+                          format: date-time
+                      description: What has been acted on, so that nothing is acted on twice.
+                  required:
+                    - asleep
+                    - since
+                    - answered
+                  description: Whether the cluster is meant to be asleep, and why.
+                  x-kubernetes-map-type: atomic
                 state:
                   type: object
                   properties:
@@ -3220,6 +3298,47 @@ spec:
                       type: integer
                       minimum: 1
                       description: How many members a new etcd starts with. Kept until their volumes are on record.
+                    run:
+                      type: object
+                      properties:
+                        mode:
+                          type: string
+                          enum:
+                            - Stopped
+                            - EtcdOnly
+                            - Starting
+                          description: EtcdOnly is for the backup of a sleeping cluster.
+                        since:
+                          type: string
+                          description: When the mode began.
+                          format: date-time
+                        keepsNodes:
+                          type: boolean
+                          description: Whether nodes were left running, whose connections must not wake it.
+                      required:
+                        - mode
+                        - since
+                      description: Present while the control plane is stopped, or is starting after that.
+                    restore:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: Tells one restore from another.
+                        revisionBump:
+                          type: string
+                          description: How far etcd's revision is moved forward.
+                        fromURL:
+                          type: boolean
+                          description: Whether the snapshot comes from restoreSnapshotURL, and not from the CLI.
+                        completedAt:
+                          type: string
+                          description: When etcd first ran on the restored data.
+                          format: date-time
+                      required:
+                        - id
+                        - revisionBump
+                      description: The restore that its etcd came from, or is waiting for.
                     awaitsZones:
                       type: boolean
                       description: Whether a highly available control plane still runs single replicas, for lack of zones.

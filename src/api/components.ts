@@ -30,7 +30,14 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
     {
       tier: 'apiCritical',
       program: 'kubernetes',
-      sidecars: ['konnectivity-server', 'etcd-gate', 'kms-plugin', 'image-policy', 'portieris'],
+      sidecars: [
+        'konnectivity-server',
+        'etcd-gate',
+        'kms-plugin',
+        'image-policy',
+        'portieris',
+        'usage-meter',
+      ],
     },
   ],
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { restoreState } from './backup.ts';
 import { encryptionState } from './encryption.ts';
 import { choice, flag, integer, options, text, textMap, texts } from './fields.ts';
 import { rotation } from './rotation.ts';
+import { runState } from './sleep.ts';
 
 export const controlPlaneState = options(
   'What the operator has decided and made so far. With the spec, it determines what runs.',
@@ -26,6 +28,8 @@ export const controlPlaneState = options(
       'How many members a new etcd starts with. Kept until their volumes are on record.',
       1,
     ),
+    run: runState,
+    restore: restoreState,
     awaitsZones: flag(
       'Whether a highly available control plane still runs single replicas, for lack of zones.',
     ),

@@ -4,6 +4,7 @@ import { controlPlaneState } from './control-plane-state.ts';
 import { encryptionStatus } from './encryption.ts';
 import { choice, flag, integer, list, object, options, reference, text, texts } from './fields.ts';
 import { port, timestamp } from './formats.ts';
+import { sleepStatus } from './sleep.ts';
 
 const release = object('A release.', {
   image: text('The release, as written in the spec.'),
@@ -54,5 +55,16 @@ export const sharedStatus = {
     }),
   }),
   secretEncryption: encryptionStatus,
+  sleep: sleepStatus,
   state: controlPlaneState,
 };
+
+/** What outlives a HostedControlPlane, and is handed to the one that replaces it. */
+export const inheritance = z.object({
+  state: controlPlaneState.optional(),
+  version: versionStatus.optional(),
+  /** Only in the record of a move. */
+  sleep: sleepStatus.optional(),
+});
+
+export type Inheritance = z.output<typeof inheritance>;

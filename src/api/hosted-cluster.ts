@@ -1,10 +1,11 @@
 import type { z } from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
+import { backupStatus } from './backup.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
 import { celHas, choice, object, options, reference, withRules } from './fields.ts';
-import { apiVersion } from './version.ts';
 import { sharedSpec } from './spec/cluster.ts';
 import { release } from './spec/release.ts';
+import { apiVersion } from './version.ts';
 
 const namedCertificates = 'configuration.apiServer.servingCerts.namedCertificates';
 const hostname = 'servicePublishingStrategy.loadBalancer.hostname';
@@ -39,6 +40,7 @@ export const hostedClusterStatus = options('The state of the cluster, as the ope
   kubeconfig: reference('The Secret whose key kubeconfig gives administrator access.'),
   customKubeconfig: reference('The like Secret for spec.kubeAPIServerDNSName.'),
   payloadArch: choice('The architecture of the release.', ['Multi', 'AMD64', 'ARM64', 'PPC64LE', 'S390X']),
+  backup: backupStatus,
   ...sharedStatus,
 });
 

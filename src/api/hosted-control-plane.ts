@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
-import { flag, object, options, text, textMap, texts } from './fields.ts';
+import { choice, flag, object, options, text, textMap, texts } from './fields.ts';
 import { identifier, imageName, timestamp, uuid } from './formats.ts';
 import { rotationCheck } from './rotation.ts';
 import { sharedSpec } from './spec/cluster.ts';
@@ -26,6 +26,10 @@ export const hostedControlPlaneSpec = object(
     operatorRevision: text(
       'The operator that may change this control plane. Any other only watches it.',
     ).optional(),
+    departure: choice('Stops its pods for a move. While it is Leaving, etcd runs.', [
+      'Leaving',
+      'Detached',
+    ]).optional(),
     autoscaler: flag('Whether the autoscaler runs, because a pool has autoScaling.').optional(),
     cloudController: flag("Whether the platform's cloud controller manager runs.").optional(),
     clusterAPI: flag("Whether Cluster API's manager and the platform's provider run.").optional(),

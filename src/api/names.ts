@@ -79,6 +79,18 @@ export const annotations = {
   delivery: `${group}/delivery`,
   /** The state record that a HostedControlPlane starts from when it is made again. */
   inheritedState: `${group}/inherited-state`,
+  /** On a HostedCluster: "sleep" or "wake", then anything. Each new value is answered once. */
+  sleepRequest: `${group}/sleep-request`,
+  /** On a MachineDeployment: the size that it returns to. */
+  sizeBeforeSleep: `${group}/size-before-sleep`,
+  /** On a HostedCluster: why it must not run here. See halt.ts. */
+  halt: `${group}/halt`,
+  /** On a HostedCluster that is leaving: the management cluster that it goes to, a slash, and an ID. */
+  move: `${group}/move`,
+  /** On a HostedCluster that is being restored: its Machines come from the backup too. */
+  restoresMachines: `${group}/restores-machines`,
+  /** On a Machine: its provider must neither make nor end the machine, even if the object goes. */
+  detached: `${group}/detached`,
 } as const;
 
 /** What the API server asks the tunnel server for in order to reach the audit webhook. No such host can exist. */

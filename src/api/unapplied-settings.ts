@@ -16,9 +16,9 @@ import {
 } from './names.ts';
 import { type NodePool, nodePoolSpec } from './node-pool.ts';
 import { pkiAnnotations } from './pki-settings.ts';
-import { unusableRanges } from './range-sizes.ts';
 import { unappliedPodSettings } from './pod-validation.ts';
 import { disableAutoscalerAnnotation, repairAnnotations } from './pool-management.ts';
+import { unusableRanges } from './range-sizes.ts';
 import { unappliedPublishing } from './unapplied-publishing.ts';
 
 /** By path: either every value is honoured, or only those listed. */
@@ -81,6 +81,9 @@ export const honouredClusterSettings: Honoured = {
   'spec.etcd.managed.storage.type': 'any',
   'spec.etcd.managed.storage.persistentVolume.size': 'any',
   'spec.etcd.managed.storage.persistentVolume.storageClassName': 'any',
+  'spec.etcd.managed.storage.restoreSnapshotURL': 'any',
+  'spec.backup': 'any',
+  'spec.sleep': 'any',
   'spec.pki': 'any',
   'spec.fips': 'any',
   'spec.imagePolicy': 'any',

@@ -1,6 +1,7 @@
+import { isIP } from 'node:net';
 import { InvalidArgumentError, Option } from 'commander';
-import { dnsLabelProblem, dnsSubdomainProblem } from '../api/syntax.ts';
 import { maxNameLength } from '../api/names.ts';
+import { dnsLabelProblem, dnsSubdomainProblem } from '../api/syntax.ts';
 import { durationMs } from '../kube/duration.ts';
 
 /** The flags that every command has. */
@@ -87,4 +88,12 @@ export function namespaceOption(description = 'namespace of the HostedCluster'):
 /** The flags with which a command that we suggest reaches the same cluster. */
 export function clusterFlags({ name, namespace }: { name: string; namespace?: string | undefined }): string {
   return `--name ${name}${namespace === defaultNamespace ? '' : ` --namespace ${namespace}`}`;
+}
+
+/** For a cluster that comes to another management cluster. */
+export function newAddressOption(): Option {
+  return new Option(
+    '--external-api-server-address <host>',
+    "address for services published by NodePort (default: a host name stays, and an IP address becomes a node's)",
+  ).argParser(checkedBy((host) => (isIP(host) ? undefined : dnsSubdomainProblem(host))));
 }

@@ -1,12 +1,14 @@
 import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
-import { nodePools, type NodePool } from '../api/node-pool.ts';
+import { group } from '../api/names.ts';
+import { type NodePool, nodePools } from '../api/node-pool.ts';
 import { apiVersion } from '../api/version.ts';
 import { operatorSelector } from '../install/operator.ts';
 import { Client } from '../kube/client.ts';
 import { keyOf } from '../kube/controller.ts';
-import { isApiError } from '../kube/errors.ts';
+import { tolerating } from '../kube/errors.ts';
 import { loadConnection } from '../kube/kubeconfig.ts';
-import { type Deployment, deployments, type ObjectRef } from '../kube/resources.ts';
+import { crds, type Deployment, deployments, type ObjectRef } from '../kube/resources.ts';
+import { objectPath } from '../kube/wire.ts';
 import type { ConnectionFlags } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
 
@@ -30,16 +32,6 @@ export async function withManagement<T>(
     return await work({ client, signal: interruptSignal() });
   } finally {
     client.close();
-  }
-}
-
-/** Gives undefined when the API server refuses with this status. */
-export async function tolerating<T>(code: number, request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (isApiError(error, code)) return undefined;
-    throw error;
   }
 }
 
@@ -77,4 +69,22 @@ export async function requirePool(
       `the NodePool ${keyOf(ref)} belongs to the cluster ${pool.spec.clusterName}, not to ${clusterName}`,
     );
   return pool;
+}
+
+export async function poolRefs({ client, signal }: Management, cluster: ObjectRef): Promise<ObjectRef[]> {
+  const all = await client.list(nodePools, { namespace: cluster.namespace, signal });
+  return all
+    .filter(({ metadata, spec }) => spec.clusterName === cluster.name && !metadata.deletionTimestamp)
+    .map(({ metadata: { namespace, name } }) => ({ namespace, name }));
+}
+
+/** An earlier release would ignore a request to sleep, restore or move. Those who may not read its CRDs are let through. */
+export async function requireCurrentOperator(management: Management): Promise<void> {
+  await requireInstalled(management);
+  const path = objectPath(crds, { name: `${hostedClusters.plural}.${group}` });
+  const definition = await tolerating(403, management.client.request({ path, signal: management.signal }));
+  if (definition?.includes('"revisionBump"') === false)
+    throw new Error(
+      'the HyperShift in the management cluster is too old for this. Upgrade it with: hypershift install',
+    );
 }

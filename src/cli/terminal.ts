@@ -46,3 +46,8 @@ export function printJson(value: unknown): void {
   );
   process.stdout.write(`${json}\n`);
 }
+
+export function sizeText(bytes: number): string {
+  const step = Math.min(Math.floor(Math.log2(bytes || 1) / 10), 3);
+  return `${(bytes / 1024 ** step).toFixed(step && 1)} ${['B', 'KiB', 'MiB', 'GiB'][step]}`;
+}

@@ -22,9 +22,13 @@ export interface ContainerSpec {
   stopDelaySeconds?: number;
 }
 
+/** Runs to its end before the other containers start. */
+export type InitContainerSpec = Omit<ContainerSpec, 'health' | 'ports' | 'stopDelaySeconds'>;
+
 /** What is particular to a component. `render.ts` adds all that they share. */
 export interface Rendering {
   containers: ContainerSpec[];
+  initContainers?: InitContainerSpec[];
   objects?: KubeObject[];
   /** Where the component counts its own pods. */
   replicas?: number;

@@ -2,15 +2,19 @@
 import type { Container, EnvVar, ResourceRequirements } from 'kubernetes-types/core/v1.d.ts';
 import { flagProblem, mergeArgs } from '../api/extra-args.ts';
 import type { PodSettings, Resources } from '../api/spec/control-plane-pods.ts';
-import { literal, probes, unprivileged } from '../kube/container.ts';
+import { type Health, literal, probes, unprivileged } from '../kube/container.ts';
 import { parseQuantity } from '../kube/quantity.ts';
-import type { ContainerSpec } from './component.ts';
+import type { ContainerSpec, InitContainerSpec } from './component.ts';
 
 // The rest is for what each runtime does not count: code, stacks, buffers and mapped files.
 const goShare = 0.9;
 const nodeShare = 0.7;
 
-export function renderContainer(component: string, spec: ContainerSpec, settings: PodSettings): Container {
+export function renderContainer(
+  component: string,
+  spec: InitContainerSpec & Partial<ContainerSpec>,
+  settings: PodSettings,
+): Container {
   const {
     command,
     env = [],
@@ -32,7 +36,6 @@ export function renderContainer(component: string, spec: ContainerSpec, settings
     containerPort,
     protocol: 'TCP',
   }));
-  const { startupProbe, readinessProbe, livenessProbe } = probes(health);
   return {
     ...rest,
     command: mergeArgs(command, extraArgs.map(literal)),
@@ -46,10 +49,17 @@ export function renderContainer(component: string, spec: ContainerSpec, settings
     resources: requirements(requests, own.resources),
     securityContext: unprivileged(...capabilities),
     terminationMessagePolicy: 'FallbackToLogsOnError',
+    ...(health && tunedProbes(health, settings)),
+    ...(stopDelaySeconds && { lifecycle: { preStop: { sleep: { seconds: stopDelaySeconds } } } }),
+  };
+}
+
+function tunedProbes(health: Health, settings: PodSettings): ReturnType<typeof probes> {
+  const { startupProbe, readinessProbe, livenessProbe } = probes(health);
+  return {
     startupProbe: { ...startupProbe, ...settings.probes?.startup },
     readinessProbe: { ...readinessProbe, ...settings.probes?.readiness },
     livenessProbe: { ...livenessProbe, ...settings.probes?.liveness },
-    ...(stopDelaySeconds && { lifecycle: { preStop: { sleep: { seconds: stopDelaySeconds } } } }),
   };
 }
 

@@ -1,4 +1,5 @@
 // The names and the number of a managed etcd's members.
+import { awaitsSnapshot } from '../api/backup.ts';
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { replicasOf } from './replicas.ts';
@@ -15,6 +16,8 @@ export const invitationName = 'etcd-invitation';
 
 /** etcd is founded at one size, then only grows. */
 export function memberCount(spec: HostedControlPlaneSpec, state: ControlPlaneState): number {
+  // A snapshot is restored to one member, which the others then join.
+  if (awaitsSnapshot(state)) return 1;
   const wanted = replicasOf('etcd', spec, state);
   return state.volumes?.length ? Math.max(wanted, state.volumes.length) : (state.etcdFounders ?? wanted);
 }

@@ -97,6 +97,7 @@ const encryption = {
   epoch: 1,
 };
 const withPortieris = sampleControlPlane({ imagePolicy: { portierisImage: 'example.com/portieris' } });
+const metered = sampleControlPlane({ sleep: { afterIdle: '1h' } });
 
 const variants = {
   compliance: sampleControlPlane(compliance, {
@@ -113,7 +114,7 @@ const onClouds = Object.values(cloudControlPlanes());
 const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
 const containersOf = (component) =>
   [
-    ...(commonComponents.includes(component) ? [...Object.values(variants), withPortieris] : []),
+    ...(commonComponents.includes(component) ? [...Object.values(variants), withPortieris, metered] : []),
     ...onClouds.filter(({ spec, state }) => componentsOf(spec, state).includes(component)),
   ].flatMap((each) => render(component, each).workload.spec.template.spec.containers);
 

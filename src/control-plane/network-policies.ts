@@ -1,13 +1,13 @@
 // Who may connect to a control plane's pods, and where they may connect. Whatever is not here is denied.
+import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import type {
   NetworkPolicyPeer,
   NetworkPolicyPort,
   NetworkPolicySpec,
 } from 'kubernetes-types/networking/v1.d.ts';
-import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { familyOf } from '../api/addresses.ts';
 import { labels, sharedRouterNamespace } from '../api/names.ts';
-import { exposureOf, servicesOf, type ServiceName } from '../api/publishing.ts';
+import { exposureOf, type ServiceName, servicesOf } from '../api/publishing.ts';
 import { metadataRanges } from '../kube/dialler.ts';
 import { manifest, networkPolicies, type NetworkPolicy } from '../kube/resources.ts';
 import { routerPorts } from '../router/haproxy-config.ts';
@@ -21,7 +21,7 @@ export function tcp(...ports: number[]): NetworkPolicyPort[] {
   return [...new Set(ports)].map((port) => ({ protocol: 'TCP', port }));
 }
 
-function podsOf(component: string): LabelSelector {
+export function podsOf(component: string): LabelSelector {
   return { matchLabels: { [labels.component]: component } };
 }
 

@@ -1,5 +1,7 @@
-import { annotations, labels, managedBy } from '../api/names.ts';
-import type { KubeObject } from '../kube/resources.ts';
+import type { HostedCluster } from '../api/hosted-cluster.ts';
+import { annotations, controlPlaneNamespace, labels, managedBy } from '../api/names.ts';
+import { keyOf } from '../kube/controller.ts';
+import { type KubeObject, manifest, type Namespace, namespaces } from '../kube/resources.ts';
 
 /** A cluster's identity, and the namespace in which its object is to be made. */
 export interface Owner {
@@ -38,4 +40,21 @@ export function isOwnedBy(owner: Owner, { metadata }: KubeObject): boolean {
     metadata.labels?.[labels.clusterID] === owner.clusterID &&
     metadata.annotations?.[annotations.cluster] === owner.cluster
   );
+}
+
+export function clusterOwner({ metadata, spec }: HostedCluster): Owner {
+  return { cluster: keyOf(metadata), clusterID: spec.clusterID ?? '' };
+}
+
+/** The owner of what is in a cluster's control-plane namespace. */
+export function ownerIn(cluster: HostedCluster): Required<Owner> {
+  return { ...clusterOwner(cluster), namespace: controlPlaneNamespace(cluster.metadata) };
+}
+
+export function namespaceFor(cluster: HostedCluster): Namespace {
+  const metadata = {
+    name: controlPlaneNamespace(cluster.metadata),
+    labels: { [labels.controlPlane]: 'true', 'pod-security.kubernetes.io/enforce': 'restricted' },
+  };
+  return ownedBy(clusterOwner(cluster), manifest(namespaces, { metadata }));
 }

@@ -1,5 +1,5 @@
 // The Services and OpenShift Routes that publish a control plane.
-import { canonicalCIDR, familyOf, type Family } from '../api/addresses.ts';
+import { canonicalCIDR, type Family, familyOf } from '../api/addresses.ts';
 import { labels } from '../api/names.ts';
 import {
   endpointAccessOf,
@@ -7,20 +7,20 @@ import {
   hostnameOf,
   isPrivate,
   privateNameOf,
-  servicesOf,
-  strategyOf,
   type PublishingSpec,
   type ServiceName,
+  servicesOf,
+  strategyOf,
 } from '../api/publishing.ts';
-import { manifest, resource, services, type KubeObject, type Service } from '../kube/resources.ts';
+import { type KubeObject, manifest, resource, type Service, services } from '../kube/resources.ts';
 import type { Listener } from '../router/table.ts';
 import {
   allowedSources,
+  type Publication,
   publishedServices,
   routedBy,
   routerPort,
   routerServices,
-  type Publication,
 } from './publishing.ts';
 
 export interface Route extends KubeObject {
@@ -31,7 +31,7 @@ export interface Route extends KubeObject {
 }
 export const routes = resource<Route>('route.openshift.io/v1', 'Route', 'routes');
 
-const dnsAnnotations = {
+export const dnsAnnotations = {
   hostname: 'external-dns.alpha.kubernetes.io/hostname',
   target: 'external-dns.alpha.kubernetes.io/target',
 };

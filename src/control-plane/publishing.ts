@@ -98,7 +98,7 @@ export function endpointsOf(publication: Publication): Endpoints | undefined {
   );
 }
 
-function endpointOf({ name, spec, state }: Publication, service: ServiceName): Endpoint | undefined {
+export function endpointOf({ name, spec, state }: Publication, service: ServiceName): Endpoint | undefined {
   if (!servicesOf(spec).includes(service)) return undefined;
   const { addresses = {}, nodePorts = {}, router } = state;
   const own = publishedServices[service];

@@ -1,4 +1,4 @@
-import type { PodSecurityContext, PodTemplateSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
+import type { Container, PodSecurityContext, PodTemplateSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
 import { restartAnnotation } from '../api/annotation-settings.ts';
 import { annotations, labels, managedBy } from '../api/names.ts';
 import { hasSuppliedCertificates } from '../api/pki-settings.ts';
@@ -9,19 +9,19 @@ import { contentHash } from '../kube/content-hash.ts';
 import { fipsEnv } from '../kube/fips.ts';
 import {
   configMaps,
+  type Deployment,
   deployments,
   isKind,
+  type KubeObject,
   manifest,
   podDisruptionBudgets,
   secrets,
-  statefulSets,
-  type Deployment,
-  type KubeObject,
   type StatefulSet,
+  statefulSets,
 } from '../kube/resources.ts';
-import type { Component, Rendering } from './component.ts';
+import type { Component, InitContainerSpec, Rendering } from './component.ts';
 import { renderContainer } from './container.ts';
-import { pullSecretName, type ControlPlane } from './control-plane.ts';
+import { type ControlPlane, pullSecretName } from './control-plane.ts';
 import type { FindSecret } from './keys.ts';
 import type { Mount } from './mounts.ts';
 import { egressPolicies } from './network-policies.ts';
@@ -99,15 +99,21 @@ function podTemplate(
   controlPlane: ControlPlane,
   findSecret: FindSecret,
 ): PodTemplateSpec {
-  const mounts = [
-    ...new Map(rendering.containers.flatMap((each) => each.mounts).map((each) => [each.name, each])).values(),
-  ];
+  const { containers, initContainers = [] } = rendering;
+  const allMounts = [...containers, ...initContainers].flatMap((each) => each.mounts);
+  const mounts = [...new Map(allMounts.map((each) => [each.name, each])).values()];
   const config = mounts
     .filter(({ onlyAtStart }) => !onlyAtStart)
     .map((mount) => mountedData(mount, rendering, findSecret));
   const { namespace, spec, state } = controlPlane;
   const settings = settingsFor(name, spec);
   const restartDate = spec.controlPlane?.restartDate;
+  const render = (each: InitContainerSpec): Container =>
+    renderContainer(
+      name,
+      spec.fips ? { ...each, env: [...(each.env ?? []), ...fipsEnv(each.command)] } : each,
+      settings,
+    );
   return {
     metadata: {
       labels: {
@@ -133,13 +139,8 @@ function podTemplate(
       enableServiceLinks: false,
       imagePullSecrets: [{ name: pullSecretName }],
       securityContext: securityContext(controlPlane, settings),
-      containers: rendering.containers.map((each) =>
-        renderContainer(
-          name,
-          spec.fips ? { ...each, env: [...(each.env ?? []), ...fipsEnv(each.command)] } : each,
-          settings,
-        ),
-      ),
+      ...(initContainers.length > 0 && { initContainers: initContainers.map(render) }),
+      containers: containers.map(render),
       volumes: mounts
         .filter(({ source }) => source)
         .map((mount) => volumeOf(mount, hasSuppliedCertificates(spec) ? findSecret : undefined)),

@@ -15,3 +15,8 @@ export async function allMachines(
   if ('error' in watched) throw new Error(`cannot watch the Machines of Cluster API: ${watched.error}`);
   return clusterApi.machinesIn(namespace);
 }
+
+/** The same, as far as the caches know. */
+export function allMachinesIn({ caches, clusterApi }: Context, namespace: string): PoolMachine[] {
+  return [...caches.machines.list(namespace), ...clusterApi.machinesIn(namespace)];
+}

@@ -1,11 +1,12 @@
 import type { EndpointSlice } from 'kubernetes-types/discovery/v1.d.ts';
-import { hostedClusters, type HostedCluster } from '../api/hosted-cluster.ts';
-import { hostedControlPlanes, type HostedControlPlane } from '../api/hosted-control-plane.ts';
-import { machines, type Machine } from '../api/machine.ts';
+import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
+import { type HostedControlPlane, hostedControlPlanes } from '../api/hosted-control-plane.ts';
+import { type Machine, machines } from '../api/machine.ts';
 import { labels, managedBy } from '../api/names.ts';
-import { nodeGroups, type NodeGroup } from '../api/node-group.ts';
-import { nodePools, type NodePool } from '../api/node-pool.ts';
-import { routes, type Route } from '../control-plane/published-objects.ts';
+import { type NodeGroup, nodeGroups } from '../api/node-group.ts';
+import { type NodePool, nodePools } from '../api/node-pool.ts';
+import { allEntrances, serviceNameLabel } from '../control-plane/activator.ts';
+import { type Route, routes } from '../control-plane/published-objects.ts';
 import { priorityClassKind } from '../install/priority-classes.ts';
 import type { Cache } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
@@ -38,6 +39,8 @@ export interface Caches {
   routes?: Informer<Route>;
   /** What stands behind the management cluster's `kubernetes` Service. */
   apiEndpoints: Informer<kinds.Stored<EndpointSlice>>;
+  /** What stands behind the Services through which clients reach hosted API servers. */
+  entrances: Informer<kinds.Stored<EndpointSlice>>;
   claims: Informer<kinds.PersistentVolumeClaim>;
   pods: Informer<kinds.Pod>;
   nodes: Informer<kinds.Node>;
@@ -82,6 +85,12 @@ export async function startCaches(client: Client, log: Logger, signal: AbortSign
       namespace: 'default',
       fieldSelector: 'metadata.name=kubernetes',
     }),
+    // Kubernetes gives a Service's slices its labels.
+    entrances: new Informer(client, kinds.endpointSlices, {
+      log,
+      signal,
+      labelSelector: `${labels.managedBy}=${managedBy},${serviceNameLabel} in (${allEntrances.join(',')})`,
+    }),
     nodes: new Informer(client, kinds.nodes, { log, signal, transform: schedulingFacts }),
     priorityClasses: new Informer<kinds.KubeObject>(client, priorityClassKind, { log, signal }),
     claims: ours(kinds.persistentVolumeClaims),
@@ -106,6 +115,7 @@ export function appliedCaches(caches: Caches): Cache[] {
     caches.budgets,
     caches.nodeGroups,
     caches.networkPolicies,
+    caches.entrances,
     ...(caches.routes ? [caches.routes] : []),
   ];
 }

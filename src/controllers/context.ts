@@ -7,6 +7,7 @@ import type { Caches } from './caches.ts';
 import type { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Guests } from './guest/guests.ts';
 import type { Releases, ReleaseSettings } from './release/releases.ts';
+import type { ActivatorLink } from './sleep/link.ts';
 import type { UserObjects } from './user-objects.ts';
 
 export interface Settings extends ReleaseSettings {
@@ -32,6 +33,7 @@ export interface Settings extends ReleaseSettings {
 export interface Context extends Settings {
   signal: AbortSignal;
   caches: Caches;
+  activator: ActivatorLink;
   applier: Applier;
   clusterApi: ClusterApiWatches;
   events: EventRecorder;

@@ -2,18 +2,15 @@
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import type { Machine } from '../api/machine.ts';
-import { annotations, controlPlaneNamespace } from '../api/names.ts';
+import { annotations, controlPlaneNamespace, labels } from '../api/names.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { ownerOf } from '../control-plane/control-plane.ts';
 import { checkedSuffix, type FindSecret } from '../control-plane/keys.ts';
-import { isOwnedBy, type Owner } from '../control-plane/ownership.ts';
-import { keyOf, refOf } from '../kube/controller.ts';
-import type { KubeObject, ObjectRef } from '../kube/resources.ts';
+import { clusterOwner, isOwnedBy } from '../control-plane/ownership.ts';
+import { refOf } from '../kube/controller.ts';
+import { isFinished } from '../kube/readiness.ts';
+import type { Deployment, KubeObject, ObjectRef, Pod, StatefulSet } from '../kube/resources.ts';
 import type { Caches } from './caches.ts';
-
-export function clusterOwner({ metadata, spec }: HostedCluster): Owner {
-  return { cluster: keyOf(metadata), clusterID: spec.clusterID ?? '' };
-}
 
 /** The key of the HostedCluster that an object is marked for. */
 export function clusterKeyOf({ metadata }: KubeObject): string | undefined {
@@ -68,4 +65,23 @@ export function poolsIn(caches: Caches, name = ''): NodePool[] {
 /** Sorts objects from the oldest, and no two alike. */
 export function seniority({ metadata }: KubeObject): string {
   return `${metadata.creationTimestamp} ${metadata.uid}`;
+}
+
+export function clusterOfObject(caches: Caches, object: KubeObject): HostedCluster | undefined {
+  return caches.clusters.get(refOf(clusterKeyOf(object) ?? ''));
+}
+
+/** Those of a component that run or may yet, stopping ones included. */
+export function podsIn(caches: Caches, namespace: string | undefined, component: string): Pod[] {
+  return caches.pods
+    .list(namespace)
+    .filter((pod) => pod.metadata.labels?.[labels.component] === component && !isFinished(pod));
+}
+
+export function workloadIn(
+  caches: Caches,
+  namespace: string | undefined,
+  name: string,
+): Deployment | StatefulSet | undefined {
+  return caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
 }

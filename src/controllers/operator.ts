@@ -2,6 +2,7 @@ import { Applier } from '../kube/applier.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { hasFipsProvider } from '../kube/fips.ts';
 import { awsOnDemand } from './aws/on-demand.ts';
+import { backupController } from './backup/controller.ts';
 import { appliedCaches, startCaches } from './caches.ts';
 import { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Context, Settings } from './context.ts';
@@ -25,6 +26,9 @@ import { poolNodesController } from './pool-nodes/controller.ts';
 import { Releases } from './release/releases.ts';
 import { rotationController } from './rotation/controller.ts';
 import { routerController } from './router/controller.ts';
+import { activatorController } from './sleep/activator-controller.ts';
+import { sleepController } from './sleep/controller.ts';
+import { ActivatorLink } from './sleep/link.ts';
 import { UserObjects } from './user-objects.ts';
 
 const controllers = [
@@ -32,6 +36,9 @@ const controllers = [
   hostedControlPlaneController,
   routerController,
   etcdController,
+  sleepController,
+  activatorController,
+  backupController,
   guestConfigController,
   clusterConfigController,
   addonsController,
@@ -67,6 +74,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     signal,
     caches,
     applier,
+    activator: new ActivatorLink(caches, signal),
     releases: await Releases.start({ ...settings, caches, applier, signal }),
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),

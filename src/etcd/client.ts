@@ -1,10 +1,12 @@
 // The calls that the operator makes. Field numbers are those of etcd's api/etcdserverpb/rpc.proto.
+import type { Duplex } from 'node:stream';
 import { hostPort } from '../api/addresses.ts';
 import type { Dialler } from '../kube/dialler.ts';
-import { openTcp, startTls, type Endpoint } from '../kube/transport/sockets.ts';
+import { type Endpoint, openTcp, startTls } from '../kube/transport/sockets.ts';
 import { withDeadline } from '../kube/waiting.ts';
 import { Channel } from './grpc.ts';
 import type { Fields, Message } from './protobuf.ts';
+import { checkedSnapshot } from './snapshot.ts';
 
 /** Certificates and keys are PEM text. */
 export interface Target extends Endpoint {
@@ -12,6 +14,8 @@ export interface Target extends Endpoint {
   /** The name in its certificate, if that is not `host`. */
   serverName?: string;
   dialler?: Dialler;
+  /** Opens the connection, where `host` cannot be dialled. */
+  connect?: (signal: AbortSignal) => Promise<Duplex>;
 }
 
 export interface Member {
@@ -47,18 +51,37 @@ export function withEtcd<T>(
   work: (etcd: EtcdClient) => Promise<T>,
 ): Promise<T> {
   return withDeadline({ ms, message: `no answer within ${ms / 1000} s`, signal: outer }, async (signal) => {
-    const { host, port, serverName = host, tls, dialler } = target;
-    const socket = await openTcp(target, signal, dialler);
-    // Like the API server, trust an intermediate authority without its root.
-    const options = { ...tls, ALPNProtocols: ['h2'], allowPartialTrustChain: true };
-    const secure = await startTls(socket, serverName, options, signal);
-    const channel = new Channel(hostPort(host, port), secure);
+    const channel = await openChannel(target, signal);
     try {
       return await work(new EtcdClient(channel, signal));
     } finally {
       channel.close();
     }
   });
+}
+
+/** A member's data as it is when the first piece is asked for. It throws at its end unless it is whole. */
+export async function* snapshotOf(target: Target, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const deadline = { ms: 30_000, message: 'no connection within 30 s', signal };
+  const channel = await withDeadline(deadline, (bounded) => openChannel(target, bounded));
+  async function* blobs(): AsyncGenerator<Buffer> {
+    for await (const reply of channel.stream('/etcdserverpb.Maintenance/Snapshot', {}, signal))
+      yield reply.bytes(3);
+  }
+  try {
+    yield* checkedSnapshot(blobs());
+  } finally {
+    channel.close();
+  }
+}
+
+async function openChannel(target: Target, signal: AbortSignal): Promise<Channel> {
+  const { host, port, serverName = host, tls, dialler, connect } = target;
+  const socket = await (connect?.(signal) ?? openTcp(target, signal, dialler));
+  // Like the API server, trust an intermediate authority without its root.
+  const options = { ...tls, ALPNProtocols: ['h2'], allowPartialTrustChain: true };
+  const secure = await startTls(socket, serverName, options, signal);
+  return new Channel(hostPort(host, port), secure);
 }
 
 export class EtcdClient {

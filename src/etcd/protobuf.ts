@@ -60,6 +60,10 @@ export class Message {
     return this.#buffers(number).map((value) => value.toString());
   }
 
+  bytes(number: number): Buffer {
+    return this.#buffers(number).at(-1) ?? Buffer.alloc(0);
+  }
+
   messages(number: number): Message[] {
     return this.#buffers(number).map((value) => new Message(value));
   }

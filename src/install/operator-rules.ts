@@ -78,13 +78,10 @@ export const operatorClusterRules: PolicyRule[] = [
   { apiGroups: ['route.openshift.io'], resources: ['routes'], verbs: manage },
   // OpenShift asks for this before it lets a Route choose or change its host.
   { apiGroups: ['route.openshift.io'], resources: ['routes/custom-host'], verbs: ['create', 'update'] },
-  // A list or a watch is allowed only with the field selector metadata.name=kubernetes.
-  {
-    apiGroups: ['discovery.k8s.io'],
-    resources: ['endpointslices'],
-    resourceNames: ['kubernetes'],
-    verbs: read,
-  },
+  // They lead a sleeping cluster's Services to the activator.
+  { apiGroups: ['discovery.k8s.io'], resources: ['endpointslices'], verbs: manage },
+  // OpenShift asks for this where the address is a pod's.
+  { apiGroups: ['discovery.k8s.io'], resources: ['endpointslices/restricted'], verbs: ['create'] },
 ];
 
 export const operatorNamespaceRules: PolicyRule[] = [

@@ -2,7 +2,7 @@
 import type { Connection } from './connection.ts';
 import { isApiError } from './errors.ts';
 import type { KubeObject, ObjectRef, Resource } from './resources.ts';
-import { Transport, type Call, type TransportOptions } from './transport/transport.ts';
+import { type Call, type Handshake, Transport, type TransportOptions } from './transport/transport.ts';
 import * as wire from './wire.ts';
 
 interface CallOptions {
@@ -187,6 +187,10 @@ export class Client {
   /** Calls any path, and returns the reply as text. */
   request(call: Omit<Call, 'action'>): Promise<string> {
     return this.#transport.text({ ...call, action: `${call.method ?? 'GET'} ${call.path}` });
+  }
+
+  upgrade<T>(call: Call, handshake: Handshake<T>): Promise<T> {
+    return this.#transport.upgrade(call, handshake);
   }
 
   /** Fails whatever is in flight, and every later call. */

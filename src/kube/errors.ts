@@ -29,3 +29,13 @@ export function messageOf(error: unknown): string {
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** Gives undefined when the API server refuses with this status. */
+export async function tolerating<T>(code: number, request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (isApiError(error, code)) return undefined;
+    throw error;
+  }
+}

@@ -8,6 +8,12 @@ const causes: Record<string, string> = {
   EACCES: 'permission denied',
 };
 
+export function unreadable(path: string, error: unknown): Error {
+  return new Error(`cannot read ${path}: ${causes[errorCode(error) ?? ''] ?? messageOf(error)}`, {
+    cause: error,
+  });
+}
+
 /** Drops a byte order mark and makes every line end with LF. */
 export function cleanText(text: string): string {
   return text.replace(/^\uFEFF+/, '').replaceAll(/\r\r\n|\r\n?/g, '\n');
@@ -28,8 +34,7 @@ export async function readTextFile(path: string, maxBytes: number = 16 * 1024 * 
     // A stream, because a pipe such as <(command) has no size to check beforehand.
     for await (const chunk of createReadStream(path, { end: maxBytes })) chunks.push(chunk);
   } catch (error) {
-    const cause = causes[errorCode(error) ?? ''] ?? messageOf(error);
-    throw new Error(`cannot read ${path}: ${cause}`, { cause: error });
+    throw unreadable(path, error);
   }
   const bytes = Buffer.concat(chunks);
   if (bytes.length > maxBytes) throw new Error(`cannot read ${path}: it is larger than ${maxBytes} bytes`);

@@ -1,7 +1,7 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { formatReference, isRepositoryPrefix, tryReference } from '../oci/reference.ts';
 import { replaceImages } from './manifest-images.ts';
-import { ownComponent, type Release } from './releases.ts';
+import { ownComponent, type Release, restoreImages } from './releases.ts';
 
 /** One entry of the operator's `--registry-overrides`. */
 export interface RegistryOverride {
@@ -63,7 +63,11 @@ export function rewriteImages(
 ): { release: Release; ownImage: string } {
   const locate = (image: string): string =>
     locationsOf(image, { registryOverrides, imageContentSources: spec.imageContentSources })[0];
-  const chosen = { ...release.images, ...spec.controlPlane?.images };
+  const chosen: Release['images'] = {
+    ...restoreImages(release),
+    ...release.images,
+    ...spec.controlPlane?.images,
+  };
   const images = { ...chosen };
   for (const [component, image] of Object.entries(chosen)) images[component] = locate(image);
 
@@ -86,7 +90,9 @@ export function rewriteImages(
 
 /** The components that a spec names an image for, and that nothing runs. */
 export function strayImages(release: Release, chosen: Record<string, string> = {}): string[] {
-  return Object.keys(chosen).filter((name) => name !== ownComponent && !Object.hasOwn(release.images, name));
+  return Object.keys(chosen).filter(
+    (name) => name !== ownComponent && name !== 'etcdutl' && !Object.hasOwn(release.images, name),
+  );
 }
 
 /** The image under each mirror of the source that matches most of its name. */

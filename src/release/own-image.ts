@@ -21,7 +21,10 @@ export type Program =
   | 'node-updater'
   | 'oauth-server'
   | 'image-policy'
-  | 'kms-plugin';
+  | 'kms-plugin'
+  | 'activator'
+  | 'usage-meter'
+  | 'snapshot-receiver';
 
 export function programCommand(program: Program): string[] {
   return ['node', `${programFolder}/${program}.mjs`];

@@ -94,6 +94,8 @@ function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release 
     version,
     images: {
       etcd: `registry.k8s.io/etcd:${tags.etcd}`,
+      // Kubernetes' own build of etcd leaves this program out.
+      etcdutl: `registry.k8s.io/etcd:v${tags.etcd.replace(/-\d+$/, '')}`,
       'kube-apiserver': official('kube-apiserver'),
       'kube-controller-manager': official('kube-controller-manager'),
       'kube-scheduler': official('kube-scheduler'),
@@ -150,4 +152,10 @@ export function resolveRelease(image: string): Release {
   const release = findRelease(image);
   if (!release) throw new Error(unknownReleaseMessage(image));
   return release;
+}
+
+/** For a release that has no `etcdutl` of its own. */
+export function restoreImages({ version }: Release): Record<string, string> {
+  const alike = releases.find((each) => minorOf(each.version) === minorOf(version));
+  return alike ? { etcdutl: imageOf(alike, 'etcdutl') } : {};
 }

@@ -11,6 +11,8 @@ const recordSchema = z.object({
   namespace: z.string(),
   name: z.string(),
   address: z.ipv4(),
+  /** Its cluster has moved away, so it outlives its Machine. */
+  detached: z.boolean().optional(),
 });
 
 /** A machine that exists on disk, whether or not its Machine still does. */

@@ -30,7 +30,9 @@ const restActions: Record<string, [RegExp, string][]> = {
     [/^DELETE .*\/hostedzone/, 'DeleteHostedZone'],
   ],
   s3: [
-    [/^PUT \/[^/?]+\/[^?]/, 'PutObject'],
+    [/^DELETE .*[?&]uploadId=/, 'AbortMultipartUpload'],
+    [/^GET .*[?&]list-type=/, 'ListBucket'],
+    [/^(PUT|POST) \/[^/?]+\/[^?]/, 'PutObject'],
     [/^(GET|HEAD) \/[^/?]+\/[^?]/, 'GetObject'],
     [/^DELETE \/[^/?]+\/[^?]/, 'DeleteObject'],
     [/^PUT \/[^/?]+\/?$/, 'CreateBucket'],

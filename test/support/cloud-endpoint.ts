@@ -2,13 +2,15 @@ import { once } from 'node:events';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { createSigner, issueCertificate } from '../../src/pki/certificates.ts';
 
 export interface Answer {
   status: number;
   headers?: OutgoingHttpHeaders;
   body: string;
+  /** Sent in place of `body`, which cannot hold all bytes. */
+  bytes?: Buffer;
 }
 
 export interface CloudEndpoint {
@@ -23,18 +25,24 @@ export interface CloudEndpoint {
 /** An HTTPS server with an authority of its own, on loopback. `host` is the address at which its clients see it. */
 export async function startCloudEndpoint(
   host: string,
-  answer: (request: IncomingMessage, body: string) => Answer | Promise<Answer>,
+  answer: (request: IncomingMessage, body: string, bytes: Buffer) => Answer | Promise<Answer>,
 ): Promise<CloudEndpoint> {
   // Each has its own name, or a client that trusts two would try only the first.
   const signer = await createSigner(`cloud-${crypto.randomUUID()}`);
-  const serving = await issueCertificate(signer, { commonName: 'cloud', hosts: [host], usages: ['server'] });
+  const serving = await issueCertificate(signer, {
+    commonName: 'cloud',
+    hosts: [host, '127.0.0.1'],
+    usages: ['server'],
+  });
   const server = createServer(serving, (request, response) => {
-    text(request)
-      .then((body): Answer | Promise<Answer> =>
-        endpoint.outage ? { status: 503, body: '<h1>Down for maintenance</h1>' } : answer(request, body),
+    buffer(request)
+      .then((bytes): Answer | Promise<Answer> =>
+        endpoint.outage
+          ? { status: 503, body: '<h1>Down for maintenance</h1>' }
+          : answer(request, bytes.toString(), bytes),
       )
       .then(
-        ({ status, headers, body }) => response.writeHead(status, headers).end(body),
+        ({ status, headers, body, bytes }) => response.writeHead(status, headers).end(bytes ?? body),
         () => response.destroy(),
       );
   });

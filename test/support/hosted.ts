@@ -8,7 +8,7 @@ import { machines, type Machine } from '../../src/api/machine.ts';
 import { controlPlaneNamespace } from '../../src/api/names.ts';
 import { Client } from '../../src/kube/client.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
-import { namespaces, secrets, type KubeObject } from '../../src/kube/resources.ts';
+import { namespaces, secrets, type KubeObject, events } from '../../src/kube/resources.ts';
 import { secretValue } from '../../src/kube/secret-data.ts';
 import { readMachineRecords } from '../../src/sandbox/machine-records.ts';
 import { untilCondition } from './conditions.ts';
@@ -105,6 +105,27 @@ export class Hosted {
   async saveKubeconfig(): Promise<void> {
     const text = await this.sandbox.hypershift(['create', 'kubeconfig', `--name=${this.name}`]);
     await writeFile(this.kubeconfig, await this.sandbox.resolved(text));
+  }
+
+  /** A command of the CLI about this cluster. */
+  hypershift(...args: string[]): Promise<string> {
+    return this.sandbox.hypershift([...args, `--name=${this.name}`]);
+  }
+
+  async sleep(): Promise<void> {
+    await this.hypershift('sleep', 'cluster', '--wait', '--timeout=3m');
+    await this.untilNoPods();
+  }
+
+  untilNoPods(): Promise<void> {
+    return eventually(async () => expect(await this.controlPlaneKubectl('get', 'pods', '-o=name')).toBe(''));
+  }
+
+  /** How often it has had an Event with this reason. */
+  async countOf(reason: string): Promise<number> {
+    const fieldSelector = `involvedObject.uid=${(await this.object()).metadata.uid},reason=${reason}`;
+    const all = await (await this.management()).list(events, { namespace: 'clusters', fieldSelector });
+    return all.reduce((sum, { count = 1 }) => sum + count, 0);
   }
 
   async destroy(): Promise<void> {

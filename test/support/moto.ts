@@ -74,7 +74,7 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
   }
 
   const sessions = new Map<string, string>();
-  const endpoint = await startCloudEndpoint(host, async (request, body) => {
+  const endpoint = await startCloudEndpoint(host, async (request, body, bytes) => {
     const call = callOf(request, body, sessions);
     moto.calls.push(call);
     if (call.caller === wrongAccessKey) return unknownKey(call);
@@ -82,17 +82,23 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
     if (moto.notesTags && /^ec2:(?!Describe)/.test(call.action)) call.resourceTags = await tagsNamedIn(call);
     const forward = async (): Promise<Answer> => {
       const headers = Object.entries(request.headers)
-        .filter(([name]) => /^(authorization|cache-control|content-type|if-|x-amz-)/.test(name))
+        .filter(([name]) => /^(authorization|cache-control|content-(md5|type)|if-|range|x-amz-)/.test(name))
         .map(([name, value]) => [name, String(value)]);
       const reply = await fetch(origin + call.path, {
         method: request.method,
         headers,
-        body: body || undefined,
+        body: body ? bytes : undefined,
       });
-      const text = await reply.text();
+      const answer = Buffer.from(await reply.arrayBuffer());
+      const text = answer.toString();
       const key = call.params.RoleArn && /<AccessKeyId>(\w+)/.exec(text)?.[1];
       if (key) sessions.set(key, call.params.RoleArn);
-      return { status: reply.status, headers: Object.fromEntries(reply.headers), body: text };
+      return {
+        status: reply.status,
+        headers: Object.fromEntries(reply.headers),
+        body: text,
+        ...(request.headers.range && { bytes: answer }),
+      };
     };
     return moto.intercept ? moto.intercept(call, forward) : forward();
   });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { Resolver } from 'node:dns/promises';
-import { appendFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathIn } from '../../src/sandbox/layout.ts';
 import { run, systemPath, type Argv } from '../../src/sandbox/linux/run.ts';
@@ -98,7 +98,11 @@ export class Sandbox {
 
   /** Gives nodes and machines, and so their clusters' DNS, a name that lies outside any cluster. */
   addOutsideName(name: string, address: string): void {
-    appendFileSync(pathIn(this.home, 'hosts'), `${address} ${name}\n`);
+    const path = pathIn(this.home, 'hosts');
+    const others = readFileSync(path, 'utf8')
+      .split('\n')
+      .filter((line) => line && !line.endsWith(` ${name}`));
+    writeFileSync(path, [...others, `${address} ${name}\n`].join('\n'));
   }
 
   /** The address that the sandbox's DNS has for a name, once it has one. */

@@ -7,7 +7,7 @@ const timeZone = text('The IANA time zone of the schedule. In effect UTC.').opti
 export const backup = object('Scheduled, encrypted backups of etcd, the keys and the specs.', {
   schedule: text('When to back up, as a cron expression.').min(1),
   timeZone,
-  retention: integer('How many backups to keep.', 1).optional(),
+  retention: integer('How many scheduled backups to keep. Unset keeps all.', 1).optional(),
   encryptionKey: reference('A Secret whose entry "key" encrypts the backups. Keep a copy elsewhere.'),
   s3: object('The S3-compatible storage to write to.', {
     bucket: text('The name of the bucket.').min(1),
@@ -19,7 +19,7 @@ export const backup = object('Scheduled, encrypted backups of etcd, the keys and
 });
 
 export const sleep = options('When the cluster gives up its pods and machines. Data and addresses stay.', {
-  asleep: flag('Puts the cluster to sleep now.'),
+  asleep: flag('Puts the cluster to sleep now, and again after each use.'),
   afterIdle: duration('Sleep once nobody has used the API for this long.'),
   evictWorkloads: flag("Lets idle sleep remove machines that are running users' pods."),
   schedules: list(

@@ -1,7 +1,8 @@
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { tolerating } from '../../kube/errors.ts';
 import type { ObjectRef } from '../../kube/resources.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 
 /** Another cluster whose resources in AWS have the same tag, as far as the user may see. */
 export async function clusterSharing(

@@ -2,6 +2,7 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { cleanUpCloudAnnotation } from '../../api/names.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { tolerating } from '../../kube/errors.ts';
 import { secrets } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
@@ -10,7 +11,7 @@ import { accountOf } from '../../platforms/aws/iam/caller.ts';
 import { destroyIam } from '../../platforms/aws/iam/destroy.ts';
 import { destroyInfra } from '../../platforms/aws/infra/destroy.ts';
 import type { DestroyFlags, Teardown } from '../destroy/options.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
 import { openAccount } from './account.ts';
 import { clusterSharing } from './sharing.ts';

@@ -1,9 +1,10 @@
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { tolerating } from '../../kube/errors.ts';
 import { type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 import { belongsTo, isMarkedFor } from '../marks.ts';
 
 export function cannotCreate({ metadata }: KubeObject, cause: string, fix: string): Error {

@@ -34,6 +34,7 @@ import {
   type Management,
 } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
+import { asPerson, waking } from '../waking.ts';
 import { entryOf } from './kubeconfig.ts';
 import type { JoinFlags } from './options.ts';
 import { warnOfMissingMachineNetwork } from './warnings.ts';
@@ -83,9 +84,11 @@ export function createJoinCommand(flags: JoinFlags): Promise<void> {
         ),
       },
     );
-    const guest = new Client(await entryOf(management, cluster), { fieldManager: 'hypershift-cli' });
-    await prepare(guest, [...kubeadmObjects(input), secret], token, management.signal).finally(() =>
-      guest.close(),
+    const guest = new Client(asPerson(await entryOf(management, cluster)), {
+      fieldManager: 'hypershift-cli',
+    });
+    await waking(() => prepare(guest, [...kubeadmObjects(input), secret], token, management.signal)).finally(
+      () => guest.close(),
     );
     const pin = publicKeyPin(input.apiServerCA);
     print(

@@ -1,7 +1,8 @@
 import { isIPv4 } from 'node:net';
+import { tolerating } from '../../kube/errors.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { nodes } from '../../kube/resources.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 
 /** An address of a Ready management node, for publishing by NodePort. */
 export async function managementNodeAddress({ client, signal }: Management): Promise<string> {

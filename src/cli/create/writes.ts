@@ -1,9 +1,9 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { encryptionKeyName } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
-import { isApiError } from '../../kube/errors.ts';
+import { isApiError, tolerating } from '../../kube/errors.ts';
 import { configMaps, type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
-import { type Management, tolerating } from '../management-cluster.ts';
+import type { Management } from '../management-cluster.ts';
 import type { ClusterObjects } from './cluster-objects.ts';
 import { isLeftOver, refuseTakenNames } from './conflicts.ts';
 import { blamingFlags, type FlagsByPath } from './refusal.ts';

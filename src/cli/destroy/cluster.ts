@@ -1,16 +1,17 @@
 import { findCondition } from '../../api/conditions.ts';
+import { sharesCloud } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { group } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { messageOf } from '../../kube/errors.ts';
+import { messageOf, tolerating } from '../../kube/errors.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { configMaps, type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags, type Duration } from '../flags.ts';
-import { type Management, tolerating, withManagement } from '../management-cluster.ts';
+import { type Management, withManagement } from '../management-cluster.ts';
 import { isMarkedFor, markSelector } from '../marks.ts';
-import { print } from '../terminal.ts';
+import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import type { DestroyFlags, Teardown } from './options.ts';
 
@@ -26,8 +27,9 @@ export async function destroyCluster(platform: string | undefined, flags: Destro
       refuseOtherPlatform(cluster, platform);
       refuseDeployed(cluster);
     }
+    if (cluster?.spec.platform.aws && sharesCloud(cluster)) spareCloud(flags);
     const teardown =
-      cluster?.spec.platform.aws || (!cluster && flags.infraId)
+      (cluster?.spec.platform.aws && !sharesCloud(cluster)) || (!cluster && flags.infraId)
         ? await (await import('../aws/teardown.ts')).awsTeardown(management, flags, cluster)
         : undefined;
     if (cluster)
@@ -44,6 +46,13 @@ export async function destroyCluster(platform: string | undefined, flags: Destro
       cluster ? `Destroyed the hosted cluster ${keyOf(ref)}.` : `There is no hosted cluster ${keyOf(ref)}.`,
     );
   });
+}
+
+function spareCloud({ infraId }: DestroyFlags): void {
+  const fact = 'its cloud resources stay, since another management cluster may be using them';
+  // With that flag, a second run would find no HostedCluster to tell it so.
+  if (infraId) throw new Error(`leave out --infra-id: ${fact}. Nothing was changed`);
+  warn(fact);
 }
 
 async function deleteCluster(

@@ -1,5 +1,6 @@
 import { sharedRouterFlag } from '../../install/operator.ts';
-import { findOperator, type Management, tolerating } from '../management-cluster.ts';
+import { tolerating } from '../../kube/errors.ts';
+import { findOperator, type Management } from '../management-cluster.ts';
 
 /** False too for a user who may not see the operator. */
 export async function hasSharedRouter(management: Management): Promise<boolean> {

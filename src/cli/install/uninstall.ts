@@ -4,12 +4,13 @@ import { deploymentDefinition, hypershiftDeployments } from '../../api/hypershif
 import { externalDNSSelector } from '../../install/external-dns.ts';
 import { operatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { tolerating } from '../../kube/errors.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
-import { findOperator, type Management, tolerating, withManagement } from '../management-cluster.ts';
+import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
-import type { UninstallFlags } from './options.ts';
 import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import type { UninstallFlags } from './options.ts';
 import { unusedClusterApiCrds } from './shared-crds.ts';
 
 export async function uninstall(flags: UninstallFlags): Promise<void> {

@@ -7,6 +7,7 @@ import { Users } from '../../servers/oauth-server/users.ts';
 import { entryOf } from '../create/kubeconfig.ts';
 import { requireCluster, withManagement } from '../management-cluster.ts';
 import { columns, print } from '../terminal.ts';
+import { asPerson, waking } from '../waking.ts';
 import type { AdminFlags, MapFlags } from './options.ts';
 
 const shownIDLength = 12;
@@ -15,11 +16,11 @@ function withHosted(flags: AdminFlags, work: (client: Client) => Promise<void>):
   const { name, namespace } = flags;
   return withManagement(flags, async (management) => {
     const cluster = name && (await requireCluster(management, { name, namespace }));
-    const client = cluster ? new Client(await entryOf(management, cluster)) : management.client;
+    const client = cluster ? new Client(asPerson(await entryOf(management, cluster))) : management.client;
     onAbort(management.signal, () => client.close());
     try {
       // Against the wrong cluster, a revocation would find nothing and seem to have worked.
-      if (!(await client.get(namespaces, { name: loginNamespace })))
+      if (!(await waking(() => client.get(namespaces, { name: loginNamespace }))))
         throw new Error(`this cluster has no namespace ${loginNamespace}. Name a hosted cluster with --name`);
       await work(client);
     } finally {

@@ -9,6 +9,7 @@ import { parseJson } from '../../kube/json.ts';
 import { configMaps } from '../../kube/resources.ts';
 import { Http } from '../../oci/http.ts';
 import { fetchThrough, send } from '../../servers/oauth-server/outside-requests.ts';
+import { asPerson, waking } from '../waking.ts';
 
 /** A hosted cluster's API server, without credentials. */
 export type Target = Pick<Connection, 'server' | 'ca' | 'tlsServerName' | 'proxyUrl'>;
@@ -38,9 +39,8 @@ export class OAuthClient {
 
   /** Asks the API server, as nobody, where its OAuth server is. */
   static async of(target: Target, signal: AbortSignal): Promise<OAuthClient> {
-    const client = new Client(target);
-    const info = await client
-      .get(configMaps, loginInfo, { signal })
+    const client = new Client(asPerson(target));
+    const info = await waking(() => client.get(configMaps, loginInfo, { signal }))
       .catch((error: unknown) => {
         if (!isApiError(error, 401) && !isApiError(error, 403)) throw error;
       })

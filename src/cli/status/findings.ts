@@ -2,7 +2,7 @@
 import type { Condition } from '../../api/conditions.ts';
 
 /** False is their normal state, and True is work under way. */
-const activities = /^(Progressing|Rotating|Updating.*|EtcdRecoveryActive)$/;
+const activities = /^(Progressing|Rotating|Updating.*|EtcdRecoveryActive|Asleep)$/;
 /** These only describe. */
 const features = /Enabled$/;
 /** Reasons that say a cluster was told to wait, or has something to tell although nothing is wrong. */
@@ -14,11 +14,21 @@ const remarks = [
   'ReadOnlyDeploy',
   'WritePromote',
   'Migrating',
+  'FallingAsleep',
+  'WakingUp',
+  'KeptAwake',
+  'Restoring',
+  'Leaving',
+  'Detached',
 ];
+/** Reasons for False that follow from sleep. */
+const resting = ['Asleep', 'Stopped'];
 /** Reasons for Unknown that another condition already explains. */
 const echoes = ['WaitingForAvailable', 'StatusUnknown', 'NoWorkerNodesAvailable', 'Held'];
 
 export function isProblem({ type, status, reason }: Condition): boolean {
+  if (type === 'Asleep') return reason === 'NoActivator';
+  if (resting.includes(reason)) return false;
   if (type === 'UpdateManagementEnabled') return status === 'False';
   if (type === 'AutoscalingEnabled') return status === 'False' && reason !== 'AsExpected';
   if (activities.test(type) || features.test(type) || remarks.includes(reason)) return false;
@@ -28,7 +38,7 @@ export function isProblem({ type, status, reason }: Condition): boolean {
 
 export function isNote(condition: Condition): boolean {
   const { type, status, reason } = condition;
-  if (isProblem(condition) || features.test(type)) return false;
+  if (isProblem(condition) || features.test(type) || resting.includes(reason)) return false;
   if (status === 'Unknown') return !echoes.includes(reason);
   const usual = activities.test(type) || type === 'Degraded' ? 'False' : 'True';
   return status !== usual || remarks.includes(reason);

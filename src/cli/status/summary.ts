@@ -2,6 +2,7 @@ import { hostPort } from '../../api/addresses.ts';
 import { type Condition, findCondition, isTrue } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
+import { asleepCondition } from '../../api/sleep.ts';
 import { availabilityStep } from '../cluster-steps.ts';
 
 // These two are the output of `status -o json`, which scripts rely on: add fields, but change none.
@@ -26,11 +27,13 @@ export interface ClusterSummary {
   degraded: boolean;
   progressing: boolean;
   paused: boolean;
+  asleep: boolean;
   deleting: boolean;
   /** What blocks the cluster, or what its deletion waits for. */
   message: string;
   endpoint: string | null;
   kubeconfigSecret: string | null;
+  lastBackup: { time: string; location: string; bytes: number } | null;
   components: { name: string; ready: boolean; message?: string }[];
   nodePools: PoolSummary[];
   conditions: Condition[];
@@ -56,10 +59,12 @@ export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSum
     degraded: isTrue(cluster, 'Degraded'),
     progressing: isTrue(cluster, 'Progressing'),
     paused: findCondition(cluster, 'ReconciliationActive')?.status === 'False',
+    asleep: findCondition(cluster, 'Available')?.reason === asleepCondition,
     deleting,
     message: deleting ? remaining : available ? '' : message,
     endpoint: endpoint?.host ? `https://${hostPort(endpoint.host, endpoint.port)}` : null,
     kubeconfigSecret: status.kubeconfig?.name ?? null,
+    lastBackup: status.backup?.lastSuccess ?? null,
     components: status.components ?? [],
     nodePools: pools
       .filter(

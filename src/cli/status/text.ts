@@ -19,7 +19,7 @@ export function clusterTable(clusters: ClusterSummary[]): string[] {
 }
 
 export function clusterDetails(cluster: ClusterSummary): string[] {
-  const { components, nodePools } = cluster;
+  const { components, nodePools, lastBackup } = cluster;
   const rowsWhere = (wanted: (condition: Condition) => boolean): string[][] => [
     ...conditionRows('cluster', cluster.conditions.filter(wanted)),
     ...nodePools.flatMap((pool) => conditionRows(`pool ${pool.name}`, pool.conditions.filter(wanted))),
@@ -32,6 +32,7 @@ export function clusterDetails(cluster: ClusterSummary): string[] {
       ['Release:', cluster.release],
       ['Version:', versionOf(cluster)],
       ['API server:', cluster.endpoint ?? '-'],
+      ...(lastBackup ? [['Last backup:', `${lastBackup.time}, ${lastBackup.location}`]] : []),
     ]),
     ...section(
       ['COMPONENT', 'READY', 'MESSAGE'],
@@ -50,10 +51,12 @@ function section(heading: string[], rows: string[][]): string[] {
   return rows.length > 0 ? ['', ...columns([heading, ...rows])] : [];
 }
 
-function stateOf({ deleting, available, degraded, paused, progressing }: ClusterSummary): string {
+function stateOf({ deleting, asleep, available, degraded, paused, progressing }: ClusterSummary): string {
   if (deleting) return 'Deleting';
   const further = available ? [degraded && 'Degraded', progressing && 'Progressing'] : [];
-  return [available ? 'Available' : 'Unavailable', ...further, paused && 'Paused'].filter(Boolean).join(',');
+  return [available ? 'Available' : asleep ? 'Asleep' : 'Unavailable', ...further, paused && 'Paused']
+    .filter(Boolean)
+    .join(',');
 }
 
 /** For a table row, which has no room for their messages. */

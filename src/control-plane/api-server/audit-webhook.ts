@@ -2,45 +2,85 @@
 // which ends on a node. So its kubeconfig names a proxy that the tunnel server plays itself, in audit-relay.ts.
 import { hostPort } from '../../api/addresses.ts';
 import { auditRelayAddress } from '../../api/names.ts';
-import { flags } from '../../kube/container.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
+import { measuresUse } from '../../api/sleep-settings.ts';
+import { environment, flags } from '../../kube/container.ts';
+import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
 import { toYaml } from '../../kube/yaml.ts';
-import { readAuditReceiver, type AuditReceiver } from '../audit-receiver.ts';
-import type { Part } from '../component.ts';
+import { programCommand } from '../../release/own-image.ts';
+import { usagePorts } from '../../sleep/use.ts';
+import { additionalTrust } from '../additional-trust.ts';
+import { type AuditReceiver, readAuditReceiver } from '../audit-receiver.ts';
+import type { ContainerSpec, Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { dialFlags } from '../dial-flags.ts';
-import { secretMount } from '../mounts.ts';
+import { type Mount, secretMount } from '../mounts.ts';
 import { auditWebhook as input } from '../setting-references.ts';
 
 const config = secretMount('kas-audit-webhook');
+const onward = secretMount('usage-meter-receiver');
 
-function receiverOf({ inputs }: ControlPlane): AuditReceiver | undefined {
+/** No tenant's webhook can use the relay, so the meter needs no credential. */
+const meter: AuditReceiver = {
+  endpoint: { host: '127.0.0.1', port: usagePorts.events },
+  cluster: { server: `http://127.0.0.1:${usagePorts.events}/events` },
+  user: {},
+};
+
+function usersReceiver({ inputs }: ControlPlane): AuditReceiver | undefined {
   const text = inputs[input.role]?.values[input.key];
   return text === undefined ? undefined : readAuditReceiver(text);
 }
 
-export function auditWebhook(controlPlane: ControlPlane): Part {
-  const receiver = receiverOf(controlPlane);
-  if (!receiver) return { flags: [] };
+function kubeconfigSecret(mount: Mount, { cluster, user }: Omit<AuditReceiver, 'endpoint'>): Secret {
   const name = 'receiver';
   const kubeconfig = toYaml({
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': name,
-    clusters: [{ name, cluster: { ...receiver.cluster, 'proxy-url': `socks5://${auditRelayAddress}` } }],
-    users: [{ name, user: receiver.user }],
+    clusters: [{ name, cluster }],
+    users: [{ name, user }],
     contexts: [{ name, context: { cluster: name, user: name } }],
   });
+  return manifest(secrets, { metadata: { name: mount.name }, data: encodeData({ kubeconfig }) });
+}
+
+function usageMeter(controlPlane: ControlPlane, passesOn: boolean): ContainerSpec {
+  const mounts = passesOn ? additionalTrust('kas-additional-ca', controlPlane.inputs).mounts : [];
   return {
-    objects: [manifest(secrets, { metadata: { name: config.name }, data: encodeData({ kubeconfig }) })],
+    name: 'usage-meter',
+    image: controlPlane.ownImage,
+    command: [
+      ...programCommand('usage-meter'),
+      ...(passesOn ? [...flags({ receiver: `${onward.path}/kubeconfig` }), ...dialFlags(controlPlane)] : []),
+    ],
+    env: environment({ NODE_EXTRA_CA_CERTS: mounts[0] && `${mounts[0].path}/ca.crt` }),
+    mounts: passesOn ? [onward, ...mounts] : [],
+    health: { port: usagePorts.report, live: '/', ready: '/' },
+    requests: { cpu: '5m', memory: '24Mi' },
+  };
+}
+
+export function auditWebhook(controlPlane: ControlPlane): Part {
+  const users = usersReceiver(controlPlane);
+  const isMetered = measuresUse(controlPlane.spec);
+  const receiver = isMetered ? meter : users;
+  if (!receiver) return { flags: [] };
+  const cluster = { ...receiver.cluster, 'proxy-url': `socks5://${auditRelayAddress}` };
+  return {
+    objects: [
+      kubeconfigSecret(config, { ...receiver, cluster }),
+      ...(isMetered && users ? [kubeconfigSecret(onward, users)] : []),
+    ],
     mounts: [config],
+    sidecars: isMetered ? [usageMeter(controlPlane, users !== undefined)] : [],
     flags: flags({
       'audit-webhook-config-file': `${config.path}/kubeconfig`,
       // A receiver that is down must not hold up requests.
       'audit-webhook-mode': 'batch',
       'audit-webhook-batch-max-wait': '1s',
-      'audit-webhook-initial-backoff': '5s',
+      // A stopping API server waits for its retries, and the meter may have stopped first.
+      'audit-webhook-initial-backoff': users ? '5s' : '10ms',
       'audit-webhook-truncate-enabled': true,
     }),
   };
@@ -48,7 +88,11 @@ export function auditWebhook(controlPlane: ControlPlane): Part {
 
 /** The tunnel server's flags. */
 export function auditRelayFlags(controlPlane: ControlPlane): string[] {
-  const endpoint = receiverOf(controlPlane)?.endpoint;
+  const isMetered = measuresUse(controlPlane.spec);
+  const endpoint = (isMetered ? meter : usersReceiver(controlPlane))?.endpoint;
   if (!endpoint) return [];
-  return [...flags({ 'audit-receiver': hostPort(endpoint.host, endpoint.port) }), ...dialFlags(controlPlane)];
+  return [
+    ...flags({ 'audit-receiver': hostPort(endpoint.host, endpoint.port) }),
+    ...(isMetered ? flags({ 'allow-cidr': `${endpoint.host}/32` }) : dialFlags(controlPlane)),
+  ];
 }

@@ -39,6 +39,7 @@ export function settings(controlPlane: ControlPlane): Part {
     objects: parts.flatMap(({ objects = [] }) => objects),
     mounts: parts.flatMap(({ mounts = [] }) => mounts),
     env: parts.flatMap(({ env = [] }) => env),
+    sidecars: parts.flatMap(({ sidecars = [] }) => sidecars),
     flags: [
       ...settingFlags(controlPlane),
       ...flags({ 'runtime-config': runtimeConfigFlag(spec, release.version) }),

@@ -6,9 +6,9 @@ import { fieldEnv, flags } from '../../kube/container.ts';
 import {
   configMaps,
   manifest,
+  type PersistentVolumeClaim,
   persistentVolumeClaims,
   services,
-  type PersistentVolumeClaim,
 } from '../../kube/resources.ts';
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
@@ -17,22 +17,24 @@ import {
   claimName,
   claimTemplate,
   etcdHttpPort,
-  etcdPorts as ports,
   etcdService,
   invitationName,
   memberCount,
   memberNames,
   memberURL,
   peerService,
+  etcdPorts as ports,
   startingEnvironment,
 } from '../etcd-members.ts';
 import { certificateMount, type Mount } from '../mounts.ts';
 import { hasGate } from './etcd-gate.ts';
+import { restoreParts } from './etcd-restore.ts';
 
 const bootstrap = 'etcd-bootstrap';
 const server = certificateMount(certificates.etcdServer);
 const peer = certificateMount(certificates.etcdPeer);
 const data: Mount = { name: claimTemplate, path: '/var/lib/etcd', writable: true };
+const dataDir = `${data.path}/data`;
 const selector = { [labels.component]: 'etcd' };
 
 /** Where the API server reaches the managed etcd. */
@@ -60,14 +62,18 @@ export function etcdClaim(spec: HostedControlPlaneSpec, member: string): Persist
 export const etcd: Component = {
   name: 'etcd',
   runs: (spec) => spec.etcd.managementType === 'Managed',
-  render: ({ namespace, release, spec, state }) => {
+  render: (controlPlane) => {
+    const { namespace, release, spec, state } = controlPlane;
+    const restore = restoreParts(controlPlane, data, dataDir);
     const members = memberNames(memberCount(spec, state));
     const replicated = members.length > 1;
     const ownURL = (port: number): string => memberURL(namespace, '$(POD_NAME)', port);
     return {
+      ...restore,
       replicas: members.length,
       storage: { service: peerService, claim: data.name, spec: claimSpec(spec), onDelete: replicated },
       objects: [
+        ...(restore.objects ?? []),
         manifest(services, {
           metadata: { name: peerService },
           spec: {
@@ -101,7 +107,7 @@ export const etcd: Component = {
             `--advertise-client-urls=${ownURL(ports.client)}`,
             `--initial-advertise-peer-urls=${ownURL(ports.peer)}`,
             ...flags({
-              'data-dir': `${data.path}/data`,
+              'data-dir': dataDir,
               'initial-cluster-token': spec.clusterID,
               'listen-client-urls': `https://0.0.0.0:${ports.client}`,
               // On a port that it shares with HTTP, gRPC cannot stop gracefully, and fails the requests that are in flight.

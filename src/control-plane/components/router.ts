@@ -1,12 +1,11 @@
 import { fieldEnv } from '../../kube/container.ts';
-import { configMaps, manifest, secrets, type ConfigMap, type Secret } from '../../kube/resources.ts';
-import { encodeData, secretValue } from '../../kube/secret-data.ts';
-import { createSigner, type KeyPair } from '../../pki/certificates.ts';
-import { isCurrent } from '../../pki/inspection.ts';
-import { haproxyConfig, routerPorts, type ConnectionLimits } from '../../router/haproxy-config.ts';
-import { tableFile, type Table } from '../../router/table.ts';
+import { type ConfigMap, configMaps, manifest, type Secret } from '../../kube/resources.ts';
+import type { KeyPair } from '../../pki/certificates.ts';
+import { type ConnectionLimits, haproxyConfig, routerPorts } from '../../router/haproxy-config.ts';
+import { type Table, tableFile } from '../../router/table.ts';
 import type { Component, ContainerSpec } from '../component.ts';
 import type { FindSecret } from '../keys.ts';
+import { keyPairIn, linkSecret } from '../link-secret.ts';
 import { certificateMount, configMount, scratchMount } from '../mounts.ts';
 
 const name = 'router';
@@ -63,16 +62,9 @@ export function tableConfigMap(entries: Table): ConfigMap {
 }
 
 export function routerIdentity(find: FindSecret): KeyPair {
-  const secret = find(admin.name);
-  return { cert: secretValue(secret, 'tls.crt') ?? '', key: secretValue(secret, 'tls.key') ?? '' };
+  return keyPairIn(find(admin.name));
 }
 
-/** By this a router and the operator know each other. Nothing else trusts it, so it can be made again at any time. */
-export async function routerAdminSecret(find: FindSecret): Promise<Secret> {
-  const held = routerIdentity(find);
-  const { cert, key } = isCurrent(held, held.cert) ? held : await createSigner(admin.name);
-  return manifest(secrets, {
-    metadata: { name: admin.name },
-    data: encodeData({ 'tls.crt': cert, 'tls.key': key }),
-  });
+export function routerAdminSecret(find: FindSecret): Promise<Secret> {
+  return linkSecret(admin.name, find);
 }

@@ -7,7 +7,7 @@ import { keyOf } from '../../kube/controller.ts';
 import type { Informer } from '../../kube/informer.ts';
 import { mergePatch } from '../../kube/merge-patch.ts';
 import type { KubeObject } from '../../kube/resources.ts';
-import { referencesOf } from '../hosted-cluster/inputs.ts';
+import { type Needed, neededBy } from '../../platforms/references.ts';
 import { infraIDOf, takenMessage } from './marks.ts';
 import type { Wanted } from './plan.ts';
 import type { Site } from './sites.ts';
@@ -15,27 +15,12 @@ import type { Site } from './sites.ts';
 type Values = Record<string, string>;
 type Holder = KubeObject & { data?: Values; binaryData?: Values };
 
-export interface Needed {
-  kind: string;
-  name: string;
-}
-
 const userPrefix = `${group}/used-by-`;
 /** The UID of the original, which tells it from one of the same name in another namespace or cluster. */
 const originAnnotation = `${group}/copy-of`;
 
 function userLabel(deployment: HypershiftDeployment): string {
   return userPrefix + contentHash([keyOf(deployment.metadata), infraIDOf(deployment)]);
-}
-
-export function neededBy({ cluster, pools }: Wanted): Needed[] {
-  const configs = pools.flatMap(({ spec }) => [...(spec.config ?? []), ...(spec.tuningConfig ?? [])]);
-  const all = [
-    { kind: 'Secret', name: cluster.spec.pullSecret.name },
-    ...referencesOf(cluster).map(({ kind, name = '' }) => ({ kind, name })),
-    ...configs.map(({ name }) => ({ kind: 'ConfigMap', name })),
-  ];
-  return [...new Map(all.map((each) => [`${each.kind} ${each.name}`, each])).values()];
 }
 
 /** Returns what could not be copied, and why. A copy whose original has gone stays as it is. */

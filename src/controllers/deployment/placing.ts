@@ -6,7 +6,8 @@ import { adminKubeconfigName, customKubeconfigName, kubeadminPasswordName } from
 import type { Cache } from '../../kube/applier.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { type KubeObject, manifest, namespaces, secrets } from '../../kube/resources.ts';
-import { keepCopies, neededBy, releaseCopies } from './copies.ts';
+import { neededBy } from '../../platforms/references.ts';
+import { keepCopies, releaseCopies } from './copies.ts';
 import { belongsTo, marked, takenMessage } from './marks.ts';
 import type { Wanted } from './plan.ts';
 import type { Site } from './sites.ts';

@@ -3,6 +3,7 @@ import { isTrue, no, type Verdict, yes } from '../../api/conditions.ts';
 import { encryptionConditions, type EncryptionState, type EncryptionStatus } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
+import { isStopped } from '../../api/sleep.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { isKmsName } from '../../control-plane/encryption/keys.ts';
 import { keysInUse } from '../../control-plane/encryption/plan.ts';
@@ -32,6 +33,8 @@ export function encryptionController(context: Context): Controller {
       const object = controlPlaneIn(caches, namespace);
       const state = object?.status?.state?.encryption;
       if (state?.stage !== 'Migrating') passes.delete(namespace);
+      // What was last seen of a KMS stands while no plug-in runs.
+      if (isStopped(object?.status?.state)) return undefined;
       if (state) return reconcile({ ...context, signal }, object, state, passes);
       if (object)
         await writeStatus(
@@ -48,6 +51,7 @@ export function encryptionController(context: Context): Controller {
     object?.metadata.generation,
     isTrue(object, 'ReconciliationActive'),
     object?.status?.state?.encryption,
+    isStopped(object?.status?.state),
   ];
   caches.controlPlanes.onChange((object, previous, deleted) => {
     if (deleted || !isDeepStrictEqual(relevant(object), relevant(previous)))

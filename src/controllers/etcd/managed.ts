@@ -1,4 +1,4 @@
-import { findCondition } from '../../api/conditions.ts';
+import { findCondition, unknown } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
@@ -26,6 +26,14 @@ export async function tendManaged(
   const { namespace = '' } = initial.metadata;
   const workload = caches.statefulSets.get({ namespace, name: etcd.name });
   if (!workload) return undefined;
+  if (workload.spec?.replicas === 0) {
+    const { quorum, members, quota } = etcdConditions;
+    const conditions = [quorum, members, quota].map((type) =>
+      unknown(type, 'StatusUnknown', 'etcd is stopped'),
+    );
+    await writeStatus(context, caches.controlPlanes, initial, { conditions }, fieldManager);
+    return undefined;
+  }
 
   const survey = await surveyOf(context, initial, workload);
   // One that waits for a new operator's rollout is tended, since no step depends on how it is rendered.

@@ -1,11 +1,11 @@
 import { findCondition, isTrue } from '../../api/conditions.ts';
 import { admissionOf } from '../../api/fleet.ts';
+import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { pausedForMs } from '../../api/pause.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { isReady } from '../../kube/readiness.ts';
-import { daemonSets, isKind, type DaemonSet } from '../../kube/resources.ts';
+import { type DaemonSet, daemonSets, isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { guestConditions, nodesWaitReason } from '../guest/conditions.ts';
 import { handDownChecks } from '../hosted-cluster/checks.ts';
@@ -23,17 +23,19 @@ export function memberOf(context: Context, cluster: HostedCluster, controlPlane:
     admission?.operator === controlPlane.spec.operatorRevision &&
     admission !== undefined &&
     admission.outcome !== 'done';
+  // A sleeping cluster has no pod to judge, and must not stop the rollout.
+  const isAsleep = controlPlane.status?.state?.run !== undefined;
   return {
     key: keyOf(cluster.metadata),
     taken,
     admission: admitted ? admission : undefined,
-    blocked: pausedForMs(cluster.spec) > 0 || !handDownChecks.every((type) => isTrue(cluster, type)),
+    blocked: isPaused(cluster) || !handDownChecks.every((type) => isTrue(cluster, type)),
     unfinished:
       abandoned ||
       isRolloutPending(controlPlane) ||
-      (admitted && taken && !nodesHaveFollowed(context, controlPlane)),
+      (admitted && taken && !isAsleep && !nodesHaveFollowed(context, controlPlane)),
     healthy:
-      isTrue(controlPlane, 'Available') &&
+      (isAsleep || isTrue(controlPlane, 'Available')) &&
       !isTrue(controlPlane, 'Degraded') &&
       findCondition(controlPlane, guestConditions.tunnel)?.status !== 'False',
   };

@@ -1,16 +1,17 @@
-import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { findCondition, no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { hostnameOf } from '../../api/publishing.ts';
+import { isStopped } from '../../api/sleep.ts';
 import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { isRestricted } from '../../control-plane/publishing.ts';
 import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
-import { microTime } from '../../kube/lease-lock.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
+import { microTime } from '../../kube/lease-lock.ts';
 import { isReady } from '../../kube/readiness.ts';
-import { leases, manifest, serviceAccounts, type Lease } from '../../kube/resources.ts';
+import { type Lease, leases, manifest, serviceAccounts } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
@@ -22,7 +23,7 @@ import { apiService } from './api-service.ts';
 import { briefly, guestConditions } from './conditions.ts';
 import { checkNames } from './external-dns.ts';
 import { checkFips } from './fips.ts';
-import { guestRequestLimits, type Guest } from './guests.ts';
+import { type Guest, guestRequestLimits } from './guests.ts';
 import { checkIssuer } from './issuer-probe.ts';
 
 // No watch tells whether a network path works, so these two are probed.
@@ -59,6 +60,8 @@ export function guestHealthController(context: Context): Controller {
 
 /** Whether the API server is up and has answered our writes, so that a probe can mean that users' will work too. */
 function isSetUp(object: HostedControlPlane): boolean {
+  // A probe would wake it.
+  if (isStopped(object.status?.state)) return false;
   return (findCondition(object, guestConditions.configured)?.status ?? 'Unknown') !== 'Unknown';
 }
 

@@ -1,10 +1,10 @@
 import { no, type Verdict } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { pullSecretProblem } from '../../api/pull-secret.ts';
-import { problemsAt, type Problem } from '../../api/syntax.ts';
+import { type Problem, problemsAt } from '../../api/syntax.ts';
 import { validateHostedCluster } from '../../api/validation.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
-import { isOwnedBy } from '../../control-plane/ownership.ts';
+import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { keyProblem, secretValue } from '../../kube/secret-data.ts';
@@ -12,7 +12,6 @@ import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
 import { platformProblems } from '../../platforms/settings.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
 import type { Release } from '../../release/releases.ts';
-import { clusterOwner } from '../lookup.ts';
 import { validity } from '../verdicts.ts';
 import type { ReadInputs } from './inputs.ts';
 
@@ -46,19 +45,12 @@ export function checkCluster(surroundings: Surroundings): Verdict[] {
   ];
 }
 
-// Other settings can be left unapplied. Without these, the cluster would not be the one that was asked for.
+// Other settings can be left unapplied. Without this one, the cluster would not be the one that was asked for.
 function unsupported({ spec }: HostedCluster): Problem[] {
-  return [
-    ...problemsAt(
-      'spec.platform.type',
-      !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(', ')}.`,
-    ),
-    ...problemsAt(
-      'spec.etcd.managed.storage.restoreSnapshotURL',
-      Boolean(spec.etcd.managed?.storage.restoreSnapshotURL?.length) &&
-        'this version cannot start from a snapshot.',
-    ),
-  ];
+  return problemsAt(
+    'spec.platform.type',
+    !findPlatform(spec.platform.type) && `this version runs only ${supportedPlatforms.join(', ')}.`,
+  );
 }
 
 function configuration(surroundings: Surroundings): Verdict {

@@ -1,12 +1,16 @@
 // What must leave the cloud before a cluster's namespace goes, because the credentials are in that namespace.
 import { type AwsEndpointService, awsEndpointServices } from '../../api/aws-endpoint-service.ts';
 import { findCondition } from '../../api/conditions.ts';
-import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { sharesCloud } from '../../api/halt.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { abandonCloudAnnotation, cloudFinalizerPrefix, controlPlaneNamespace } from '../../api/names.ts';
-import { isOwnedBy } from '../../control-plane/ownership.ts';
+import { discardDetached } from '../../backup/detach.ts';
+import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
+import { removeFinalizer } from '../../kube/finalizers.ts';
 import type { KubeObject, Resource } from '../../kube/resources.ts';
+import { clusterApiKinds } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
-import { clusterOwner, poolsOf } from '../lookup.ts';
+import { poolsOf } from '../lookup.ts';
 
 export const cloudCondition = 'CloudResourcesDestroyed';
 
@@ -36,6 +40,7 @@ export async function cloudUsers(context: Context, cluster: HostedCluster): Prom
 /** Takes one step, and returns a sentence for each thing that is left. */
 export async function leaveCloud(context: Context, cluster: HostedCluster): Promise<string[]> {
   const { caches, client, signal } = context;
+  if (sharesCloud(cluster)) await letGo(context, cluster);
   const services = await endpointServicesOf(context, cluster);
   for (const { metadata } of services) {
     if (!metadata.deletionTimestamp)
@@ -53,6 +58,23 @@ export async function leaveCloud(context: Context, cluster: HostedCluster): Prom
   if (cluster.metadata.finalizers?.some((each) => each.startsWith(cloudFinalizerPrefix)))
     left.push(findCondition(cluster, cloudCondition)?.message || 'Removing its resources from the cloud.');
   return left;
+}
+
+/** What a cluster that has moved away has in a cloud is its new management cluster's. */
+async function letGo(context: Context, cluster: HostedCluster): Promise<void> {
+  const { client, signal } = context;
+  const namespace = ownNamespace(context, cluster);
+  const kinds = [...(cluster.spec.platform.aws ? [awsEndpointServices] : []), ...clusterApiKinds(cluster)];
+  if (namespace) await discardDetached(client, kinds, namespace, signal);
+  for (const name of cluster.metadata.finalizers?.filter((each) => each.startsWith(cloudFinalizerPrefix)) ??
+    [])
+    await removeFinalizer(
+      client,
+      hostedClusters,
+      (await client.get(hostedClusters, cluster.metadata, { signal })) ?? cluster,
+      name,
+      { signal },
+    );
 }
 
 async function abandon(

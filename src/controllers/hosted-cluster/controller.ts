@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { restoreRecord } from '../../api/backup.ts';
 import { findCondition } from '../../api/conditions.ts';
-import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
+import type { Inheritance } from '../../api/control-plane-status.ts';
+import { haltOf } from '../../api/halt.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import {
   adminKubeconfigName,
   controlPlaneNamespace,
@@ -12,14 +15,16 @@ import {
   sharedRouterNamespace,
 } from '../../api/names.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
+import { asleepCondition } from '../../api/sleep.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { inputsOf } from '../../control-plane/inputs.ts';
 import { untilValidityChanges } from '../../control-plane/named-certificates.ts';
 import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
-import { namespaces, type KubeObject } from '../../kube/resources.ts';
+import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
+import { referencesOf } from '../../platforms/references.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -31,13 +36,16 @@ import { etcdConflicts } from './etcd-sharing.ts';
 import { ensureFirstKey } from './first-key.ts';
 import { handDown } from './hand-down.ts';
 import { accessChangeProblems, hostNameProblems } from './host-names.ts';
-import { readInputs, referencesOf } from './inputs.ts';
+import { readInputs } from './inputs.ts';
 import { publishCustomKubeconfig, publishKubeadminPassword, publishKubeconfig } from './kubeconfig.ts';
+import { clearForRestore } from './restore.ts';
 import { clusterReport } from './status.ts';
 import { missingNode, missingPriorityClasses } from './unstartable.ts';
 
 // A namespace without our label is in no cache, so nothing tells us when it goes.
 const namespaceCheckMs = 10_000;
+// Nothing tells this controller of the pods and claims that a restore waits for.
+const clearingCheckMs = 250;
 // The certificates of a control plane that is held run out with no event to say so.
 const expiryCheckMs = 6 * 60 * 60 * 1000;
 
@@ -110,7 +118,10 @@ async function reconcile(
   let hasKubeconfig = cluster.status?.kubeconfig !== undefined;
   let hasCustomKubeconfig = cluster.status?.customKubeconfig !== undefined;
   let hasKubeadmin = cluster.status?.kubeadminPassword !== undefined;
+  const isRestoring = haltOf(cluster) === 'Restoring';
+  let restored: Inheritance | undefined;
   const converge = async (): Promise<void> => {
+    if (isRestoring) restored = await clearForRestore(context, cluster);
     hasKubeconfig = await publishKubeconfig(context, surroundings);
     hasCustomKubeconfig = await publishCustomKubeconfig(context, surroundings);
     hasKubeadmin = await publishKubeadminPassword(context, surroundings);
@@ -134,13 +145,17 @@ async function reconcile(
     error,
     controlPlane: controlPlaneFor(caches, cluster),
     revision: context.revision,
+    restored,
   });
   const available = findCondition(await writeStatus(context, caches.clusters, cluster, report), 'Available');
   if (available && available.status !== (findCondition(cluster, 'Available')?.status ?? 'False')) {
     if (available.status === 'True') events.record(cluster, 'Normal', 'Available', available.message);
-    else events.record(cluster, 'Warning', 'Unavailable', available.message);
+    else if (available.reason !== asleepCondition)
+      events.record(cluster, 'Warning', 'Unavailable', available.message);
   }
   if (error) throw error;
+  const record = { namespace: controlPlaneNamespace(cluster.metadata), name: restoreRecord.name };
+  if (isRestoring && !restored && caches.configMaps.get(record)) return { requeueAfterMs: clearingCheckMs };
   const conflict =
     checks.some(({ reason }) => reason === 'Conflict') ||
     surroundings.conflicts.length + surroundings.unstartable.length > 0;

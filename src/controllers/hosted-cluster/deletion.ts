@@ -1,5 +1,5 @@
 import { findCondition, no } from '../../api/conditions.ts';
-import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import {
   adminKubeconfigName,
   controlPlaneNamespace,
@@ -9,14 +9,14 @@ import {
   kubeadminPasswordName,
   labels,
 } from '../../api/names.ts';
-import { nodePools, type NodePool } from '../../api/node-pool.ts';
-import { isOwnedBy } from '../../control-plane/ownership.ts';
+import { type NodePool, nodePools } from '../../api/node-pool.ts';
+import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
-import { configMaps, namespaces, secrets, type Namespace, type Secret } from '../../kube/resources.ts';
+import { configMaps, type Namespace, namespaces, type Secret, secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { clusterKeyOf, clusterOwner, poolsOf } from '../lookup.ts';
+import { clusterKeyOf, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { leaveCloud } from './cloud-deletion.ts';
 

@@ -1,12 +1,11 @@
+import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { labels } from '../../api/names.ts';
-import { pausedForMs } from '../../api/pause.ts';
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
 import { newAescbcKey } from '../../control-plane/encryption/keys.ts';
-import { ownedBy } from '../../control-plane/ownership.ts';
+import { clusterOwner, ownedBy } from '../../control-plane/ownership.ts';
 import { secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { clusterOwner } from '../lookup.ts';
 import type { UserNamespace } from '../user-objects.ts';
 
 /** Answers `generateActiveKey`. Once data is under a key, a Secret that has gone is reported like any other. */
@@ -17,7 +16,7 @@ export async function ensureFirstKey(
 ): Promise<void> {
   const { metadata, spec, status } = cluster;
   const { activeKey, generateActiveKey } = spec.secretEncryption?.aescbc ?? {};
-  if (!activeKey || !generateActiveKey || status?.state?.encryption || pausedForMs(spec) > 0) return;
+  if (!activeKey || !generateActiveKey || status?.state?.encryption || isPaused(cluster)) return;
   const ref = { namespace: metadata.namespace, name: activeKey.name };
   if (objects.secrets.get(ref) || dnsSubdomainProblem(ref.name)) return;
   const secret = ownedBy(

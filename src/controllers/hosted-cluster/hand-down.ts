@@ -1,25 +1,26 @@
 // What a HostedCluster gives to its control plane, and when.
 import { readAnnotations } from '../../api/annotation-settings.ts';
+import type { Inheritance } from '../../api/control-plane-status.ts';
+import { departureOf, haltOf, isPaused, pauseOf } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import {
-  hostedControlPlanes,
   type HostedControlPlane,
+  hostedControlPlanes,
   type HostedControlPlaneSpec,
 } from '../../api/hosted-control-plane.ts';
 import { readImagePolicy } from '../../api/image-policy.ts';
 import { readLoginAnnotations } from '../../api/login-annotations.ts';
-import { annotations, controlPlaneNamespace, labels } from '../../api/names.ts';
-import { pausedForMs } from '../../api/pause.ts';
+import { annotations, labels } from '../../api/names.ts';
 import { pkiOf } from '../../api/pki-settings.ts';
 import { pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
-import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
-import { manifest, namespaces, secrets, type KubeObject } from '../../kube/resources.ts';
+import { isOwnedBy, namespaceFor, ownedBy, ownerIn } from '../../control-plane/ownership.ts';
+import { type KubeObject, manifest, namespaces, secrets } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { platformPrograms } from '../../platforms/parts.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
-import { isRolloutPending, type Inheritance } from '../hosted-control-plane/state.ts';
-import { clusterOwner, controlPlaneFor, poolsOf } from '../lookup.ts';
+import { isRolloutPending } from '../hosted-control-plane/state.ts';
+import { controlPlaneFor, poolsOf } from '../lookup.ts';
 import { isAutoscaled } from '../node-pool/autoscaling.ts';
 import type { Surroundings } from './checks.ts';
 import {
@@ -27,18 +28,17 @@ import {
   isAdmitted,
   needsRepair,
   recordedRequest,
-  requestOf,
   type Request,
+  requestOf,
 } from './takeover.ts';
 
 /** Hands the spec down if it is valid, is not paused, and is this operator's to act on. */
 export async function handDown(context: Context, surroundings: Surroundings, valid: boolean): Promise<void> {
   const { caches } = context;
   const { cluster, namespace, inputs } = surroundings;
-  if (namespace?.metadata.deletionTimestamp) return;
+  if (namespace?.metadata.deletionTimestamp || haltOf(cluster) === 'Restoring') return;
   const live = controlPlaneFor(caches, cluster);
-  const paused = pausedForMs(cluster.spec) > 0;
-  if (!valid || paused) return live && keepSpec(context, cluster, live);
+  if (!valid || isPaused(cluster)) return live && keepSpec(context, cluster, live);
 
   await ensureNamespace(context, surroundings);
   // It restarts nothing, so it need not wait for a rollout.
@@ -59,32 +59,29 @@ export async function handDown(context: Context, surroundings: Surroundings, val
   if (!isRolloutPending(handed)) await pruneCopies(context, cluster, copies);
 }
 
-function ownerIn(cluster: HostedCluster): Required<Owner> {
-  return { ...clusterOwner(cluster), namespace: controlPlaneNamespace(cluster.metadata) };
-}
-
-/** Leaves a control plane on the spec that it has, but for the pause. */
+/** Leaves a control plane on the spec that it has, but for the pause and a move. */
 async function keepSpec(context: Context, cluster: HostedCluster, live: HostedControlPlane): Promise<void> {
-  const { pausedUntil } = cluster.spec;
+  const [{ pausedUntil }, departure] = [pauseOf(cluster), departureOf(cluster)];
   const repair =
     live.spec.operatorRevision !== context.revision &&
-    pausedForMs(cluster.spec) === 0 &&
+    !isPaused(cluster) &&
     needsRepair(context.caches, live);
-  if (!repair && pausedUntil === live.spec.pausedUntil && live.metadata.annotations?.[annotations.request])
-    return;
+  const isSame = pausedUntil === live.spec.pausedUntil && departure === live.spec.departure;
+  if (!repair && isSame && live.metadata.annotations?.[annotations.request]) return;
   const spec = repair ? { ...checkedSpec(live.spec), operatorRevision: context.revision } : live.spec;
-  await applyControlPlane(context, cluster, { ...spec, pausedUntil }, recordedRequest(cluster, live));
+  await applyControlPlane(
+    context,
+    cluster,
+    { ...spec, pausedUntil, departure },
+    recordedRequest(cluster, live),
+  );
 }
 
 async function ensureNamespace(
   { applier, caches, client, signal }: Context,
   { cluster, namespace }: Surroundings,
 ): Promise<void> {
-  const metadata = {
-    name: controlPlaneNamespace(cluster.metadata),
-    labels: { [labels.controlPlane]: 'true', 'pod-security.kubernetes.io/enforce': 'restricted' },
-  };
-  const desired = ownedBy(clusterOwner(cluster), manifest(namespaces, { metadata }));
+  const desired = namespaceFor(cluster);
   // Only a create fails if someone else has taken the name since it was checked.
   if (!namespace) caches.namespaces.observe(await client.create(namespaces, desired, { signal }));
   await applier.apply(desired, signal);

@@ -2,18 +2,11 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { labels } from '../../api/names.ts';
 import type { Problem } from '../../api/syntax.ts';
-import { addonReferences } from '../../control-plane/addon-references.ts';
-import { encryptionReferences } from '../../control-plane/encryption/keys.ts';
-import { identityReferences } from '../../control-plane/identity-references.ts';
-import { imagePolicyReferences } from '../../control-plane/image-policy-references.ts';
 import type { Inputs, Reference, Values } from '../../control-plane/inputs.ts';
-import { loginReferences } from '../../control-plane/login-references.ts';
-import { namedCertificateReferences } from '../../control-plane/named-certificates.ts';
-import { settingReferences } from '../../control-plane/setting-references.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { manifest, secrets, type Secret } from '../../kube/resources.ts';
+import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData, keyProblem } from '../../kube/secret-data.ts';
-import { platformReferences } from '../../platforms/settings.ts';
+import { referencesOf } from '../../platforms/references.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 
 export interface ReadInputs {
@@ -23,20 +16,6 @@ export interface ReadInputs {
   problems: Problem[];
   /** Those of the dispensable references. */
   leftOut: Problem[];
-}
-
-export function referencesOf(cluster: HostedCluster): Reference[] {
-  const { spec } = cluster;
-  return [
-    ...identityReferences(spec),
-    ...encryptionReferences(spec),
-    ...settingReferences(spec),
-    ...addonReferences(spec),
-    ...platformReferences(spec),
-    ...loginReferences(spec),
-    ...imagePolicyReferences(spec),
-    ...namedCertificateReferences(cluster),
-  ].filter(({ name }) => name);
 }
 
 /** `inUse` is what the control plane runs from now, so that an edit that would strand data can be refused. */

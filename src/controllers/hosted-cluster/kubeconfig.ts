@@ -8,11 +8,11 @@ import {
 } from '../../api/names.ts';
 import { customKubeconfig, kubeconfigs } from '../../control-plane/credentials.ts';
 import { kubeadminPassword } from '../../control-plane/login-modes.ts';
-import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { manifest, secrets, type Secret } from '../../kube/resources.ts';
+import { clusterOwner, isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
+import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';
-import { clusterOwner, controlPlaneFor } from '../lookup.ts';
+import { controlPlaneFor } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
 
 /** Returns whether it is there. */

@@ -1,4 +1,6 @@
-import { findCondition, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { findCondition, no, unknown, type Verdict, yes } from '../../api/conditions.ts';
+import type { Inheritance } from '../../api/control-plane-status.ts';
+import { activityVerdict } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { oauthPath } from '../../api/login-providers.ts';
@@ -9,7 +11,6 @@ import {
   customKubeconfigName,
   kubeadminPasswordName,
 } from '../../api/names.ts';
-import { pauseVerdict } from '../../api/pause.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { runsOAuth } from '../../control-plane/login-modes.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -37,6 +38,8 @@ export interface Facts {
   leftOut: Problem[];
   /** This operator's. */
   revision: string;
+  /** The record of a backup, which replaces the cluster's own. */
+  restored?: Inheritance | undefined;
   error: Error | undefined;
 }
 
@@ -51,16 +54,17 @@ const copiedConditions = [
 ];
 
 export function clusterReport(facts: Facts): Report<HostedCluster> {
-  const { cluster, controlPlane, checks, error } = facts;
+  const { cluster, controlPlane, checks, restored, error } = facts;
   const below = controlPlane?.status;
   // The record and the history outlive the HostedControlPlane, and are handed to the one that replaces it.
   const version = below?.versionStatus
     ? { ...below.versionStatus, observedGeneration: observedGeneration(facts) }
-    : cluster.status?.version;
+    : (restored ?? cluster.status)?.version;
   const ownFailure = error === undefined ? findCondition(controlPlane, 'ReconciliationSucceeded') : undefined;
 
   return {
-    state: below?.state ?? cluster.status?.state,
+    state: below?.state ?? (restored ?? cluster.status)?.state,
+    sleep: restored ? restored.sleep : (below?.sleep ?? cluster.status?.sleep),
     version,
     controlPlaneVersion: version,
     kubeconfig: facts.hasKubeconfig ? { name: adminKubeconfigName(cluster.metadata.name) } : undefined,
@@ -81,7 +85,7 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
       availability(facts),
       progress(facts),
       ...checks,
-      pauseVerdict(cluster.spec),
+      activityVerdict(cluster),
       allSettings(facts),
       validity('ValidIDPConfiguration', 'InvalidConfiguration', [
         ...identityProviderProblems(cluster),
@@ -122,7 +126,7 @@ function further(controlPlane: HostedControlPlane | undefined): Verdict[] {
 
 /** What keeps the spec from being handed down. */
 function obstacle({ cluster, checks, namespace }: Facts): Verdict | undefined {
-  const failed = [pauseVerdict(cluster.spec), ...checks].find(({ status }) => status !== 'True');
+  const failed = [activityVerdict(cluster), ...checks].find(({ status }) => status !== 'True');
   if (failed || !namespace?.metadata.deletionTimestamp) return failed;
   return no(
     'Available',

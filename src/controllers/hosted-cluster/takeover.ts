@@ -13,6 +13,7 @@ import { renewalTime } from '../../pki/inspection.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { isDisplaced } from '../hosted-control-plane/publishing.ts';
+import { workloadIn } from '../lookup.ts';
 import type { ReadInputs } from './inputs.ts';
 
 const request = z.object({ generation: z.number(), spec: z.string(), annotations: z.string() });
@@ -60,7 +61,10 @@ export function isAdmitted({ revision }: Context, live: HostedControlPlane): boo
   return live.spec.operatorRevision === revision || (admission?.operator === revision && !admission.outcome);
 }
 
-/** Whether it cannot wait for its turn: it has never run, has lost a part, or has a certificate that is running out. */
+/**
+ * Whether it cannot wait for its turn: it has never run, must stop or start, has lost a part, or has a certificate that
+ * is running out.
+ */
 export function needsRepair(caches: Caches, live: HostedControlPlane): boolean {
   const {
     metadata: { namespace },
@@ -68,6 +72,7 @@ export function needsRepair(caches: Caches, live: HostedControlPlane): boolean {
   } = live;
   return (
     !status?.initialized ||
+    status.sleep?.asleep === true ||
     (status.components ?? []).some(({ name }) => !isWhole(caches, namespace, name)) ||
     isDisplaced(caches, live) ||
     caches.secrets.list(namespace).some(isRunningOut)
@@ -75,11 +80,10 @@ export function needsRepair(caches: Caches, live: HostedControlPlane): boolean {
 }
 
 function isWhole(caches: Caches, namespace: string | undefined, name: string): boolean {
-  const workload =
-    caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
+  const workload = workloadIn(caches, namespace, name);
   const volumes = workload?.spec?.template.spec?.volumes ?? [];
   return (
-    workload !== undefined &&
+    Boolean(workload?.spec?.replicas) &&
     volumes.every(
       ({ secret, configMap }) =>
         (!secret?.secretName || caches.secrets.get({ namespace, name: secret.secretName })) &&

@@ -11,6 +11,8 @@ import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { certificateVerdict } from './certificates.ts';
 import { converge, type Work } from './converge.ts';
+import { depart } from './departure.ts';
+import { asleepVerdicts, downVerdict, onDormancyChange, untilRunChanges, mustStartToGo } from './dormancy.ts';
 import { findEncryptionLosses } from './encryption.ts';
 import { findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
@@ -56,6 +58,7 @@ export function hostedControlPlaneController(context: Context): Controller {
   });
   caches.apiEndpoints.onChange(() => enqueueAll(() => true));
   onNodesChange(caches, (namespace) => controller.enqueue(namespace));
+  onDormancyChange(context, (namespace) => controller.enqueue(namespace));
   return controller;
 }
 
@@ -68,14 +71,19 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
     ...(await findEncryptionLosses(context, initial, work.state)),
     ...(await findVolumeLosses(context, initial, work.state)),
   ];
-  const held = isHeld(context, initial);
+  const held = isHeld(context, initial) && !mustStartToGo(context, initial);
   let checkInMs = losses.length > 0 ? restoreCheckMs : idleCheckMs;
 
   const report = async (error?: Error): Promise<void> => {
     const { object, state, applied } = work;
     const { verdict, holdsForMs } = certificateVerdict(caches, object, work.certificateProblems);
     const graceMs = Date.parse(state.rotation?.proceedAt ?? '') - Date.now();
-    checkInMs = Math.min(checkInMs, holdsForMs, graceMs >= 0 ? graceMs + 1 : Infinity);
+    checkInMs = Math.min(
+      checkInMs,
+      holdsForMs,
+      graceMs >= 0 ? graceMs + 1 : Infinity,
+      untilRunChanges(object, state),
+    );
     const status = controlPlaneReport({
       object,
       state,
@@ -86,6 +94,8 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
       applied,
       error,
       certificates: verdict,
+      down: downVerdict(object, state),
+      sleep: asleepVerdicts(context, object, state),
       ...observe(caches, object, state),
     });
     work.object = await writeStatus(context, caches.controlPlanes, object, status);
@@ -94,7 +104,11 @@ async function reconcile(context: Context, initial: HostedControlPlane): Promise
     if (!isDeepStrictEqual(work.state, initial.status?.state)) await report();
   };
 
-  const error = held || losses.length > 0 ? undefined : await failureOf(converge(context, work, record));
+  const act = async (): Promise<void> => {
+    if (initial.spec.departure) await depart(context, initial, work.state);
+    else if (!held && losses.length === 0) await converge(context, work, record);
+  };
+  const error = await failureOf(act());
   await report(error);
   if (error) throw error;
   return { requeueAfterMs: untilPauseEnds(initial.spec, checkInMs) };

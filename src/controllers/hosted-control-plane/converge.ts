@@ -1,5 +1,5 @@
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
-import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import type { HostedControlPlane, HostedControlPlaneSpec } from '../../api/hosted-control-plane.ts';
 import { hasSuppliedCertificates } from '../../api/pki-settings.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
@@ -7,6 +7,7 @@ import { endpointsOf } from '../../control-plane/publishing.ts';
 import { answeredAtBirth } from '../../control-plane/rotation/plan.ts';
 import type { Context } from '../context.ts';
 import { copySupplied, followSuppliedSigner } from './certificates.ts';
+import { followSleep } from './dormancy.ts';
 import { advanceEncryption, ensureEncryptionKeys } from './encryption.ts';
 import { ensureKeys } from './keys.ts';
 import { publish } from './publishing.ts';
@@ -42,7 +43,7 @@ async function prepare(context: Context, work: Work): Promise<Error | undefined>
   const isNew = !work.state.image;
   const state = {
     ...followSpec(work.state, object, context.ownImage),
-    ...(isNew && answeredAtBirth(object.spec)),
+    ...(isNew && { ...answeredAtBirth(object.spec), ...restoreAtBirth(object.spec) }),
   };
   work.state = await ensureEncryptionKeys(context, object, state, isNew);
   // Early, because a load balancer takes longest.
@@ -54,7 +55,14 @@ async function prepare(context: Context, work: Work): Promise<Error | undefined>
     work.state = await stageKeys(context, object, work.state);
   }
   work.state = await ensureVolumes(context, object, work.state);
+  work.state = followSleep(context, object, work.state);
   return published.failure;
+}
+
+/** Nothing tells what revision the snapshot's cluster has reached since, so this is a guess far on the safe side. */
+function restoreAtBirth({ etcd }: HostedControlPlaneSpec): Pick<ControlPlaneState, 'restore'> {
+  const isAsked = etcd.managed?.storage.restoreSnapshotURL?.length;
+  return isAsked ? { restore: { id: 'url', fromURL: true, revisionBump: String(1e9) } } : {};
 }
 
 async function run(context: Context, work: Work): Promise<void> {

@@ -65,7 +65,7 @@ export async function ensureEncryptionKeys(
     const { encryption, ...plain } = state;
     return hasEverEncrypted(encryption) ? state : plain;
   }
-  const holdsData = isNew && object.spec.etcd.unmanaged ? undefined : !isNew;
+  const holdsData = isNew && (object.spec.etcd.unmanaged ?? state.restore) ? undefined : !isNew;
   const waiting = { rolledOut: false, works: false, rewritten: false };
   return {
     ...state,

@@ -1,7 +1,6 @@
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { refOf } from '../../kube/controller.ts';
 import type { Caches } from '../caches.ts';
-import { clusterKeyOf } from '../lookup.ts';
+import { clusterOfObject } from '../lookup.ts';
 
 export function isCloudController(component: string): boolean {
   return component.endsWith('cloud-controller-manager');
@@ -9,5 +8,5 @@ export function isCloudController(component: string): boolean {
 
 /** Whether its HostedCluster is being deleted. */
 export function isEnding(caches: Caches, object: HostedControlPlane): boolean {
-  return caches.clusters.get(refOf(clusterKeyOf(object) ?? ''))?.metadata.deletionTimestamp !== undefined;
+  return clusterOfObject(caches, object)?.metadata.deletionTimestamp !== undefined;
 }

@@ -4,10 +4,13 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels } from '../../api/names.ts';
 import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
+import { receiverName } from '../../control-plane/components/etcd-restore.ts';
 import type { Workload } from '../../control-plane/render.ts';
-import { isRolledOut } from '../../kube/readiness.ts';
+import { hasReadyPod, isRolledOut } from '../../kube/readiness.ts';
 import type { Pod } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
+import { workloadIn } from '../lookup.ts';
+import { hasStopped, isMeantToStop } from './power.ts';
 import { publishingObstacles } from './publishing.ts';
 import { zoneVerdicts } from './zones.ts';
 
@@ -17,6 +20,8 @@ export interface ComponentHealth {
   available: boolean;
   /** Every pod is ready, and runs the current release and configuration. */
   rolledOut: boolean;
+  /** It is meant to have no pod. */
+  stops: boolean;
   /** Why it is not rolled out. */
   message: string;
 }
@@ -37,8 +42,18 @@ export function observe(caches: Caches, object: HostedControlPlane, state: Contr
   for (const component of componentsOf(object.spec, state)) {
     const { name } = component;
     const needs = awaitedBy(component, object.status?.initialized);
-    const workload =
-      caches.deployments.get({ namespace, name }) ?? caches.statefulSets.get({ namespace, name });
+    if (isMeantToStop(object, state, name)) {
+      const rolledOut = hasStopped(caches, namespace, name);
+      health.push({
+        name,
+        available: false,
+        rolledOut,
+        stops: true,
+        message: rolledOut ? 'stopped' : 'stopping',
+      });
+      continue;
+    }
+    const workload = workloadIn(caches, namespace, name);
     const pods = caches.pods
       .list(namespace)
       .filter(({ metadata }) => metadata.labels?.[labels.component] === name);
@@ -47,8 +62,9 @@ export function observe(caches: Caches, object: HostedControlPlane, state: Contr
     const blocker = health.find((each) => !each.rolledOut && needs.some((need) => need.name === each.name));
     health.push({
       name,
-      available: Boolean(workload?.status?.readyReplicas),
-      rolledOut: workload !== undefined && onRelease && isRolledOut(workload),
+      available: Boolean(workload?.spec?.replicas && workload.status?.readyReplicas),
+      rolledOut: onRelease && hasReadyPod(workload) && workload !== undefined && isRolledOut(workload),
+      stops: false,
       message: blocker ? `waiting for ${blocker.name}` : workloadTrouble(workload, pods),
     });
   }
@@ -78,9 +94,21 @@ function podTrouble({ metadata, status }: Pod): string | undefined {
     (each) => each.type === 'PodScheduled' && each.status === 'False',
   );
   if (unscheduled) return `pod ${metadata.name} cannot be scheduled: ${unscheduled.message}`;
-  for (const { name, state, lastState, ready, restartCount } of status?.containerStatuses ?? []) {
+  const steps = status?.initContainerStatuses?.filter(({ ready }) => !ready) ?? [];
+  const [step] = steps;
+  const failure = (step?.state?.terminated ?? step?.lastState?.terminated)?.message
+    ?.trim()
+    .split('\n')
+    .at(-1);
+  if (failure) return `container ${step?.name} of pod ${metadata.name} failed: ${failure.slice(0, 300)}`;
+  if (step?.state?.running)
+    return step.name === receiverName ? 'waiting for its snapshot' : 'restoring its snapshot';
+  for (const { name, state, lastState, ready, restartCount } of [
+    ...steps,
+    ...(status?.containerStatuses ?? []),
+  ]) {
     const { reason, message } = state?.waiting ?? {};
-    if (reason && reason !== 'ContainerCreating' && reason !== 'CrashLoopBackOff') {
+    if (reason && !['ContainerCreating', 'PodInitializing', 'CrashLoopBackOff'].includes(reason)) {
       return `container ${name} of pod ${metadata.name} cannot start: ${message ?? reason}`;
     }
     if (!ready && (state?.terminated ?? lastState?.terminated)?.reason === 'OOMKilled') {

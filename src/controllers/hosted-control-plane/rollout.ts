@@ -6,6 +6,7 @@ import { certificatesOf } from '../../control-plane/certificates.ts';
 import type { Component } from '../../control-plane/component.ts';
 import { awaitedBy, componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
+import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { credentialSecrets } from '../../control-plane/credentials.ts';
 import { isolationPolicies } from '../../control-plane/network-policies.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
@@ -14,9 +15,10 @@ import { isRolledOut } from '../../kube/readiness.ts';
 import { isKind, type KubeObject, networkPolicies, secrets } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
-import { secretsIn } from '../lookup.ts';
+import { podsIn, secretsIn, workloadIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { isCloudController, isEnding } from './ending.ts';
+import { dropLease, hasStopped, isMeantToStop, keepDetours, mayStartAgain, mayStop } from './power.ts';
 import { keepTable } from './publishing.ts';
 import { externalEtcdCondition } from './status.ts';
 
@@ -55,6 +57,7 @@ export async function applyControlPlane(context: Context, object: HostedControlP
     ...policies,
     ...credentials,
   ];
+  await keepDetours(context, controlPlane);
   const rolledOut = new Set<Component>(hasExternalEtcd(object) ? [etcd] : []);
   const initialized = object.status?.initialized;
   const settled = new Set(rolledOut);
@@ -65,14 +68,11 @@ export async function applyControlPlane(context: Context, object: HostedControlP
     for (const each of objects) if (!policies.includes(each)) await applier.apply(each, signal);
     // A deletion stops it, or it would make again the load balancers that are removed.
     if (isCloudController(component.name) && isEnding(caches, object)) continue;
-    // A workload that was deleted comes back whatever the state of those that it needs.
-    const isLost =
-      initialized && !caches.deployments.get({ ...workload.metadata, namespace: controlPlane.namespace });
-    if (!isLost && !awaitedBy(component, initialized).every((need) => rolledOut.has(need))) {
+    const live = await applyWorkload(context, { object, controlPlane, rolledOut }, component, workload);
+    if (!live) {
       waiting = true;
       continue;
     }
-    const live = await applier.apply(workload, signal);
     // Nothing may write to etcd before its volume is on record.
     if (isRolledOut(live) && (component !== etcd || controlPlane.state.volumes)) rolledOut.add(component);
     if (rolledOut.has(component) && !hasEarlierPod(caches, live)) settled.add(component);
@@ -95,17 +95,50 @@ export async function applyControlPlane(context: Context, object: HostedControlP
   };
 }
 
+interface Round {
+  object: HostedControlPlane;
+  controlPlane: ControlPlane;
+  rolledOut: ReadonlySet<Component>;
+}
+
+/** Undefined if it must wait. */
+async function applyWorkload(
+  context: Context,
+  { object, controlPlane, rolledOut }: Round,
+  component: Component,
+  workload: Workload,
+): Promise<Workload | undefined> {
+  const { applier, caches, signal } = context;
+  const { namespace, spec, state } = controlPlane;
+  const { name } = component;
+  if (isMeantToStop(object, state, name))
+    return mayStop(caches, controlPlane, name) ? applier.apply(withoutPods(workload), signal) : undefined;
+
+  const initialized = object.status?.initialized;
+  const live = workloadIn(caches, namespace, name);
+  const wasStopped = live?.spec?.replicas === 0;
+  // A workload that was deleted comes back whatever the state of those that it needs.
+  const isDue = wasStopped
+    ? mayStartAgain(caches, controlPlane, name)
+    : (initialized && !caches.deployments.get({ namespace, name })) ||
+      awaitedBy(component, initialized).every((need) => rolledOut.has(need));
+  if (!isDue) return undefined;
+  const isRestored = !live && state.restore && spec.etcd.managed;
+  if ((wasStopped || isRestored) && hasStopped(caches, namespace, name))
+    await dropLease(context, object, name);
+  return applier.apply(workload, signal);
+}
+
+function withoutPods<T extends Workload>(workload: T): T {
+  return { ...workload, spec: { ...workload.spec, replicas: 0 } };
+}
+
 /** A workload's status leaves out the pods that are stopping, which still serve. An evicted one does not. */
 function hasEarlierPod(caches: Caches, { metadata: { namespace, name }, spec }: Workload): boolean {
   const current = spec?.template.metadata?.annotations?.[annotations.configHash];
-  return caches.pods
-    .list(namespace)
-    .some(
-      ({ metadata, status }) =>
-        metadata.labels?.[labels.component] === name &&
-        !['Failed', 'Succeeded'].includes(status?.phase ?? '') &&
-        metadata.annotations?.[annotations.configHash] !== current,
-    );
+  return podsIn(caches, namespace, name).some(
+    ({ metadata }) => metadata.annotations?.[annotations.configHash] !== current,
+  );
 }
 
 /** Whether the external etcd of this very spec has answered, so that a mistyped one never reaches the API server. */

@@ -1,18 +1,13 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { isAuxiliary } from '../../api/components.ts';
 import { findCondition } from '../../api/conditions.ts';
-import { controlPlaneState, type ControlPlaneState } from '../../api/control-plane-state.ts';
-import { versionStatus } from '../../api/control-plane-status.ts';
+import type { ControlPlaneState } from '../../api/control-plane-state.ts';
+import { inheritance, type Inheritance, type versionStatus } from '../../api/control-plane-status.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations } from '../../api/names.ts';
 import { needsRouter } from '../../api/publishing.ts';
 
 export type VersionStatus = z.output<typeof versionStatus>;
-
-const inheritance = z.object({ state: controlPlaneState.optional(), version: versionStatus.optional() });
-
-/** What a HostedCluster hands to a HostedControlPlane that replaces a deleted one. */
-export type Inheritance = z.output<typeof inheritance>;
 
 export function storedRecord({ metadata, status }: HostedControlPlane): Inheritance {
   if (status?.state) return { state: status.state, version: status.versionStatus };

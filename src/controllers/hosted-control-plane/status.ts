@@ -1,5 +1,5 @@
 import { hostPort } from '../../api/addresses.ts';
-import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
+import { findCondition, no, type Verdict, yes } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
@@ -8,7 +8,7 @@ import { customNameOf } from '../../api/publishing.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
 import { customKubeconfig, kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { hasKubeadmin, kubeadminPassword } from '../../control-plane/login-modes.ts';
-import { endpointsOf, type Endpoint } from '../../control-plane/publishing.ts';
+import { type Endpoint, endpointsOf } from '../../control-plane/publishing.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Release } from '../../release/releases.ts';
 import { checkedSpec } from '../checked-spec.ts';
@@ -19,7 +19,7 @@ import { reconciliation } from '../verdicts.ts';
 import { cloudControllerVerdicts } from './cloud-controller.ts';
 import type { ComponentHealth, Observation } from './observation.ts';
 import { rotationVerdict } from './rotation.ts';
-import { isDispensable, isRolloutPending, wasLeftPending, type VersionStatus } from './state.ts';
+import { isDispensable, isRolloutPending, type VersionStatus, wasLeftPending } from './state.ts';
 import { nextVersionStatus } from './version-history.ts';
 
 export interface Facts extends Observation {
@@ -29,6 +29,9 @@ export interface Facts extends Observation {
   release: Release | undefined;
   losses: string[];
   certificates: Verdict;
+  /** The condition `Available`, if it is down on purpose. */
+  down?: Verdict | undefined;
+  sleep?: Verdict[];
   /** Nothing is being changed, and only what was there before is judged. */
   held: boolean;
   /** Whether the workloads have been brought in line with the state, so that what they show speaks of it. */
@@ -56,12 +59,13 @@ const componentConditions = {
 export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> {
   const facts = { ...observed, components: judgedComponents(observed) };
   const { object, state, components, release, held } = facts;
-  const available = availability(facts);
+  const available = facts.down ?? availability(facts);
   const ready = available.status === 'True';
   const initialized = ready || object.status?.initialized === true;
   const pending = components.filter(({ rolledOut }) => !rolledOut);
 
-  const complete = ready && facts.applied && pending.length === 0;
+  const settled = (ready || facts.down !== undefined) && facts.applied && pending.length === 0;
+  const complete = ready && settled;
   const generation = object.metadata.generation ?? 0;
   const versionStatus = release
     ? nextVersionStatus(facts.version, { release, complete, generation })
@@ -74,7 +78,7 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
   return {
     ready,
     initialized,
-    rolloutPending: !complete && (held ? wasLeftPending(object) : isRolloutPending(object)),
+    rolloutPending: !settled && (held ? wasLeftPending(object) : isRolloutPending(object)),
     state,
     versionStatus,
     controlPlaneVersion: versionStatus,
@@ -89,11 +93,9 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
     customKubeconfig: hasCustomName ? { name: customKubeconfig, key: kubeconfigKey } : undefined,
     kubeadminPassword: hasKubeadmin(object.spec, state) ? { name: kubeadminPassword.secret } : undefined,
     kubeConfig: endpoints && { name: kubeconfigs.admin.secret, key: kubeconfigKey },
-    components: components.map(({ name, rolledOut, message }) => ({
-      name,
-      ready: rolledOut,
-      ...(!rolledOut && { message }),
-    })),
+    components: components.map(({ name, rolledOut, stops, message }) =>
+      rolledOut && !stops ? { name, ready: true } : { name, ready: false, message },
+    ),
     conditions: [
       available,
       progressing(facts, pending, initialized ? undefined : available),
@@ -103,7 +105,10 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       rotationVerdict(object, state),
       infrastructure(facts),
       ...Object.entries(componentConditions).map(([type, name]) => componentVerdict(facts, type, name)),
-      ...cloudControllerVerdicts(object.spec, release, components),
+      ...cloudControllerVerdicts(object.spec, release, components).map((each) =>
+        facts.down ? stopped(each.type) : each,
+      ),
+      ...(facts.sleep ?? []),
       ...facts.verdicts,
       ...facts.advisories,
       // When a pause lapses, this is the change that wakes the other controllers.
@@ -135,7 +140,12 @@ function componentVerdict(facts: Facts, type: string, name: string): Verdict {
   const external = name === 'etcd' && externalEtcd(facts);
   if (external) return { ...external, type };
   const health = facts.components.find((each) => each.name === name);
+  if (health?.stops) return stopped(type);
   return health?.available ? yes(type) : no(type, 'WaitingForAvailable', health?.message);
+}
+
+function stopped(type: string): Verdict {
+  return no(type, 'Stopped', 'It is stopped on purpose');
 }
 
 function describe(components: ComponentHealth[]): string {
@@ -194,13 +204,12 @@ function progressing(facts: Facts, pending: ComponentHealth[], firstStart: Verdi
 /** A cluster that is starting for the first time is not degraded, so `available` is given only after that. */
 function degradation(facts: Facts, available: Verdict | undefined): Verdict {
   const reported = degradingConditions.map((type) => findCondition(facts.object, type));
-  const fault = [
-    dataIntact(facts),
-    available,
-    available && facts.certificates,
-    ...facts.verdicts,
-    ...reported,
-  ].find((each) => each?.status === 'False');
+  // Nor is one that is asleep or waking up, for what it lacks.
+  const faults =
+    (facts.down ?? facts.state.run)
+      ? [facts.certificates]
+      : [available, available && facts.certificates, ...facts.verdicts, ...reported];
+  const fault = [dataIntact(facts), ...faults].find((each) => each?.status === 'False');
   return fault ? yes('Degraded', fault.reason, fault.message) : no('Degraded', 'AsExpected');
 }
 

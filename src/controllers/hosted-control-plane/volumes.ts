@@ -1,12 +1,13 @@
 // etcd's volumes: made once and recorded. The etcd controller replaces a minority of them, and nothing replaces more.
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
+import { timestampOf } from '../../api/formats.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, labels, managedBy } from '../../api/names.ts';
 import { etcd, etcdClaim } from '../../control-plane/components/etcd.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
 import { claimName, memberCount, memberNames, quorumOf } from '../../control-plane/etcd-members.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
-import { statefulSets, type StatefulSet } from '../../kube/resources.ts';
+import { type StatefulSet, statefulSets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { findLive } from '../find-live.ts';
 
@@ -63,8 +64,10 @@ async function found(
     if (await findLive(context, caches.claims, claim.metadata)) continue;
     caches.claims.observe(await client.create(caches.claims.resource, claim, { signal }));
   }
-  if (running?.status?.readyReplicas === count)
-    return { ...state, volumes: claims.map(({ metadata }) => metadata.name) };
+  if (running?.status?.readyReplicas === count) {
+    const restore = state.restore && { restore: { ...state.restore, completedAt: timestampOf(new Date()) } };
+    return { ...state, ...restore, volumes: claims.map(({ metadata }) => metadata.name) };
+  }
   const canGrow = object.spec.controllerAvailabilityPolicy === 'HighlyAvailable';
   return canGrow ? { ...state, etcdFounders: count } : state;
 }

@@ -1,5 +1,6 @@
 import { isTrue, unknown } from '../../api/conditions.ts';
-import { machines, type Machine } from '../../api/machine.ts';
+import { haltOf, isUnfinished } from '../../api/halt.ts';
+import { type Machine, machines } from '../../api/machine.ts';
 import { controlPlaneNamespace, drainFinalizer, fetchRecordName, finalizer } from '../../api/names.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
@@ -7,6 +8,7 @@ import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { finalize } from './deletion.ts';
+import { keepDetached } from './detachment.ts';
 import { hostnameOf, isNodeOf, kubeletVersionOf } from './node-match.ts';
 import { readiness, stageOf } from './progress.ts';
 
@@ -20,8 +22,9 @@ export function machineController(context: Context): Controller {
     restMs: 100,
     reconcile: async (key, signal) => {
       const machine = caches.machines.get(refOf(key));
-      if (machine?.metadata.deletionTimestamp) return finalize({ ...context, signal }, machine);
-      if (machine) await follow({ ...context, signal }, machine);
+      if (!machine || (await keepDetached({ ...context, signal }, machine))) return undefined;
+      if (machine.metadata.deletionTimestamp) return finalize({ ...context, signal }, machine);
+      await follow({ ...context, signal }, machine);
       return undefined;
     },
   });
@@ -36,9 +39,11 @@ export function machineController(context: Context): Controller {
   caches.configMaps.onChange(
     ({ metadata }) => metadata.name === fetchRecordName && enqueueIn(metadata.namespace),
   );
-  caches.clusters.onChange(
-    ({ metadata }) => metadata.deletionTimestamp && enqueueIn(controlPlaneNamespace(metadata)),
-  );
+  caches.clusters.onChange((cluster, previous) => {
+    const hasArrived = previous && isUnfinished(previous) && !isUnfinished(cluster);
+    if (cluster.metadata.deletionTimestamp || hasArrived || haltOf(cluster) !== haltOf(previous))
+      enqueueIn(controlPlaneNamespace(cluster.metadata));
+  });
   guests.on('nodes', enqueueIn).on('joinRequest', enqueueIn);
   return controller;
 }

@@ -1,6 +1,6 @@
 // A Machine goes in three steps: we drain its node, its provider ends it, and we remove the node.
 import { no } from '../../api/conditions.ts';
-import { machines, type Machine } from '../../api/machine.ts';
+import { type Machine, machines } from '../../api/machine.ts';
 import { drainFinalizer, finalizer } from '../../api/names.ts';
 import { refOf, type Result } from '../../kube/controller.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
@@ -8,24 +8,35 @@ import { nodes, pods } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';
 import type { Guest } from '../guest/guests.ts';
-import { clusterKeyOf, controlPlaneIn, poolKeyOf } from '../lookup.ts';
+import { clusterOfObject, controlPlaneIn, poolKeyOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
-import { drain, isOverdue, nextDrainCheckMs, type Drain } from './drain.ts';
+import { drain, type Drain, isOverdue, nextDrainCheckMs } from './drain.ts';
 import { hostnameOf, isNodeOf } from './node-match.ts';
+
+// When all nodes go at once, so do the controllers that would detach a volume or release a pod.
+const sleepLimits = { nodeDrainTimeout: '1m', nodeVolumeDetachTimeout: '1ms' };
 
 export async function finalize(context: Context, machine: Machine): Promise<Result> {
   const { caches, client, guests, signal } = context;
   const { namespace = '', finalizers = [], deletionTimestamp = '' } = machine.metadata;
   const guest = guests.withNodes(namespace);
-  const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
+  const cluster = clusterOfObject(caches, machine);
   const clusterStays = cluster && !cluster.metadata.deletionTimestamp && controlPlaneIn(caches, namespace);
   const nodeName = clusterStays && !hasSuccessor(context, machine, guest) ? hostnameOf(machine) : undefined;
 
   if (finalizers.includes(drainFinalizer)) {
     const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
     const since = Date.parse(deletionTimestamp);
+    const ignoresBudgets = controlPlaneIn(caches, namespace)?.status?.sleep?.asleep;
     const waiting =
-      nodeName && pool && (await tryDrain(context, machine, guest, { nodeName, since, limits: pool.spec }));
+      nodeName &&
+      pool &&
+      (await tryDrain(context, machine, guest, {
+        nodeName,
+        since,
+        limits: ignoresBudgets ? sleepLimits : pool.spec,
+        ignoresBudgets,
+      }));
     if (waiting) {
       const { stage, version } = machine.status ?? {};
       const conditions = [no('Ready', 'Draining', waiting)];
@@ -68,7 +79,7 @@ async function tryDrain(
 }
 
 // Kubernetes would collect the pods by itself, but Services would send traffic to them for another minute.
-async function removeNode({ client }: Guest, name: string, signal: AbortSignal): Promise<void> {
+export async function removeNode({ client }: Guest, name: string, signal: AbortSignal): Promise<void> {
   await client.delete(nodes, { name }, { signal });
   for (const { metadata } of await client.list(pods, { fieldSelector: `spec.nodeName=${name}`, signal })) {
     await client.delete(pods, metadata, { uid: metadata.uid, gracePeriodSeconds: 0, signal });

@@ -7,7 +7,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { evict } from '../../kube/eviction.ts';
 import { isReady } from '../../kube/readiness.ts';
-import { nodes, pods, type Node, type Pod } from '../../kube/resources.ts';
+import { type Node, nodes, type Pod, pods } from '../../kube/resources.ts';
 import { belongsToNode, tolerates } from '../../kube/scheduling.ts';
 import { briefly } from '../guest/conditions.ts';
 import { firstFew } from '../guest/keeper.ts';
@@ -17,6 +17,8 @@ export interface Drain {
   /** When it began. */
   since: number;
   limits: Pick<NodePool['spec'], 'nodeDrainTimeout' | 'nodeVolumeDetachTimeout'>;
+  /** When every node goes, no disruption budget could ever have room. */
+  ignoresBudgets?: boolean | undefined;
 }
 
 const cordon = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
@@ -51,7 +53,7 @@ export async function drain(client: Client, job: Drain, signal: AbortSignal): Pr
   const present = await client.list(pods, { fieldSelector: `spec.nodeName=${ref.name}`, signal });
 
   if (!(drainedAt(node) >= job.since && drainedAt(node) <= Date.now())) {
-    const waiting = await evictAll(client, movable(node, present, job.since), signal);
+    const waiting = await evictAll(client, movable(node, present, job.since), job, signal);
     if (waiting && !isOverdue(job)) return waiting;
     const mark = { metadata: { labels: { [labels.drained]: String(Date.now()) } } };
     node = await client.patch(nodes, ref, mark, { signal });
@@ -85,11 +87,19 @@ function movable(node: Node, present: Pod[], since: number): Pod[] {
   );
 }
 
-async function evictAll(client: Client, all: Pod[], signal: AbortSignal): Promise<string | undefined> {
+async function evictAll(
+  client: Client,
+  all: Pod[],
+  { ignoresBudgets }: Drain,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const running = all.filter(({ metadata }) => !metadata.deletionTimestamp);
   const refusals: string[] = [];
   const attempt = ({ metadata }: Pod): Promise<unknown> =>
-    evict(client, metadata, signal).catch((error: unknown) => {
+    (ignoresBudgets
+      ? client.delete(pods, metadata, { uid: metadata.uid, signal })
+      : evict(client, metadata, signal)
+    ).catch((error: unknown) => {
       if (!isApiError(error)) throw error;
       if (error.code === 404 || error.code === 409) return;
       const cause = error.code === 429 ? 'its disruption budget has no room' : briefly(error);

@@ -1,11 +1,12 @@
 // The operator's side of autoscaling: it describes a pool in a NodeGroup, and takes the size from that.
-import { no, yes, type Verdict } from '../../api/conditions.ts';
+import { no, type Verdict, yes } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
-import { nodeGroups, withinBounds, type NodeGroup } from '../../api/node-group.ts';
+import { type NodeGroup, nodeGroups, withinBounds } from '../../api/node-group.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { disableAutoscalerAnnotation } from '../../api/pool-management.ts';
+import { asleepCondition, isStopped } from '../../api/sleep.ts';
 import { autoscaler } from '../../control-plane/components/autoscaler.ts';
 import { manifest } from '../../kube/resources.ts';
 import { poolLabels, poolTaints } from '../pool-nodes/marks.ts';
@@ -65,6 +66,7 @@ export function autoscalingVerdict(
   if (!bounds) return no(type, 'AsExpected');
   const cause = obstacle(pool, cluster);
   if (cause) return no(type, 'Unsupported', cause);
+  if (isStopped(controlPlane?.status?.state)) return no(type, asleepCondition, 'Its cluster is asleep');
   const program = controlPlane?.status?.components?.find(({ name }) => name === autoscaler.name);
   return program?.ready
     ? yes(type, 'AsExpected', `From ${bounds.min} to ${bounds.max} nodes`)

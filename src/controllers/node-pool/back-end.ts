@@ -47,6 +47,8 @@ export interface BackEnd {
   keep: (goal: Goal) => Promise<void>;
   /** Called in place of `keep` while the pool has no goal. */
   hold: (isPaused: boolean) => Promise<void>;
+  /** Takes a step towards having no machine, and remembers the size that the autoscaler chose. */
+  sleep: () => Promise<void>;
   /** Takes a step towards having nothing of the pool left, and returns whether that is so. */
   remove: () => Promise<boolean>;
 }

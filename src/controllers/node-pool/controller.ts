@@ -1,6 +1,7 @@
 import { isTrue } from '../../api/conditions.ts';
+import { haltOf } from '../../api/halt.ts';
 import { finalizer, labels } from '../../api/names.ts';
-import { nodePools, type NodePool } from '../../api/node-pool.ts';
+import { type NodePool, nodePools } from '../../api/node-pool.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { pullSecretName } from '../../control-plane/control-plane.ts';
@@ -10,7 +11,7 @@ import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
-import { clusterKeyOf, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
+import { clusterKeyOf, clusterOfPool, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import type { BackEnd, Scope } from './back-end.ts';
@@ -18,7 +19,7 @@ import { everyBackEnd } from './back-ends.ts';
 import { PoolConfigs } from './config.ts';
 import { keepMachines, publishRevision } from './converge.ts';
 import { isRevocationComplete, prunePool } from './pruning.ts';
-import { revocationOf, type Revision } from './revision.ts';
+import { type Revision, revocationOf, awaitsRevocation } from './revision.ts';
 import { poolReport } from './status.ts';
 import { surveyOf } from './survey.ts';
 import { dueAt } from './tokens.ts';
@@ -91,16 +92,14 @@ function watch(context: Context, enqueueKey: (key: string) => void): void {
   guests.on('objects', (namespace) => enqueue(poolsIn(caches, namespace).filter(awaitsRevocation)));
 }
 
-function awaitsRevocation(pool: NodePool): boolean {
-  return revocationOf(pool) !== undefined && revocationOf(pool) !== pool.status?.tokensRevoked;
-}
-
 async function reconcile(context: Context, configs: PoolConfigs, cached: NodePool): Promise<Result> {
   const { caches, client, signal } = context;
   const isLeaving = cached.metadata.deletionTimestamp !== undefined;
   const pool = isLeaving
     ? cached
     : caches.pools.observe(await addFinalizer(client, nodePools, cached, finalizer));
+  // Its status and Machines are being put back.
+  if (!isLeaving && haltOf(clusterOfPool(caches, pool)) === 'Restoring') return undefined;
   const survey = await surveyOf(context, configs, pool);
   const scope = { poolKey: keyOf(pool.metadata), namespace: survey.namespace };
   if (isLeaving && (await removeAll(context, scope, [survey.backEnd]))) {
@@ -114,7 +113,7 @@ async function reconcile(context: Context, configs: PoolConfigs, cached: NodePoo
     revision = await publishRevision(context, survey);
     hasRevoked =
       !survey.paused && awaitsRevocation(pool) && isRevocationComplete(context, pool, survey.namespace);
-    await keepMachines(survey, revision);
+    await keepMachines(context, survey, revision);
   };
   const error = await failureOf(converge());
 

@@ -1,6 +1,7 @@
 import { isTrue } from '../../api/conditions.ts';
 import { repairSettings } from '../../api/pool-management.ts';
 import type { Context } from '../context.ts';
+import { forgetVanishedNodes } from './after-restore.ts';
 import { isAutoscaled } from './autoscaling.ts';
 import { isFirstReleases } from './inheritance.ts';
 import { hasMachines } from './members.ts';
@@ -28,14 +29,20 @@ export async function publishRevision(context: Context, survey: Survey): Promise
   return revision;
 }
 
-export async function keepMachines(survey: Survey, revision: Revision | undefined): Promise<void> {
+export async function keepMachines(
+  context: Context,
+  survey: Survey,
+  revision: Revision | undefined,
+): Promise<void> {
   const { pool, cluster, object, controlPlane, members, wanted, diagnosis, backEnd, checks, management } =
     survey;
   const isValid = checks.some(({ type, status }) => type === 'ValidConfiguration' && status === 'True');
   if (!revision || !isValid) return backEnd.hold(survey.paused && !pool.metadata.deletionTimestamp);
+  if (survey.asleep) return backEnd.sleep();
   // Without the API server we cannot tell which machines are of use, and a new one could not join.
   if (!object || !controlPlane || !members || !hasMachines(pool, cluster)) return;
 
+  await forgetVanishedNodes(context, pool, object, members);
   const repairs = pool.spec.management.autoRepair && management.status === 'True' && !isFirstReleases(object);
   await backEnd.keep({
     pool,

@@ -10,14 +10,15 @@ import {
   randomName,
 } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
-import { rolloutBounds, type Bounds } from '../../api/pool-management.ts';
+import { type Bounds, rolloutBounds } from '../../api/pool-management.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { endpointURL } from '../../control-plane/publishing.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { manifest } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
-import { hasJoined, isOutdated, updatesInPlace, type Member } from './members.ts';
-import { planMachines, type Candidate } from './plan.ts';
+import { isUnknownToSnapshot } from './after-restore.ts';
+import { hasJoined, isOutdated, type Member, updatesInPlace } from './members.ts';
+import { type Candidate, planMachines } from './plan.ts';
 import { ownedByPool, type Revision } from './revision.ts';
 
 interface Job {
@@ -68,7 +69,8 @@ export async function tendMachines(context: Context, job: Job): Promise<void> {
   const { applier, events, signal } = context;
   const { pool, revision, members } = job;
   const stranded = members.filter((member) => isStranded(job, member));
-  const toRepair = [...new Set([...job.toRepair, ...stranded])];
+  const unknown = members.filter((member) => isUnknownToSnapshot(member, job.controlPlane.state));
+  const toRepair = [...new Set([...job.toRepair, ...stranded, ...unknown])];
   const candidates = members.flatMap((member) => {
     const { machine } = member;
     if (!machine) return [];

@@ -1,5 +1,5 @@
 // Our own Machines, which the pool makes and deletes one by one.
-import { nodeGroups, type NodeGroup } from '../../api/node-group.ts';
+import { type NodeGroup, nodeGroups } from '../../api/node-group.ts';
 import { keyOf, refOf } from '../../kube/controller.ts';
 import { isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
@@ -16,6 +16,18 @@ export function ownBackEnd(context: Context, { poolKey, namespace }: Scope): Bac
   const machines = machinesOf(caches, poolKey, namespace);
   const named = caches.nodeGroups.get({ namespace, name: refOf(poolKey).name });
   const group = named && poolKeyOf(named) === poolKey ? named : undefined;
+  const hold = async (): Promise<void> => {
+    // Or the autoscaler would wait for nodes that nobody makes, and not try another pool.
+    if (group && !group.spec.held)
+      caches.nodeGroups.observe(
+        await client.patch(nodeGroups, group.metadata, { spec: { held: true } }, { signal }),
+      );
+  };
+  const remove = async (): Promise<boolean> => {
+    for (const machine of machines)
+      if (!machine.metadata.deletionTimestamp) await deleteMachine(context, machine);
+    return machines.length === 0;
+  };
   return {
     machines,
     chosenReplicas: group?.status?.replicas,
@@ -25,18 +37,12 @@ export function ownBackEnd(context: Context, { poolKey, namespace }: Scope): Bac
     checks: [],
     report: () => [],
     keep: (goal) => keep(context, goal, group),
-    async hold() {
-      // Or the autoscaler would wait for nodes that nobody makes, and not try another pool.
-      if (group && !group.spec.held)
-        caches.nodeGroups.observe(
-          await client.patch(nodeGroups, group.metadata, { spec: { held: true } }, { signal }),
-        );
+    hold,
+    async sleep() {
+      await hold();
+      await remove();
     },
-    async remove() {
-      for (const machine of machines)
-        if (!machine.metadata.deletionTimestamp) await deleteMachine(context, machine);
-      return machines.length === 0;
-    },
+    remove,
   };
 }
 

@@ -137,3 +137,7 @@ async function ensureTokens(
   caches.secrets.observe(await written);
   return tokens;
 }
+
+export function awaitsRevocation(pool: NodePool): boolean {
+  return revocationOf(pool) !== undefined && revocationOf(pool) !== pool.status?.tokensRevoked;
+}

@@ -1,7 +1,9 @@
-import { no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
+import { activityVerdict } from '../../api/halt.ts';
 import { machineStages } from '../../api/machine.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { pauseVerdict } from '../../api/pause.ts';
+import { asleepCondition } from '../../api/sleep.ts';
 import { unappliedPoolSettings } from '../../api/unapplied-settings.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { unmirroredSources } from '../../node-config/registry-mirrors.ts';
@@ -34,14 +36,15 @@ export function poolReport(survey: Survey, error: Error | undefined): Report<Nod
   const trouble =
     machineTrouble(machines) || (ofBackEnd.find(({ reason }) => reason === 'Deleting')?.message ?? '');
   const ready = readiness(survey, { nodes, isRolling, trouble, obstacle }, error);
+  const isEmpty = survey.asleep && hasMachines(pool, cluster) && machines.length === 0;
   const runsVersion = members?.every(
     ({ node, version }) => (kubeletVersionOf(node) ?? version) === aim.version,
   );
 
   return {
-    replicas: nodes ? nodes.filter((each) => each.ready).length : (status?.replicas ?? 0),
+    replicas: nodes ? nodes.filter((each) => each.ready).length : isEmpty ? 0 : (status?.replicas ?? 0),
     desiredReplicas: wanted,
-    updatedReplicas: members ? updatedCount(members, aim) : status?.updatedReplicas,
+    updatedReplicas: members || isEmpty ? updatedCount(members ?? [], aim) : status?.updatedReplicas,
     version: ready.status === 'True' && runsVersion ? aim.version : status?.version,
     revision: aim.revision,
     releaseImage: target?.input.release.name ?? status?.releaseImage,
@@ -92,7 +95,7 @@ function unapplied({ pool, cluster, config }: Survey): string[] {
 
 function pause({ pool, cluster }: Survey): Verdict {
   const own = pauseVerdict(pool.spec);
-  const above = pauseVerdict(cluster?.spec ?? {});
+  const above = cluster ? activityVerdict(cluster) : own;
   return own.status === 'True' && above.status === 'False'
     ? { ...above, message: `The HostedCluster is paused. ${above.message}` }
     : own;
@@ -116,6 +119,7 @@ function readiness(
   if (pool.metadata.deletionTimestamp) return no('Ready', 'Deleting', `Being deleted. ${trouble}`);
   const invalid = checks.find(({ status }) => status !== 'True');
   if (invalid) return no('Ready', invalid.reason, invalid.message);
+  if (survey.asleep) return no('Ready', asleepCondition, 'Its cluster is asleep');
   if (!nodes) return no('Ready', 'WaitingForAvailable', 'Waiting for the control plane');
 
   const ready = nodes.filter((each) => each.ready).length;

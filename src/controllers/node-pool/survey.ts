@@ -1,5 +1,6 @@
 // All that is known of a pool before anything is done to it.
 import { findCondition, isTrue, type Verdict } from '../../api/conditions.ts';
+import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import type { PoolMachine } from '../../api/machine.ts';
@@ -21,7 +22,7 @@ import { backEndOf } from './back-ends.ts';
 import { chooseTarget } from './choice.ts';
 import type { PoolConfigs } from './config.ts';
 import { inheritedRequest, isTakenOver } from './inheritance.ts';
-import { isOutdated, membersOf, type Member } from './members.ts';
+import { isOutdated, type Member, membersOf } from './members.ts';
 import { diagnose, type Diagnosis } from './repair.ts';
 import type { Target } from './target.ts';
 
@@ -36,6 +37,8 @@ export interface Survey {
   /** The condition `UpdateManagementEnabled`. */
   management: Verdict;
   paused: boolean;
+  /** Its cluster is meant to sleep. */
+  asleep: boolean;
   target: Target | undefined;
   /** As its ConfigMaps are now, if they are valid. */
   config: PoolConfig | undefined;
@@ -117,7 +120,8 @@ export async function surveyOf(context: Context, configs: PoolConfigs, pool: Nod
       'InvalidConfiguration',
       managementProblems(pool, cluster),
     ),
-    paused: [pool, cluster].some((each) => each && pausedForMs(each.spec) > 0),
+    paused: pausedForMs(pool.spec) > 0 || (cluster !== undefined && isPaused(cluster)),
+    asleep: object?.status?.sleep?.asleep === true,
     inherited: hasCaughtUp ? undefined : inherited,
   };
   return { ...survey, hold: holdOn(survey) };

@@ -1,4 +1,5 @@
-import { findCondition, isTrue, no, yes, type Verdict } from '../../api/conditions.ts';
+import { findCondition, isTrue, no, type Verdict, yes } from '../../api/conditions.ts';
+import { haltOf } from '../../api/halt.ts';
 import { labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
@@ -6,7 +7,7 @@ import { repairSettings } from '../../api/pool-management.ts';
 import { kubeadmRevision, poolGroup } from '../../guest/kubeadm.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
-import { nodes, type Node } from '../../kube/resources.ts';
+import { type Node, nodes } from '../../kube/resources.ts';
 import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { Attempts } from '../guest/attempts.ts';
@@ -15,7 +16,7 @@ import { firstFew } from '../guest/keeper.ts';
 import { isTakenOver } from '../hold.ts';
 import { clusterOfPool, controlPlaneFor, poolKeyOf, poolsIn } from '../lookup.ts';
 import { isFirstReleases } from '../node-pool/inheritance.ts';
-import { hasMachines, membersOf, updatesInPlace, type Member } from '../node-pool/members.ts';
+import { hasMachines, type Member, membersOf, updatesInPlace } from '../node-pool/members.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
 import { updateInPlace } from './in-place.ts';
@@ -61,7 +62,14 @@ async function reconcile(context: Context, pool: NodePool): Promise<Result> {
     metadata.deletionTimestamp !== undefined || pausedForMs(spec) > 0;
   // The node-pool controller judges each spec first.
   const isJudged = findCondition(pool, 'Ready')?.observedGeneration === pool.metadata.generation;
-  if (!object || !guest || [pool, cluster].some(isLeft) || !isJudged || !isTrue(pool, 'ValidConfiguration'))
+  if (
+    !object ||
+    !guest ||
+    [pool, cluster].some(isLeft) ||
+    haltOf(cluster) ||
+    !isJudged ||
+    !isTrue(pool, 'ValidConfiguration')
+  )
     return undefined;
 
   // Its stored taints could evict pods, so they wait for the cluster's turn in the operator's rollout.

@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
-import { no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace, forceUpgradeAnnotation, labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { ownerOf, pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
-import { isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
+import { clusterOwner, isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
 import { trustBundle } from '../../control-plane/setting-references.ts';
 import type { Applier } from '../../kube/applier.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -18,12 +18,12 @@ import { secretValue } from '../../kube/secret-data.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import type { RegistryOverride } from '../../release/image-rewriting.ts';
 import { parseReleaseInfo } from '../../release/release-info.ts';
-import { findRelease, releaseNameProblem, type Release } from '../../release/releases.ts';
+import { findRelease, type Release, releaseNameProblem } from '../../release/releases.ts';
 import { isTooOld, upgradeProblem, type Versioned } from '../../release/upgrade-path.ts';
 import type { Caches } from '../caches.ts';
-import { clusterOwner, controlPlaneFor, poolsOf, secretsIn } from '../lookup.ts';
+import { controlPlaneFor, poolsOf, secretsIn } from '../lookup.ts';
 import { pinKey, pinName, pinOf, readPin } from './pins.ts';
-import { Readings, type Outcome, type Request } from './readings.ts';
+import { type Outcome, Readings, type Request } from './readings.ts';
 
 export interface ReleaseSettings {
   registryOverrides?: RegistryOverride[];

@@ -54,6 +54,11 @@ export class Pool {
     }
   }
 
+  /** A connection of the caller's own, which can be upgraded to another protocol. */
+  dialHttp1(credentials: Credentials, signal: AbortSignal): Promise<Socket> {
+    return this.#dial(credentials, ['http/1.1'], signal);
+  }
+
   close(): void {
     this.#closed.abort(new Error('the client is closed'));
     for (const { socket } of this.#links.values()) socket.destroy();
@@ -69,7 +74,7 @@ export class Pool {
     const message = `no connection within ${dialTimeoutMs / 1000} s`;
     const deadline = { ms: dialTimeoutMs, message, signal: this.#closed.signal };
     this.#opening = withDeadline(deadline, async (signal) => {
-      const socket = await this.#dial(credentials, signal);
+      const socket = await this.#dial(credentials, ['h2', 'http/1.1'], signal);
       const { pingIntervalMs = 10_000 } = this.#options;
       const link =
         socket instanceof TLSSocket && socket.alpnProtocol === 'h2'
@@ -82,7 +87,7 @@ export class Pool {
     return this.#opening;
   }
 
-  async #dial({ cert, key }: Credentials, signal: AbortSignal): Promise<Socket> {
+  async #dial({ cert, key }: Credentials, protocols: string[], signal: AbortSignal): Promise<Socket> {
     const { ca, proxyUrl, tlsServerName, insecureSkipTlsVerify } = this.#connection;
     const { dialler } = this.#options;
     if (proxyUrl && dialler) throw new Error('addresses behind a proxy cannot be checked; remove the proxy');
@@ -95,7 +100,7 @@ export class Pool {
       ca,
       cert,
       key,
-      ALPNProtocols: ['h2', 'http/1.1'],
+      ALPNProtocols: protocols,
       rejectUnauthorized: !insecureSkipTlsVerify,
       // Like kubectl, trust an intermediate authority without its root.
       allowPartialTrustChain: true,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
-import { connect as connectTls, type ConnectionOptions, type TLSSocket } from 'node:tls';
+import type { Duplex } from 'node:stream';
+import { type ConnectionOptions, connect as connectTls, type TLSSocket } from 'node:tls';
 import type { Dialler } from '../dialler.ts';
 import { abortable } from '../waiting.ts';
 
@@ -24,7 +25,7 @@ export function endpointOf(url: URL): Endpoint {
 }
 
 /** Runs one step of setting up a connection, and destroys the socket if it fails or is aborted. */
-export async function setUp<T>(socket: Socket, step: Promise<T>, signal: AbortSignal): Promise<T> {
+export async function setUp<T>(socket: Duplex, step: Promise<T>, signal: AbortSignal): Promise<T> {
   // An error between two steps must not crash the process. The next step finds the socket closed.
   socket.on('error', () => undefined);
   try {
@@ -49,7 +50,7 @@ export async function openTcp(
 
 /** Starts TLS on `socket`, and checks the peer's certificate against `name`. */
 export async function startTls(
-  socket: Socket,
+  socket: Duplex,
   name: string,
   options: ConnectionOptions,
   signal: AbortSignal,

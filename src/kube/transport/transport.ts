@@ -1,9 +1,11 @@
+import type { Socket } from 'node:net';
 import type { Connection, Credentials } from '../connection.ts';
 import { ApiError, errorCode, messageOf } from '../errors.ts';
 import { abortable, sleep, withDeadline } from '../waiting.ts';
 import type { HttpReply, HttpRequest } from './link.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 import { readError, readLines, readText } from './replies.ts';
+import { setUp } from './sockets.ts';
 
 export interface TransportOptions extends PoolOptions {
   /** The deadline of each request, retries included. */
@@ -27,6 +29,8 @@ export interface Call {
   accept?: string | undefined;
   signal?: AbortSignal | undefined;
 }
+
+export type Handshake<T> = (socket: Socket, url: string, headers: HttpRequest['headers']) => Promise<T>;
 
 const maxThrottledAttempts = 10;
 
@@ -82,6 +86,18 @@ export class Transport {
         const reply = await this.#inTime(signal, (opening) => this.#accepted(this.#watches, call, opening));
         on.open();
         for await (const line of readLines(reply, this.maxResponseBytes, signal)) on.line(line);
+      }),
+    );
+  }
+
+  /** Connects, and leaves it to `handshake` to make the call and upgrade the connection. */
+  upgrade<T>(call: Call, handshake: Handshake<T>): Promise<T> {
+    return this.#explained(call, () =>
+      this.#inTime(call.signal, async (signal) => {
+        const credentials = await this.#credentials();
+        const socket = await this.#requests.dialHttp1(credentials, signal);
+        const { path, headers } = this.#requestFor(call, credentials);
+        return setUp(socket, handshake(socket, this.#server.origin + path, headers), signal);
       }),
     );
   }

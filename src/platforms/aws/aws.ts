@@ -5,50 +5,19 @@ import { ElasticLoadBalancingV2Client } from '@aws-sdk/client-elastic-load-balan
 import { IAMClient } from '@aws-sdk/client-iam';
 import { Route53Client } from '@aws-sdk/client-route-53';
 import { S3Client } from '@aws-sdk/client-s3';
-import { STSClient, type STSClientConfig } from '@aws-sdk/client-sts';
-import type { Dialler } from '../../kube/dialler.ts';
-import { abortable } from '../../kube/waiting.ts';
-import { Http } from '../../oci/http.ts';
-import type { Credentials } from './credentials-file.ts';
-import { explain } from './errors.ts';
+import { STSClient } from '@aws-sdk/client-sts';
+import { type AwsAccess, Clients } from './clients.ts';
 import { regionProblem } from './names.ts';
-import { requestHandler } from './request-handler.ts';
 
-export interface AwsAccess {
-  region: string;
-  credentials: Credentials | (() => Promise<Credentials>);
-  /** Names the credentials in errors, such as "Secret clusters/aws". */
-  identity: string;
-  /** By the service's prefix in policies, such as ec2. The key `*` stands for all others. */
-  endpoints?: Partial<Record<string, string>> | undefined;
-  /** Where a spec chose the endpoints. Without it, the environment may name some. */
-  dialler?: Dialler | undefined;
-  /** PEM certificates to trust besides the public ones. */
-  ca?: string | undefined;
-  fips?: boolean | undefined;
-  /** Sends each call only once, for those that are not safe to repeat. */
-  noRetries?: boolean | undefined;
-  /** Ends every call, and every pause between its attempts. */
-  signal: AbortSignal;
-}
-
-// Route 53 allows an account five calls a second, and EC2 refills some of its buckets at two.
-const maxAttempts = 6;
-
-/** Clients that back off when throttled, and throw AwsError. They hold no connection, so none needs closing. */
 export class Aws {
   readonly access: AwsAccess;
-  /** For AWS's own endpoints, which may be behind the environment's proxy, and for those of `endpoints`. */
-  readonly #http: Record<'usual' | 'chosen', Http>;
+  readonly #clients: Clients;
 
   constructor(access: AwsAccess) {
     const problem = regionProblem(access.region);
     if (problem) throw new Error(problem);
-    // The SDK's warning is about the Node.js that runs it, and is not JSON as our logs are.
-    process.env['AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED'] = 'true';
     this.access = access;
-    const settings = { ca: access.ca, env: process.env, silenceLimitMs: 60_000 };
-    this.#http = { usual: new Http(settings), chosen: new Http({ ...settings, dialler: access.dialler }) };
+    this.#clients = new Clients(access);
   }
 
   get region(): string {
@@ -60,73 +29,36 @@ export class Aws {
   }
 
   get ec2(): EC2Client {
-    return this.#client('ec2', (config) => new EC2Client(config));
+    return this.#clients.make('ec2', (config) => new EC2Client(config));
   }
 
   get elb(): ElasticLoadBalancingClient {
-    return this.#client('elasticloadbalancing', (config) => new ElasticLoadBalancingClient(config));
+    return this.#clients.make('elasticloadbalancing', (config) => new ElasticLoadBalancingClient(config));
   }
 
   get elbv2(): ElasticLoadBalancingV2Client {
-    return this.#client('elasticloadbalancing', (config) => new ElasticLoadBalancingV2Client(config));
+    return this.#clients.make('elasticloadbalancing', (config) => new ElasticLoadBalancingV2Client(config));
   }
 
   get iam(): IAMClient {
-    return this.#client('iam', (config) => new IAMClient(config));
+    return this.#clients.make('iam', (config) => new IAMClient(config));
   }
 
   get route53(): Route53Client {
-    return this.#client('route53', (config) => new Route53Client(config));
+    return this.#clients.make('route53', (config) => new Route53Client(config));
   }
 
   get s3(): S3Client {
-    return this.#client('s3', (config) => new S3Client({ ...config, forcePathStyle: 'endpoint' in config }));
+    return this.#clients.make(
+      's3',
+      (config) => new S3Client({ ...config, forcePathStyle: 'endpoint' in config }),
+    );
   }
 
   get sts(): STSClient {
-    return this.#client('sts', (config) => new STSClient(config));
-  }
-
-  #client<T extends { middlewareStack: object }>(service: string, make: (config: Config) => T): T {
-    const { region, credentials, identity, endpoints, dialler, fips, signal } = this.access;
-    const endpoint = endpoints?.[service] ?? endpoints?.['*'];
-    const client = make({
-      region,
-      credentials,
-      ...(endpoint && { endpoint }),
-      ...(fips && !endpoint && { useFipsEndpoint: true }),
-      ignoreConfiguredEndpointUrls: dialler !== undefined,
-      // Otherwise the environment could choose "auto", which asks the instance metadata service.
-      defaultsMode: 'standard',
-      retryMode: 'standard',
-      maxAttempts: this.access.noRetries ? 1 : maxAttempts,
-      requestHandler: requestHandler(this.#http[endpoint ? 'chosen' : 'usual'], signal),
-    });
-    // Every client's stack has the same shape, but is typed by its own commands.
-    (client.middlewareStack as STSClient['middlewareStack']).add(
-      (next, { commandName = '' }) =>
-        (args) =>
-          abortable(next(args), signal).catch((error: unknown) => {
-            const action = `${service}:${commandName.replace(/Command$/, '')}`;
-            throw explain(error, { action, identity, quotes: !(dialler && endpoint) });
-          }),
-      { step: 'initialize', priority: 'high' },
-    );
-    return client;
+    return this.#clients.make('sts', (config) => new STSClient(config));
   }
 }
-
-type Config = Pick<
-  STSClientConfig,
-  | 'region'
-  | 'credentials'
-  | 'useFipsEndpoint'
-  | 'ignoreConfiguredEndpointUrls'
-  | 'defaultsMode'
-  | 'retryMode'
-  | 'maxAttempts'
-  | 'requestHandler'
-> & { endpoint?: string };
 
 /** The items of every page of one of the SDK's paginators. */
 export async function allOf<Page, Item>(

@@ -4,7 +4,7 @@ import { sshKeysProblem } from '../../api/ssh-keys.ts';
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
 import { keyProblem } from '../../kube/secret-data.ts';
 import { readCertificates } from '../../pki/pem.ts';
-import type { AwsAccess } from './aws.ts';
+import type { AwsAccess } from './clients.ts';
 
 type Check = (value: string) => string | false | undefined;
 

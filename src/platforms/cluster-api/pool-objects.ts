@@ -1,18 +1,18 @@
 // A pool in Cluster API's terms. Its defaulting webhooks do not run here, so all that they would add is spelled out.
 import { group } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
-import { rolloutBounds, timeoutMs, type RepairSettings } from '../../api/pool-management.ts';
+import { type RepairSettings, rolloutBounds, timeoutMs } from '../../api/pool-management.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest } from '../../kube/resources.ts';
 import {
   clusterNameLabel,
   coreGroup,
-  machineDeployments,
-  machineHealthChecks,
-  referenceTo,
   type MachineDeployment,
+  machineDeployments,
   type MachineHealthCheck,
+  machineHealthChecks,
   type MachineTemplate,
+  referenceTo,
 } from './kinds.ts';
 import type { Provider } from './provider.ts';
 
@@ -58,14 +58,15 @@ function machineNames({ metadata }: NodePool, infraID: string): string {
   return `${base.slice(0, 57)}-{{ .random }}`;
 }
 
+export const autoscalerBound = `${coreGroup}/cluster-api-autoscaler-node-group`;
+
 function autoscalerAnnotations({ spec }: NodePool, node: Deployed['autoscaledNode']): Record<string, string> {
   if (!spec.autoScaling || !node) return {};
-  const size = `${coreGroup}/cluster-api-autoscaler-node-group`;
   const capacity = 'capacity.cluster-autoscaler.kubernetes.io';
   const taints = (node.taints ?? []).map(({ key, value = '', effect }) => `${key}=${value}:${effect}`);
   return {
-    [`${size}-min-size`]: String(spec.autoScaling.min),
-    [`${size}-max-size`]: String(spec.autoScaling.max),
+    [`${autoscalerBound}-min-size`]: String(spec.autoScaling.min),
+    [`${autoscalerBound}-max-size`]: String(spec.autoScaling.max),
     // For a pool with no node to go by. The provider puts processors and memory in the template's status.
     [`${capacity}/labels`]: Object.entries(node.labels)
       .map((label) => label.join('='))

@@ -1,8 +1,10 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
-import { dnsLabelProblem, problemsAt, type Problem } from '../../api/syntax.ts';
+import { dnsLabelProblem, type Problem, problemsAt } from '../../api/syntax.ts';
+import type { Resource } from '../../kube/resources.ts';
 import { awsProvider } from './aws.ts';
 import { ibmVpcProvider } from './ibm-vpc.ts';
+import { capiClusters, capiMachines, machineDeployments, machineHealthChecks, machineSets } from './kinds.ts';
 import type { ClusterPlatform, Provider } from './provider.ts';
 
 export const providers: readonly Provider[] = [awsProvider, ibmVpcProvider];
@@ -33,4 +35,20 @@ export function clusterApiProblems(pool: NodePool, cluster: HostedCluster | unde
 export function idleProviderSettings(pool: NodePool, cluster: HostedCluster | undefined): string[] {
   const others = cluster ? providers.filter((each) => each !== providerOf(cluster)) : [];
   return others.flatMap(({ idleSettings }) => idleSettings?.(pool) ?? []);
+}
+
+/** All that Cluster API keeps for a cluster, each kind after those that may own it. */
+export function clusterApiKinds(cluster: Parameters<typeof providerOf>[0]): Resource[] {
+  const { kinds } = providerOf(cluster) ?? {};
+  if (!kinds) return [];
+  return [
+    capiClusters,
+    kinds.cluster,
+    kinds.template,
+    machineDeployments,
+    machineSets,
+    capiMachines,
+    kinds.machine,
+    machineHealthChecks,
+  ];
 }

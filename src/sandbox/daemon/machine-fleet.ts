@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { no, yes, type Verdict } from '../../api/conditions.ts';
+import { no, type Verdict, yes } from '../../api/conditions.ts';
 import type { Machine } from '../../api/machine.ts';
+import { keyOf } from '../../kube/controller.ts';
 import { secrets } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { abortController } from '../../kube/waiting.ts';
@@ -14,14 +15,16 @@ import { installImage, refreshImage } from '../instance/os-image.ts';
 import { writeFiles } from '../linux/files.ts';
 import {
   machineFolder,
+  type MachineRecord,
   readMachineRecords,
   writeMachineRecord,
-  type MachineRecord,
 } from '../machine-records.ts';
 import { nextFreeAddress } from '../network/address-plan.ts';
 import type { Daemon } from './context.ts';
 
 const condition = 'Provisioned';
+
+export const providerScheme = 'local://';
 
 /** The Local platform's machines, as disks and processes. */
 export class MachineFleet {
@@ -40,9 +43,21 @@ export class MachineFleet {
     return [...this.#records.values()];
   }
 
+  /** A Machine that was restored or moved has a new UID, and names its machine by the provider ID. */
+  recordOf({ metadata, status }: Machine): MachineRecord | undefined {
+    const record = this.#records.get(status?.providerID?.replace(providerScheme, '') ?? metadata.uid ?? '');
+    return record && keyOf(record) === keyOf(metadata) ? record : undefined;
+  }
+
+  setDetached(record: MachineRecord, detached: boolean): void {
+    if (detached === (record.detached ?? false)) return;
+    writeMachineRecord(this.#daemon.home, Object.assign(record, { detached }));
+  }
+
   /** Gives a Machine its folder and its address, once. */
-  register({ metadata: { uid = '', namespace = '', name } }: Machine): MachineRecord {
-    const existing = this.#records.get(uid);
+  register(machine: Machine): MachineRecord {
+    const { uid = '', namespace = '', name } = machine.metadata;
+    const existing = this.recordOf(machine);
     if (existing) return existing;
     const used = this.list().map(({ address }) => address);
     this.#lastAddress = nextFreeAddress(this.#daemon.router.plan.machines, used, this.#lastAddress);

@@ -1,7 +1,8 @@
 // Fulfils the Machines of the Local platform.
 import { isDeepStrictEqual } from 'node:util';
 import { findCondition, stampConditions, type Verdict } from '../../api/conditions.ts';
-import { machines, type Machine } from '../../api/machine.ts';
+import { isDetached } from '../../api/halt.ts';
+import { type Machine, machines } from '../../api/machine.ts';
 import { drainFinalizer, group, labels } from '../../api/names.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
@@ -10,7 +11,7 @@ import { crds } from '../../kube/resources.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
 import type { MachineRecord } from '../machine-records.ts';
 import type { Daemon } from './context.ts';
-import { MachineFleet } from './machine-fleet.ts';
+import { MachineFleet, providerScheme } from './machine-fleet.ts';
 
 const finalizer = `${group}/local-machine`;
 
@@ -24,15 +25,26 @@ export function provideMachines(daemon: Daemon): Promise<void> {
     const informer = watch?.informer;
     if (informer?.synced === false) return;
     const machine = informer?.get(refOf(key));
+    if (machine && isDetached(machine)) return;
     const { uid, deletionTimestamp, finalizers = [] } = machine?.metadata ?? {};
     const isDraining = finalizers.includes(drainFinalizer) && finalizers.includes(finalizer);
-    const living = deletionTimestamp && !isDraining ? undefined : uid;
-    for (const record of fleet.list().filter((each) => keyOf(each) === key && each.uid !== living)) {
+    const living = machine && (!deletionTimestamp || isDraining);
+    const own = living ? fleet.recordOf(machine) : undefined;
+    for (const record of fleet
+      .list()
+      .filter((each) => keyOf(each) === key && each !== own && !each.detached)) {
       await fleet.remove(record);
     }
     if (!informer || !machine || !isLocal(machine)) return;
     if (!living) {
       await removeFinalizer(client, machines, machine, finalizer);
+      return;
+    }
+
+    // It came from another sandbox, and may still be running there.
+    if (!own && machine.status?.providerID) {
+      const isDown = findCondition(machine, 'Ready')?.status === 'False';
+      if (isDown && !deletionTimestamp) await client.delete(machines, machine.metadata, { uid });
       return;
     }
 
@@ -69,7 +81,12 @@ export function provideMachines(daemon: Daemon): Promise<void> {
     ) {
       const stop = abortController();
       watch = { stop, informer: new Informer(client, machines, { log, signal: stop.signal }) };
-      watch.informer.onChange(({ metadata }) => controller.enqueue(keyOf(metadata)));
+      watch.informer.onChange((machine) => {
+        // Here, because by the time of its turn a deleted Machine can no longer be read.
+        const record = fleet.recordOf(machine);
+        if (record) fleet.setDetached(record, isDetached(machine));
+        controller.enqueue(keyOf(machine.metadata));
+      });
       watch.informer.onSync(reconsiderAll);
     }
   }
@@ -92,7 +109,7 @@ function statusUpdate(
 ): Omit<Machine, 'spec'> | undefined {
   const { apiVersion, kind, metadata, status } = machine;
   const wanted: Machine['status'] = {
-    providerID: `local://${record.uid}`,
+    providerID: providerScheme + record.uid,
     addresses: [
       { type: 'Hostname', address: record.name },
       ...addresses.map((address) => ({ type: 'InternalIP' as const, address })),
@@ -108,7 +125,7 @@ function statusUpdate(
   return {
     apiVersion,
     kind,
-    metadata: { name: record.name, namespace: record.namespace, uid: record.uid },
+    metadata: { name: record.name, namespace: record.namespace, uid: metadata.uid },
     status: wanted,
   };
 }

@@ -4,10 +4,10 @@ import { buildImage, type Content, type Image, type RunConfig } from '../../oci/
 import { buildLayer, type Files } from '../../oci/layer.ts';
 import { defaultOwnImage, programFolder } from '../../release/own-image.ts';
 import { coreComponents, imageOf, releases } from '../../release/releases.ts';
-import type { KubernetesProgram } from '../tools/catalog.ts';
-import { outputOf } from '../tools/host-programs.ts';
 import { hostArchitecture } from '../host-architecture.ts';
 import { systemProgram } from '../linux/run.ts';
+import type { KubernetesProgram } from '../tools/catalog.ts';
+import { outputOf } from '../tools/host-programs.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { prepareLayers } from './layers.ts';
 
@@ -17,7 +17,7 @@ const busyboxImage = 'docker.io/library/busybox:latest';
 /** The names of what `buildImages` makes, without making it. */
 export function servedImageNames(): string[] {
   const standIns = releases.flatMap((release) =>
-    [...new Set(['etcd', ...coreComponents])].map((component) => imageOf(release, component)),
+    [...new Set(['etcd', 'etcdutl', ...coreComponents])].map((component) => imageOf(release, component)),
   );
   return [defaultOwnImage, busyboxImage, ...standIns];
 }
@@ -59,14 +59,15 @@ export async function buildImages(
     [defaultOwnImage, image([nft, node, ownPrograms(distFolder)])],
     [busyboxImage, image([tool('/bin/busybox', 'busybox', applets)], { Cmd: ['sh'] })],
   ]);
-  for (const { version, images } of releases) {
+  for (const release of releases) {
+    const { version, images } = release;
     const kubernetes = (name: KubernetesProgram): Promise<Content> =>
       layers.programs({ [`/usr/local/bin/${name}`]: { file: tools.kubernetes(version, name) } });
     for (const name of ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler'] as const) {
       pending.set(images[name], image([kubernetes(name)]));
     }
     pending.set(images['kube-proxy'], image([nft, kubernetes('kube-proxy')]));
-    pending.set(images.etcd, etcd).set(images.coredns, coredns);
+    pending.set(images.etcd, etcd).set(imageOf(release, 'etcdutl'), etcd).set(images.coredns, coredns);
     pending.set(images.haproxy, haproxy).set(images.pause, pause);
   }
   return new Map(await Promise.all([...pending].map(async ([name, built]) => [name, await built] as const)));

@@ -1,5 +1,6 @@
+import { isPaused, keepsOffCloud } from '../../../api/halt.ts';
 import type { HostedCluster } from '../../../api/hosted-cluster.ts';
-import { pausedForMs, untilPauseEnds } from '../../../api/pause.ts';
+import { untilPauseEnds } from '../../../api/pause.ts';
 import { keyFingerprint, serviceAccountFields, serviceAccountKey } from '../../../control-plane/keys.ts';
 import { contentHash } from '../../../kube/content-hash.ts';
 import { Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
@@ -38,7 +39,8 @@ export function awsClusterController(context: Context, access: ClusterAccess): C
       if (cluster?.spec.platform.aws && !cluster.metadata.deletionTimestamp)
         return reconcile({ ...context, signal }, access, cluster, looks);
       looks.delete(key);
-      return cluster?.spec.platform.aws && tearDown({ ...context, signal }, access, cluster);
+      if (!cluster?.spec.platform.aws || keepsOffCloud(cluster)) return undefined;
+      return tearDown({ ...context, signal }, access, cluster);
     },
   });
   const enqueueOwner = (object: KubeObject): void => {
@@ -72,7 +74,7 @@ async function reconcile(
 ): Promise<Result> {
   const controlPlane = controlPlaneFor(context.caches, cluster);
   if (!controlPlane) return undefined;
-  if (pausedForMs(cluster.spec) > 0) return { requeueAfterMs: untilPauseEnds(cluster.spec, driftCheckMs) };
+  if (isPaused(cluster)) return { requeueAfterMs: untilPauseEnds(cluster.spec, driftCheckMs) };
   const { namespace = '', uid, generation } = controlPlane.metadata;
   const keys = secretsIn(context.caches, namespace)(serviceAccountKey);
   if (!keys) return undefined;

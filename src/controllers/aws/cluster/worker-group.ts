@@ -2,11 +2,11 @@
 import * as ec2 from '@aws-sdk/client-ec2';
 import type { HostedCluster } from '../../../api/hosted-cluster.ts';
 import { annotations, labels } from '../../../api/names.ts';
+import { clusterOwner } from '../../../control-plane/ownership.ts';
 import { allOf, type Aws } from '../../../platforms/aws/aws.ts';
 import { leftAfter } from '../../../platforms/aws/leftovers.ts';
 import { ownedTags, type Tags, tagsOf, workerGroupName } from '../../../platforms/aws/names.ts';
 import type { Context } from '../../context.ts';
-import { clusterOwner } from '../../lookup.ts';
 import { claim, claims } from './claims.ts';
 import type { Subject } from './subject.ts';
 import { missingRules } from './worker-rules.ts';

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Instance } from '@aws-sdk/client-ec2';
 import { findCondition, no } from '../../../api/conditions.ts';
+import { isPaused } from '../../../api/halt.ts';
 import { type Machine, machines } from '../../../api/machine.ts';
 import { drainFinalizer } from '../../../api/names.ts';
 import { pausedForMs } from '../../../api/pause.ts';
@@ -77,7 +78,7 @@ export async function discardIfFutile(context: Context, machine: Machine): Promi
   const cluster = pool && clusterOfPool(caches, pool);
   const verdict = findCondition(machine, provisioned);
   if (!pool || !cluster || machine.metadata.deletionTimestamp || verdict?.status !== 'False') return;
-  if ([pool, cluster].some(({ spec }) => pausedForMs(spec) > 0)) return;
+  if (pausedForMs(pool.spec) > 0 || isPaused(cluster)) return;
   const isFutile =
     verdict.reason === instanceGone
       ? // One that ended before it served stays a while, or a common cause would be paid for over and over, unseen.

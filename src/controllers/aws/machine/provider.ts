@@ -1,4 +1,5 @@
 import { findCondition } from '../../../api/conditions.ts';
+import { isDetached } from '../../../api/halt.ts';
 import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import type { Machine } from '../../../api/machine.ts';
 import { controlPlaneNamespace, labels } from '../../../api/names.ts';
@@ -57,6 +58,8 @@ async function reconcile(
   const { caches, log, signal } = context;
   const controlPlane = controlPlaneIn(caches, namespace);
   const all = caches.machines.list(namespace).filter(isOurs);
+  // Another management cluster tends these instances, or did until now.
+  if (controlPlane?.spec.departure || all.some(isDetached)) return undefined;
   // These need no credentials, which may be the very thing that is wrong.
   for (const machine of all)
     if (isDrained(machine) && !mayHaveInstance(machine)) await release(context, machine);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type AwsEndpointService, awsEndpointServices } from '../../../api/aws-endpoint-service.ts';
+import { isDetached } from '../../../api/halt.ts';
 import { controlPlaneNamespace, labels, managedBy } from '../../../api/names.ts';
 import { endpointRecordsName } from '../../../control-plane/published-objects.ts';
 import { routerServices } from '../../../control-plane/publishing.ts';
@@ -42,7 +43,8 @@ export function privateLinkControllers(context: Context, access: ClusterAccess):
   });
   links.onChange((link, previous, deleted) => {
     const { namespace = '' } = link.metadata;
-    if (deleted && link.metadata.name === routerServices.private) departed.set(namespace, link);
+    if (deleted && link.metadata.name === routerServices.private && !isDetached(link))
+      departed.set(namespace, link);
     if (deleted || isChanged(link, previous)) controller.enqueue(namespace);
   });
   watchInputs(context, (namespace = '') => controller.enqueue(namespace));

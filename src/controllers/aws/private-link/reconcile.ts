@@ -1,5 +1,6 @@
 import { type AwsEndpointService, awsEndpointServices } from '../../../api/aws-endpoint-service.ts';
 import { findCondition } from '../../../api/conditions.ts';
+import { keepsOffCloud } from '../../../api/halt.ts';
 import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import { finalizer } from '../../../api/names.ts';
 import { routerServices } from '../../../control-plane/publishing.ts';
@@ -13,7 +14,7 @@ import { privateLinkSecretName } from '../../../platforms/aws/operator-secrets.t
 import { privateLinkConditions, usesPrivateLink } from '../../../platforms/aws/private-link.ts';
 import type { Context } from '../../context.ts';
 import { isHeld } from '../../hold.ts';
-import { clusterKeyOf, controlPlaneIn, poolsIn } from '../../lookup.ts';
+import { clusterKeyOf, clusterOfObject, controlPlaneIn, poolsIn } from '../../lookup.ts';
 import { writeStatus } from '../../status.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
@@ -42,6 +43,8 @@ export async function reconcile(context: LinkContext, namespace: string): Promis
   const { caches, client, links, signal } = context;
   const ref = { namespace, name: routerServices.private };
   const [controlPlane, link] = [controlPlaneIn(caches, namespace), links.get(ref)];
+  // The cluster's new management cluster finds the same connection by its tags.
+  if (link && keepsOffCloud(clusterOfObject(caches, link))) return undefined;
   if (link?.metadata.deletionTimestamp) return finalize(context, link, controlPlane);
   if (!controlPlane) return undefined;
 

@@ -7,7 +7,7 @@ import type { Context } from '../../context.ts';
 import { poolKeyOf } from '../../lookup.ts';
 import type { BackEnd, Scope } from '../back-end.ts';
 import { keepCluster, removeUnusedClusters } from './cluster.ts';
-import { keepDeployment, removeDeployment, setPaused } from './deployment.ts';
+import { chosenSize, emptyDeployment, keepDeployment, removeDeployment, setPaused } from './deployment.ts';
 import { objectsOf, templatesOf } from './objects.ts';
 import { deploymentVerdict, templateVerdict } from './status.ts';
 
@@ -20,7 +20,7 @@ export function clusterApiBackEnd(context: Context, watched: Watched, scope: Sco
     machines: context.clusterApi
       .machinesIn(scope.namespace)
       .filter((each) => poolKeyOf(each) === scope.poolKey),
-    chosenReplicas: objects.deployments[0]?.spec.replicas,
+    chosenReplicas: objects.deployments[0] && chosenSize(objects.deployments[0]),
     bootsWith: (secret) =>
       templatesOf(objectsOf(watched, scope)).some(({ bootstrap }) => bootstrap.dataSecretName === secret),
     repairHold: () =>
@@ -37,6 +37,7 @@ export function clusterApiBackEnd(context: Context, watched: Watched, scope: Sco
       if (await keepCluster(context, watched, goal)) await keepDeployment(context, watched, scope, goal);
     },
     hold: (isPaused) => setPaused(context, watched, scope, isPaused),
+    sleep: () => emptyDeployment(context, watched, scope),
     // The Cluster goes with the last pool, and so while the manager still runs to release it.
     remove: async () =>
       (await removeDeployment(context, watched, scope)) && removeUnusedClusters(context, watched, scope),
@@ -61,6 +62,7 @@ export function unwatchedBackEnd(cause: Unwatched): BackEnd {
     report: () => [],
     keep: () => Promise.resolve(),
     hold: () => Promise.resolve(),
+    sleep: () => Promise.resolve(),
     remove: () => Promise.resolve(isMissing),
   };
 }

@@ -1,26 +1,26 @@
 // A pool's MachineDeployment, machine templates and MachineHealthCheck.
-import { managedBy } from '../../../api/names.ts';
+import { annotations, managedBy } from '../../../api/names.ts';
 import { withinBounds } from '../../../api/node-group.ts';
 import { covers } from '../../../kube/applier.ts';
-import { refOf } from '../../../kube/controller.ts';
 import type { Informer } from '../../../kube/informer.ts';
 import type { KubeObject } from '../../../kube/resources.ts';
 import {
   type CapiMachine,
   capiMachines,
   coreGroup,
-  machineDeployments,
   type MachineDeployment,
+  machineDeployments,
   type MachineTemplate,
 } from '../../../platforms/cluster-api/kinds.ts';
 import {
+  autoscalerBound,
   machineDeployment,
   machineHealthCheck,
   machineTemplate,
 } from '../../../platforms/cluster-api/pool-objects.ts';
 import type { Watched } from '../../cluster-api-watches.ts';
 import type { Context } from '../../context.ts';
-import { clusterKeyOf } from '../../lookup.ts';
+import { clusterOfObject } from '../../lookup.ts';
 import { newNodeOf } from '../autoscaling.ts';
 import type { Goal, Scope } from '../back-end.ts';
 import { ownedByPool } from '../revision.ts';
@@ -92,18 +92,42 @@ function deploymentFor(
 async function resize(
   { client, signal }: Context,
   { caches }: Watched,
-  { metadata, spec }: MachineDeployment,
+  deployment: MachineDeployment,
   { pool, replicas }: Goal,
 ): Promise<void> {
+  const { metadata, spec } = deployment;
   // The autoscaler may have chosen again since the goal was set.
   const { autoScaling } = pool.spec;
-  const wanted = autoScaling ? withinBounds(spec.replicas ?? replicas, autoScaling) : replicas;
-  if (spec.replicas === wanted) return;
+  const wanted = autoScaling ? withinBounds(chosenSize(deployment) ?? replicas, autoScaling) : replicas;
+  if (spec.replicas === wanted && !metadata.annotations?.[annotations.sizeBeforeSleep]) return;
   const patch = {
-    ...(autoScaling && { metadata: { resourceVersion: metadata.resourceVersion } }),
+    metadata: {
+      annotations: { [annotations.sizeBeforeSleep]: null },
+      ...(autoScaling && { resourceVersion: metadata.resourceVersion }),
+    },
     spec: { replicas: wanted },
   };
   caches.deployments.observe(await client.patch(machineDeployments, metadata, patch, { signal }));
+}
+
+export function chosenSize({ metadata, spec }: MachineDeployment): number | undefined {
+  return Number(metadata.annotations?.[annotations.sizeBeforeSleep]) || spec.replicas;
+}
+
+export async function emptyDeployment(context: Context, watched: Watched, scope: Scope): Promise<void> {
+  const { client, signal } = context;
+  await setPaused(context, watched, scope, false);
+  const { deployments, machines } = objectsOf(watched, scope);
+  for (const machine of machines) await spareDrain(context, watched, machine);
+  for (const deployment of deployments) {
+    const { metadata, spec } = deployment;
+    if (spec.replicas === 0 && metadata.annotations?.[annotations.sizeBeforeSleep]) continue;
+    // Without its bounds, the autoscaler does not grow it again for the pods that are now pending.
+    const bounds = { [`${autoscalerBound}-min-size`]: null, [`${autoscalerBound}-max-size`]: null };
+    const notes = { ...bounds, [annotations.sizeBeforeSleep]: String(chosenSize(deployment) ?? 0) };
+    const patch = { metadata: { annotations: notes }, spec: { replicas: 0 } };
+    watched.caches.deployments.observe(await client.patch(machineDeployments, metadata, patch, { signal }));
+  }
 }
 
 /** The annotation's value tells our pause from an administrator's, which is left alone. */
@@ -131,7 +155,10 @@ export async function removeDeployment(context: Context, watched: Watched, scope
   await setPaused(context, watched, scope, false);
   const { deployments, sets, machines, healthChecks, templates } = objectsOf(watched, scope);
   await deleteEach(context, caches.healthChecks, healthChecks);
-  for (const machine of machines) await spareDrain(context, watched, machine);
+  for (const machine of machines) {
+    const cluster = clusterOfObject(context.caches, machine);
+    if (!cluster || cluster.metadata.deletionTimestamp) await spareDrain(context, watched, machine);
+  }
   // Each goes only after what it made, so we delete a lower kind only if that has lost its owner.
   if (deployments.length > 0) await deleteEach(context, caches.deployments, deployments);
   else if (sets.length > 0) await deleteEach(context, caches.sets, sets);
@@ -140,15 +167,14 @@ export async function removeDeployment(context: Context, watched: Watched, scope
   return deployments.length + sets.length + machines.length === 0;
 }
 
-/** When the whole cluster goes, evicted pods have nowhere to run, and a disruption budget would hold it for ever. */
+/** When the whole cluster goes or sleeps, evicted pods have nowhere to run, and a disruption budget would hold it for ever. */
 async function spareDrain(
-  { caches, client, signal }: Context,
+  { client, signal }: Context,
   watched: Watched,
   machine: CapiMachine,
 ): Promise<void> {
-  const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
   const patch = { annotations: undrained };
-  if ((cluster && !cluster.metadata.deletionTimestamp) || covers(machine.metadata, patch)) return;
+  if (covers(machine.metadata, patch)) return;
   watched.caches.machines.observe(
     await client.patch(capiMachines, machine.metadata, { metadata: patch }, { signal }),
   );
