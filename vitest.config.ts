@@ -46,6 +46,7 @@ export default defineConfig({
           hookTimeout: 5 * minute,
         },
       },
+      { test: { name: 'bench', include: ['test/bench/*.bench.ts'], ...sandbox, testTimeout: 30 * minute } },
       { test: { name: 'e2e', include: ['test/e2e/*.test.ts'], ...sandbox } },
       {
         test: {

@@ -26,6 +26,7 @@ const known: Suite[] = [
     needsRoot: true,
     outsidePrograms: ['moto_server'],
   },
+  { name: 'bench', limitSeconds: 60 * 60, needsTools: true, needsRoot: true },
 ];
 
 export function canRun(suite: Suite): boolean {
