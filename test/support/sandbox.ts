@@ -97,12 +97,12 @@ export class Sandbox {
   }
 
   /** Gives nodes and machines, and so their clusters' DNS, a name that lies outside any cluster. */
-  addOutsideName(name: string, address: string): void {
+  addOutsideName(name: string, ...addresses: string[]): void {
     const path = pathIn(this.home, 'hosts');
     const others = readFileSync(path, 'utf8')
       .split('\n')
       .filter((line) => line && !line.endsWith(` ${name}`));
-    writeFileSync(path, [...others, `${address} ${name}\n`].join('\n'));
+    writeFileSync(path, [...others, ...addresses.map((address) => `${address} ${name}`), ''].join('\n'));
   }
 
   /** The address that the sandbox's DNS has for a name, once it has one. */

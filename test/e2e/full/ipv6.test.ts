@@ -38,7 +38,7 @@ async function publishOverIPv6(): Promise<void> {
   await writeFile(config, `global\n  maxconn 200\n${defaults}${listeners.join('')}`);
   stopFront = sandbox.serve('router', [sandbox.tool('haproxy'), '-db', '-f', config]);
   // The operator must reach the API server too, so that alone is published by a name with both addresses.
-  for (const address of [managementNode, front]) sandbox.addOutsideName(apiName, address);
+  sandbox.addOutsideName(apiName, managementNode, front);
   await sandbox.exec('router', [
     'nft',
     `table ip only-ipv6 { chain forward { type filter hook forward priority -1; iifname "machines" tcp dport { ${Object.values(ports).join(', ')} } reject with tcp reset; }; }`,
