@@ -3,7 +3,7 @@ const layers = [
   ['cli', 'console'],
   ['sandbox'],
   ['controllers', 'servers'],
-  ['backup'],
+  ['backup', 'monitoring', 'diagnosis'],
   ['platforms'],
   ['control-plane', 'guest', 'node-config', 'install'],
   ['release', 'pki', 'etcd', 'router', 'sleep'],

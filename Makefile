@@ -7,7 +7,7 @@ NODE_VERSIONS := 20 (from 20.19), or 22.12 or newer
 WRITING := trap 'sh scripts/restore-owner.sh' EXIT; trap 'exit 1' INT TERM;
 WITH_SUDO := sudo env "PATH=$$PATH" make $(MAKECMDGOALS)
 
-.PHONY: demo test e2e e2e-full bench verify build generate format set-up node-version root
+.PHONY: demo test e2e e2e-full vm bench verify build image install uninstall generate format set-up node-version root
 .NOTPARALLEL:
 .DEFAULT_GOAL := build
 
@@ -23,6 +23,9 @@ e2e: build
 e2e-full: build
 	@$(WRITING) $(TSX) test/run.ts integration-full e2e-full -- $(ARGS)
 
+vm: build
+	@$(WRITING) $(TSX) test/run.ts vm -- $(ARGS)
+
 bench: build
 	@$(WRITING) $(TSX) test/run.ts bench -- $(ARGS)
 
@@ -31,12 +34,23 @@ verify: set-up
 	$(BIN)/prettier --check --log-level warn .
 	$(BIN)/oxlint --type-aware --deny-warnings
 	$(BIN)/tsc
+	$(BIN)/tsc --project src/console/page
 	$(BIN)/depcruise src
 	$(BIN)/knip
 	$(TSX) scripts/generate.ts --check
 
 build: set-up
 	@$(WRITING) $(TSX) scripts/build.ts
+
+# These read IMAGE, PROFILE and the like from the environment, where make puts what its command line sets.
+image: build
+	@$(TSX) scripts/image.ts
+
+install: build
+	@$(TSX) scripts/install.ts
+
+uninstall: build
+	@bin/hypershift uninstall
 
 generate: set-up
 	$(TSX) scripts/generate.ts

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { basename, dirname, join, resolve } from 'node:path';
 import { build, type BuildOptions, type OutputFile, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { licencesOf } from './licences.ts';
 
 /** Maps `<prefix><folder name>` to each `main.ts` under `root`. */
 function entryPoints(root: string, prefix = ''): Record<string, string> {
@@ -13,8 +14,10 @@ function entryPoints(root: string, prefix = ''): Record<string, string> {
   return Object.fromEntries(mains.map((path) => [prefix + basename(dirname(path)), join(root, path)]));
 }
 
+const bundled = new Set<string>();
+
 async function bundle(options: BuildOptions): Promise<OutputFile[]> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     bundle: true,
     platform: 'node',
     format: 'esm',
@@ -28,7 +31,9 @@ async function bundle(options: BuildOptions): Promise<OutputFile[]> {
     },
     ...options,
     write: false,
+    metafile: true,
   });
+  for (const input of Object.keys(metafile.inputs)) bundled.add(input);
   for (const file of outputFiles) replaceFile(file.path, file.contents, 0o644);
   return outputFiles;
 }
@@ -79,6 +84,18 @@ const cli = await bundle({
   chunkNames: 'cli-[hash]',
   define,
 });
+await bundle({
+  entryPoints: ['app.tsx', 'app.css', 'index.html', 'icon.svg'].map((name) => join('src/console/page', name)),
+  outdir: 'dist/console',
+  platform: 'browser',
+  target: ['chrome123', 'firefox120', 'safari17.5'],
+  mainFields: ['browser', 'module', 'main'],
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  outExtension: {},
+  banner: {},
+  minify: true,
+});
+replaceFile('dist/THIRD-PARTY-LICENSES', licencesOf(bundled), 0o644);
 replaceFile('bin/hypershift', "#!/usr/bin/env node\nimport '../dist/hypershift.mjs';\n", 0o755);
 
 // Our image takes all of dist/image, so a program that was removed from the source must go from there too.

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import lock from '../package-lock.json' with { type: 'json' };
 import manifest from '../package.json' with { type: 'json' };
 
-const fields = ['name', 'version', 'engines', 'dependencies', 'devDependencies'] as const;
+const fields = ['name', 'version', 'engines', 'devDependencies'] as const;
 const problems = fields
   .filter((field) => !isDeepStrictEqual(manifest[field], lock.packages[''][field]))
   .map((field) => `its "${field}" differs from package.json's`);

@@ -69,6 +69,15 @@ home_setting=''
 if [ "$HYPERSHIFT_HOME" != "${HOME:-}/.local/state/hypershift" ]; then
   home_setting="HYPERSHIFT_HOME=$(printf %q "$HYPERSHIFT_HOME") "
 fi
+if [ "${SUDO_UID:-0}" != 0 ]; then
+  cat << NEXT
+Use it, as yourself:
+  eval "\$($(printf %q "$cli") dev env)"
+  hypershift status --name demo
+  hypershift console
+
+NEXT
+fi
 cat << NEXT
 Use it, as root:
   eval "\$($home_setting$(printf %q "$cli") dev env)"

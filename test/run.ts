@@ -1,4 +1,4 @@
-// Usage: tsx test/run.ts unit|integration|integration-full|e2e|e2e-full... [-- vitest arguments]
+// Usage: tsx test/run.ts unit|integration|integration-full|e2e|e2e-full|vm|bench... [-- vitest arguments]
 // Fetches the tools while there is a network, then hands over to runner/main.ts where there is none.
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +17,7 @@ const tools = { cache: cacheFolder(), signal, report: console.log };
 /** Returns why the sandbox's tools are missing, if the suites can do without them. */
 async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   if (!suites.some(({ needsTools }) => needsTools)) return undefined;
+  for (const { prepare } of suites) await prepare?.(signal);
   const outside = suites.flatMap(({ outsidePrograms = [] }) => outsidePrograms);
   await fetchOutsidePrograms(outside, signal).catch((error: unknown) => {
     // The other scenarios need neither moto nor the micromamba that fetches it.
@@ -25,6 +26,9 @@ async function fetchTools(suites: Suite[]): Promise<string | undefined> {
   });
   await ensureTools({ ...tools, set: 'release-readers' }).catch((error: unknown) =>
     console.log(`The tests with crane and oc will be skipped: ${messageOf(error)}`),
+  );
+  await ensureTools({ ...tools, set: 'fleet' }).catch((error: unknown) =>
+    console.log(`The tests with Prometheus, Helm and Kustomize will be skipped: ${messageOf(error)}`),
   );
   try {
     await ensureTools({ ...tools, set: 'sandbox' });

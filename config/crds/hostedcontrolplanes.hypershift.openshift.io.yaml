@@ -1,10 +1,11 @@
-# Made by scripts/generate.ts from the schemas in src/api/.
+# Made by scripts/generate.ts. Change the source, not this file.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: hostedcontrolplanes.hypershift.openshift.io
   labels:
     app.kubernetes.io/managed-by: hypershift-ts
+    app.kubernetes.io/part-of: hypershift-ts
     cluster.x-k8s.io/v1beta1: v1beta1
 spec:
   group: hypershift.openshift.io
@@ -3099,6 +3100,22 @@ spec:
                     - answered
                   description: Whether the cluster is meant to be asleep, and why.
                   x-kubernetes-map-type: atomic
+                startUp:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      step:
+                        type: string
+                        description: The name of the step.
+                      time:
+                        type: string
+                        description: When it was first seen done.
+                        format: date-time
+                    required:
+                      - step
+                      - time
+                  description: "When each step of the first start was done: Published, each component, and Available."
                 state:
                   type: object
                   properties:

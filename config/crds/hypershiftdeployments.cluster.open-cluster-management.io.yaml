@@ -1,10 +1,11 @@
-# Made by scripts/generate.ts from the schemas in src/api/.
+# Made by scripts/generate.ts. Change the source, not this file.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: hypershiftdeployments.cluster.open-cluster-management.io
   labels:
     app.kubernetes.io/managed-by: hypershift-ts
+    app.kubernetes.io/part-of: hypershift-ts
 spec:
   group: cluster.open-cluster-management.io
   scope: Namespaced

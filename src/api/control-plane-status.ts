@@ -5,6 +5,7 @@ import { encryptionStatus } from './encryption.ts';
 import { choice, flag, integer, list, object, options, reference, text, texts } from './fields.ts';
 import { port, timestamp } from './formats.ts';
 import { sleepStatus } from './sleep.ts';
+import { startUp } from './start-up.ts';
 
 const release = object('A release.', {
   image: text('The release, as written in the spec.'),
@@ -56,6 +57,7 @@ export const sharedStatus = {
   }),
   secretEncryption: encryptionStatus,
   sleep: sleepStatus,
+  startUp,
   state: controlPlaneState,
 };
 

@@ -13,7 +13,7 @@ export function customResourceDefinitions(): KubeObject[] {
       kind: 'CustomResourceDefinition',
       metadata: {
         name: `${resource.plural}.${group}`,
-        labels: { [labels.managedBy]: managedBy, ...kind.labels },
+        labels: { [labels.managedBy]: managedBy, [labels.partOf]: managedBy, ...kind.labels },
       },
       spec: {
         group,

@@ -10,6 +10,8 @@ export const drainFinalizer = `${group}/drain`;
 export const labels = {
   /** On everything that we make, with the value `managedBy`. Caches select by it. */
   managedBy: 'app.kubernetes.io/managed-by',
+  /** On our CRDs, with the same value. Helm overwrites the label above. */
+  partOf: 'app.kubernetes.io/part-of',
   clusterID: `${group}/cluster-id`,
   component: `${group}/control-plane-component`,
   controlPlane: `${group}/hosted-control-plane`,

@@ -152,3 +152,13 @@ export interface NodePool extends KubeObject {
 }
 
 export const nodePools = resource<NodePool>(apiVersion, 'NodePool', 'nodepools');
+
+/** By the `<namespace>/<name>` of their HostedCluster. */
+export function poolsByCluster(pools: NodePool[]): Map<string, NodePool[]> {
+  const groups = new Map<string, NodePool[]>();
+  for (const pool of pools) {
+    const key = `${pool.metadata.namespace}/${pool.spec.clusterName}`;
+    groups.set(key, [...(groups.get(key) ?? []), pool]);
+  }
+  return groups;
+}

@@ -20,7 +20,7 @@ import type { Contents } from './contents.ts';
 export interface Origin {
   client: Client;
   signal: AbortSignal;
-  reach: (pod: Pod, port: number) => Pick<Target, 'host' | 'connect'>;
+  reach: (pod: Pod, port: number) => Pick<Target, 'host' | 'connect' | 'dialler'>;
 }
 
 export interface EtcdSource {

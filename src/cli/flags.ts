@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { maxNameLength } from '../api/names.ts';
 import { dnsLabelProblem, dnsSubdomainProblem } from '../api/syntax.ts';
 import { durationMs } from '../kube/duration.ts';
+import { Failure } from './exit-codes.ts';
 
 /** The flags that every command has. */
 export interface ConnectionFlags {
@@ -61,7 +62,7 @@ export function collectList(values: string, earlier: string[] = []): string[] {
 /** Throws unless each of these flags has a value. */
 export function requireFlags(neededBy: string, values: Record<string, unknown>): void {
   const missing = Object.keys(values).filter((flag) => !values[flag]);
-  if (missing.length > 0) throw new Error(`${neededBy} needs ${missing.join(', ')}`);
+  if (missing.length > 0) throw new Failure('usage', `${neededBy} needs ${missing.join(', ')}`);
 }
 
 function checkedBy(problemOf: (value: string) => string | undefined): (value: string) => string {
@@ -96,4 +97,10 @@ export function newAddressOption(): Option {
     '--external-api-server-address <host>',
     "address for services published by NodePort (default: a host name stays, and an IP address becomes a node's)",
   ).argParser(checkedBy((host) => (isIP(host) ? undefined : dnsSubdomainProblem(host))));
+}
+
+export type OutputFormat = 'text' | 'json' | 'yaml';
+
+export function outputOption(): Option {
+  return choice('-o, --output <format>', 'format', ['text', 'json', 'yaml'], 'text');
 }

@@ -2,13 +2,14 @@ import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
 import { group } from '../api/names.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
 import { apiVersion } from '../api/version.ts';
-import { operatorSelector } from '../install/operator.ts';
+import { anyOperatorSelector } from '../install/operator.ts';
 import { Client } from '../kube/client.ts';
 import { keyOf } from '../kube/controller.ts';
 import { tolerating } from '../kube/errors.ts';
 import { loadConnection } from '../kube/kubeconfig.ts';
 import { crds, type Deployment, deployments, type ObjectRef } from '../kube/resources.ts';
 import { objectPath } from '../kube/wire.ts';
+import { Failure } from './exit-codes.ts';
 import type { ConnectionFlags } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
 
@@ -37,18 +38,22 @@ export async function withManagement<T>(
 
 export async function requireInstalled({ client, signal }: Management): Promise<void> {
   if (await tolerating(404, client.request({ path: `/apis/${apiVersion}`, signal }))) return;
-  throw new Error('HyperShift is not installed in the management cluster. Run: hypershift install');
+  throw new Failure(
+    'missing',
+    'HyperShift is not installed in the management cluster. Run: hypershift install',
+  );
 }
 
 export async function findOperator({ client, signal }: Management): Promise<Deployment | undefined> {
-  const [operator] = await client.list(deployments, { labelSelector: operatorSelector, signal });
+  const [operator] = await client.list(deployments, { labelSelector: anyOperatorSelector, signal });
   return operator;
 }
 
 export async function requireCluster({ client, signal }: Management, ref: ObjectRef): Promise<HostedCluster> {
   const cluster = await client.get(hostedClusters, ref, { signal });
   if (cluster) return cluster;
-  throw new Error(
+  throw new Failure(
+    'missing',
     `there is no HostedCluster ${keyOf(ref)}. List them with: hypershift status --all-namespaces`,
   );
 }
@@ -61,7 +66,8 @@ export async function requirePool(
 ): Promise<NodePool> {
   const pool = await client.get(nodePools, ref, { signal });
   if (!pool)
-    throw new Error(
+    throw new Failure(
+      'missing',
       `there is no NodePool ${keyOf(ref)}. List them with: kubectl get nodepools --all-namespaces`,
     );
   if (clusterName !== undefined && pool.spec.clusterName !== clusterName)

@@ -38,10 +38,18 @@ export function columns(rows: string[][], gap = '   '): string[] {
   );
 }
 
-/** JSON.stringify leaves some control characters as they are, so those are escaped here. */
+const rawControls = /[\u007f-\u009f\p{Bidi_Control}]/gu;
+
+/** Both formats leave some control characters as they are. In JSON those are escaped here, and in YAML replaced. */
+export async function printData(value: unknown, format: 'json' | 'yaml'): Promise<void> {
+  if (format === 'json') return printJson(value);
+  const { toYaml } = await import('../kube/yaml.ts');
+  process.stdout.write(toYaml(value).replaceAll(rawControls, '\uFFFD'));
+}
+
 export function printJson(value: unknown): void {
   const json = JSON.stringify(value, undefined, 2).replaceAll(
-    /[\u007f-\u009f\p{Bidi_Control}]/gu,
+    rawControls,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   process.stdout.write(`${json}\n`);

@@ -1,5 +1,6 @@
 import { isApiError, messageOf } from '../kube/errors.ts';
 import { abortable, abortController, withDeadline } from '../kube/waiting.ts';
+import { Failure } from './exit-codes.ts';
 import type { Duration } from './flags.ts';
 import type { Management } from './management-cluster.ts';
 import { createProgress, describeStep, type Step } from './progress.ts';
@@ -34,7 +35,7 @@ export async function waitFor({ client, signal }: Management, wait: Wait): Promi
       progress.show(steps);
       if (watches.synced && steps.every(({ done }) => done)) return;
       await abortable(new Promise<void>((resolve) => (wake = resolve)), deadline).catch((cause: unknown) => {
-        throw new Error(unfinished(messageOf(cause), wait, steps), { cause });
+        throw new Failure('timeout', unfinished(messageOf(cause), wait, steps), { cause });
       });
     }
   };

@@ -37,7 +37,7 @@ export const serviceNameLabel = 'kubernetes.io/service-name';
 const sliceManagerLabel = 'endpointslice.kubernetes.io/managed-by';
 
 export function activatorObjects(image: string, identity: Secret, management: Management): KubeObject[] {
-  const { operatorNamespace: namespace } = management;
+  const { operatorNamespace: namespace, pullSecrets } = management;
   const container = {
     name: activatorName,
     image,
@@ -63,7 +63,7 @@ export function activatorObjects(image: string, identity: Secret, management: Ma
       ],
       egress: [{ to: [apiServers] }],
     }),
-    fleetDeployment(container, { replicas: 1, config: identity.data, management }),
+    fleetDeployment(container, { replicas: 1, config: identity.data, pullSecrets, management }),
   ].map((object) => ({
     ...object,
     metadata: { ...object.metadata, namespace, labels: fleetLabels(activatorName) },

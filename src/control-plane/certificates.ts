@@ -1,5 +1,6 @@
 import { apiServiceAddress } from '../api/addresses.ts';
 import { activeImagePolicy } from '../api/image-policy.ts';
+import { hasSuppliedCertificates } from '../api/pki-settings.ts';
 import { customNameOf } from '../api/publishing.ts';
 import { autoscalerUser } from '../guest/autoscaler-access.ts';
 import { cloudControllerUser } from '../guest/cloud-controller-access.ts';
@@ -141,6 +142,11 @@ export const certificates = {
   ),
   scheduler: apiClient('kube-scheduler-client', signers.controlPlane, 'system:kube-scheduler'),
   autoscaler: apiClient('cluster-autoscaler-client', signers.controlPlane, autoscalerUser),
+  /** Kubernetes lets its group read metrics and health, and nothing else. Nobody is made to supply one for that. */
+  metrics: {
+    ...apiClient('metrics-client', signers.controlPlane, 'system:hypershift-metrics', ['system:monitoring']),
+    isNeeded: ({ spec }: ControlPlane): boolean => !hasSuppliedCertificates(spec),
+  },
   controllerManagerServer: healthServer('kcm-server', 'kube-controller-manager'),
   schedulerServer: healthServer('scheduler-server', 'kube-scheduler'),
   cloudController: {

@@ -2,6 +2,7 @@ import { priorityClassNames } from '../api/components.ts';
 import { annotations, labels, managedBy } from '../api/names.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { type Deployment, deployments, manifest } from '../kube/resources.ts';
+import { preferApart } from '../kube/scheduling.ts';
 import type { ContainerSpec } from './component.ts';
 import { renderContainer } from './container.ts';
 import type { Management } from './management.ts';
@@ -16,19 +17,16 @@ interface Input {
   replicas: number;
   /** What it mounts. A change restarts it. */
   config: unknown;
+  pullSecrets?: string[] | undefined;
   management: Management;
 }
 
 export function fleetDeployment(
   container: ContainerSpec,
-  { replicas, config, management }: Input,
+  { replicas, config, pullSecrets, management }: Input,
 ): Deployment {
   const { name, stopDelaySeconds = 0 } = container;
   const selector = { matchLabels: fleetLabels(name) };
-  const apart = ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map((topologyKey) => ({
-    weight: 100,
-    podAffinityTerm: { topologyKey, labelSelector: selector },
-  }));
   return manifest(deployments, {
     metadata: { name },
     spec: {
@@ -41,10 +39,11 @@ export function fleetDeployment(
           annotations: { [annotations.configHash]: contentHash(config) },
         },
         spec: {
-          affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: apart } },
+          affinity: preferApart(selector),
           priorityClassName: priorityClassNames.apiCritical,
           automountServiceAccountToken: false,
           enableServiceLinks: false,
+          ...(pullSecrets && { imagePullSecrets: pullSecrets.map((each) => ({ name: each })) }),
           securityContext: {
             runAsNonRoot: true,
             ...(!management.assignsUserIDs && { runAsUser: 1001, fsGroup: 1001 }),

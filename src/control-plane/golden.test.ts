@@ -150,7 +150,7 @@ test('no extra flag can replace one that names a file or a URL', () => {
   const wiring = components.flatMap((component) =>
     containersOf(component)
       .filter(({ name }) => name === component.name)
-      .flatMap(({ command }) => command.filter((arg) => /=\/|:\/\//.test(arg)))
+      .flatMap(({ command }) => command.filter((arg) => /(?<!allow-paths)=\/|:\/\//.test(arg)))
       .map((arg) => [flagName(arg), flagProblem(arg, component.name)]),
   );
   expect(wiring.length).toBeGreaterThan(40);

@@ -40,7 +40,7 @@ export function policy(
 
 const sameNamespace = { podSelector: {} };
 /** Upstream's label for the namespaces that collect metrics. */
-const monitoring = {
+export const monitoring = {
   namespaceSelector: { matchLabels: { 'network.openshift.io/policy-group': 'monitoring' } },
 };
 // To any address, since a cache may answer on the node. DNS pods without privilege listen on one of the others.

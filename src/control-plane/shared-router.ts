@@ -7,7 +7,7 @@ import { activatorName } from './activator.ts';
 import { routerParts, tableConfigMap } from './components/router.ts';
 import { fleetDeployment, fleetLabels } from './fleet-deployment.ts';
 import type { Management } from './management.ts';
-import { namespaceNamed, podsOf, policy, tcp } from './network-policies.ts';
+import { monitoring, namespaceNamed, podsOf, policy, tcp } from './network-policies.ts';
 import { cloudAnnotations } from './published-objects.ts';
 import { routerPort } from './publishing.ts';
 import { disruptionBudget } from './render.ts';
@@ -45,6 +45,7 @@ export function sharedRouterObjects({ image, management, admin, table }: Input):
         ingress: [
           { ports: tcp(routerPorts.public) },
           { from: [namespaceNamed(management.operatorNamespace)] },
+          { from: [monitoring], ports: tcp(routerPorts.health) },
         ],
         egress: [
           {

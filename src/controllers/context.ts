@@ -1,11 +1,12 @@
 import type { Applier } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
-import type { Dialler } from '../kube/dialler.ts';
+import type { Connector, Dialler } from '../kube/dialler.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../kube/log.ts';
 import type { Caches } from './caches.ts';
 import type { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Guests } from './guest/guests.ts';
+import { OperatorMeter } from './metrics/meter.ts';
 import type { Releases, ReleaseSettings } from './release/releases.ts';
 import type { ActivatorLink } from './sleep/link.ts';
 import type { UserObjects } from './user-objects.ts';
@@ -27,6 +28,11 @@ export interface Settings extends ReleaseSettings {
   sharedRouter?: boolean | undefined;
   rolloutBatchSize?: number | undefined;
   rolloutTimeoutMs?: number | undefined;
+  /** The operator runs outside the management cluster. */
+  portForward?: boolean | undefined;
+  /** Secrets in `namespace` with which to pull `ownImage`. */
+  pullSecrets?: string[] | undefined;
+  meter?: OperatorMeter | undefined;
 }
 
 /** What the controllers share. Inside a reconciler, `signal` is that one reconciliation's. */
@@ -38,6 +44,8 @@ export interface Context extends Settings {
   clusterApi: ClusterApiWatches;
   events: EventRecorder;
   guests: Guests;
+  /** For the addresses of control planes' pods and Services. */
+  pods: Connector;
   releases: Releases;
   userObjects: UserObjects;
   /** Whether our image has OpenSSL's FIPS provider. */

@@ -9,10 +9,11 @@ import type { Context, Runnable } from './context.ts';
 /** The binding is not watched, so a change that someone else makes lasts this long. */
 const recheckMs = 5 * 60_000;
 
-export function definitionReadersController({ caches, client, log }: Context): Runnable {
+export function definitionReadersController({ caches, client, log, meter }: Context): Runnable {
   const controller = new Controller({
     name: 'crd-readers',
     log,
+    meter,
     workers: 1,
     restMs: 1000,
     async reconcile(name, signal) {

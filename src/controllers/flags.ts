@@ -8,6 +8,9 @@ import type { Settings } from './context.ts';
 export interface OperatorFlags extends Omit<Settings, 'client' | 'log' | 'ownImage' | 'revision'> {
   ownImage: string | undefined;
   healthPort: number;
+  healthHost: string | undefined;
+  kubeconfig: string | undefined;
+  context: string | undefined;
 }
 
 export function parseOperatorFlags(args: string[]): OperatorFlags {
@@ -17,6 +20,11 @@ export function parseOperatorFlags(args: string[]): OperatorFlags {
       namespace: { type: 'string', default: 'hypershift' },
       'control-plane-operator-image': { type: 'string' },
       'health-port': { type: 'string', default: '8081' },
+      'health-host': { type: 'string' },
+      kubeconfig: { type: 'string' },
+      context: { type: 'string' },
+      'port-forward': { type: 'boolean' },
+      'pull-secret': { type: 'string', multiple: true },
       'allow-cidr': { type: 'string', multiple: true },
       'deny-cidr': { type: 'string', multiple: true },
       'registry-overrides': { type: 'string', multiple: true },
@@ -39,6 +47,11 @@ export function parseOperatorFlags(args: string[]): OperatorFlags {
     namespace: values.namespace,
     ownImage: values['control-plane-operator-image'] || undefined,
     healthPort: Number(values['health-port']),
+    healthHost: values['health-host'],
+    kubeconfig: values.kubeconfig,
+    context: values.context,
+    portForward: values['port-forward'],
+    pullSecrets: values['pull-secret'],
     dialler: new Dialler({ allow: values['allow-cidr'], deny: values['deny-cidr'] }),
     registryOverrides: read('registry-overrides', parseRegistryOverrides),
     assignsUserIDs: values['assigned-user-ids'],

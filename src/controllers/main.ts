@@ -7,14 +7,18 @@ import { loadConnection } from '../kube/kubeconfig.ts';
 import { runAsLeader } from '../kube/leader-election.ts';
 import { runProgram } from '../kube/program.ts';
 import { parseOperatorFlags } from './flags.ts';
+import { OperatorMeter } from './metrics/meter.ts';
 import { runOperator } from './operator.ts';
 import { imageOfOwnPod } from './own-image.ts';
 
 runProgram('operator', async ({ log, signal }) => {
-  const { healthPort, ...flags } = parseOperatorFlags(process.argv.slice(2));
+  const { healthPort, healthHost, kubeconfig, context, ...flags } = parseOperatorFlags(process.argv.slice(2));
   const { namespace, dialler, registryOverrides = [], assignsUserIDs } = flags;
-  const client = new Client(await loadConnection());
-  await serveHealth({ port: healthPort, signal });
+  const meter = new OperatorMeter();
+  const client = new Client(await loadConnection({ kubeconfig, context }), {
+    onReply: meter.repliesOf('management'),
+  });
+  await serveHealth({ host: healthHost, port: healthPort, signal, metrics: () => meter.scrape() });
 
   const ownImage =
     flags.ownImage ?? (await imageOfOwnPod(client, { namespace, name: process.env.POD_NAME }, signal));
@@ -30,6 +34,6 @@ runProgram('operator', async ({ log, signal }) => {
   // A clean stop releases it and a restarted container takes it back, so only a lost node waits this long.
   const leaseSeconds = 90;
   await runAsLeader({ client, log, lease, leaseSeconds, identity, signal }, (leading) =>
-    runOperator({ ...flags, client, log, ownImage, revision }, leading),
+    runOperator({ ...flags, client, log, meter, ownImage, revision }, leading),
   );
 });

@@ -1,4 +1,5 @@
 import { Applier } from '../kube/applier.ts';
+import { direct } from '../kube/dialler.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { hasFipsProvider } from '../kube/fips.ts';
 import { awsOnDemand } from './aws/on-demand.ts';
@@ -21,8 +22,10 @@ import { hostedClusterController } from './hosted-cluster/controller.ts';
 import { hostedControlPlaneController } from './hosted-control-plane/controller.ts';
 import { machineController } from './machine/controller.ts';
 import { detectManagement } from './management.ts';
+import { fleetMetrics } from './metrics/fleet.ts';
 import { nodePoolController } from './node-pool/controller.ts';
 import { poolNodesController } from './pool-nodes/controller.ts';
+import { portForwarder } from './port-forwarder.ts';
 import { Releases } from './release/releases.ts';
 import { rotationController } from './rotation/controller.ts';
 import { routerController } from './router/controller.ts';
@@ -58,6 +61,7 @@ const controllers = [
 /** Runs every controller until the signal aborts. */
 export async function runOperator(settings: Settings, signal: AbortSignal): Promise<void> {
   const context = await startContext(settings, signal);
+  settings.meter?.lead(() => fleetMetrics(context));
   settings.log.info('caches are in sync; starting the controllers');
   await Promise.all(controllers.map((make) => make(context).run(signal)));
 }
@@ -69,18 +73,20 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
   const applier = new Applier(client, appliedCaches(caches));
+  const pods = settings.portForward ? await portForwarder({ client, caches, log }, signal) : direct;
   return {
     ...settings,
     signal,
     caches,
     applier,
-    activator: new ActivatorLink(caches, signal),
+    activator: new ActivatorLink(caches, pods, signal),
+    pods,
     releases: await Releases.start({ ...settings, caches, applier, signal }),
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
     clusterApi: new ClusterApiWatches({ client, log, signal }),
     userObjects: new UserObjects({ client, log, signal }),
     hasFipsProvider: hasFipsProvider(),
-    guests: new Guests(log, signal),
+    guests: new Guests(log, signal, { dialler: pods, onReply: settings.meter?.repliesOf('hosted') }),
   };
 }

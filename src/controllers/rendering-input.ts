@@ -27,7 +27,7 @@ export function renderingInput(context: Context, object: HostedControlPlane): Co
   );
 }
 
-export function managementOf({ assignsUserIDs, caches, namespace }: Context): Management {
+export function managementOf({ assignsUserIDs, caches, namespace, pullSecrets }: Context): Management {
   const apiServers = caches.apiEndpoints
     .list()
     .flatMap(({ endpoints, ports }) =>
@@ -35,5 +35,5 @@ export function managementOf({ assignsUserIDs, caches, namespace }: Context): Ma
         .flatMap(({ addresses }) => addresses)
         .flatMap((host) => (ports ?? []).map(({ port = 443 }) => ({ host, port }))),
     );
-  return { assignsUserIDs, operatorNamespace: namespace, apiServers };
+  return { assignsUserIDs, operatorNamespace: namespace, pullSecrets, apiServers };
 }

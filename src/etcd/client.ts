@@ -1,7 +1,7 @@
 // The calls that the operator makes. Field numbers are those of etcd's api/etcdserverpb/rpc.proto.
 import type { Duplex } from 'node:stream';
 import { hostPort } from '../api/addresses.ts';
-import type { Dialler } from '../kube/dialler.ts';
+import type { Connector } from '../kube/dialler.ts';
 import { type Endpoint, openTcp, startTls } from '../kube/transport/sockets.ts';
 import { withDeadline } from '../kube/waiting.ts';
 import { Channel } from './grpc.ts';
@@ -13,7 +13,7 @@ export interface Target extends Endpoint {
   tls: { ca: string; cert: string; key: string };
   /** The name in its certificate, if that is not `host`. */
   serverName?: string;
-  dialler?: Dialler;
+  dialler?: Connector;
   /** Opens the connection, where `host` cannot be dialled. */
   connect?: (signal: AbortSignal) => Promise<Duplex>;
 }

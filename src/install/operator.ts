@@ -13,10 +13,12 @@ import {
   manifest,
   type Namespace,
   namespaces,
+  podDisruptionBudgets,
   roleBindings,
   roles,
   serviceAccounts,
 } from '../kube/resources.ts';
+import { preferApart } from '../kube/scheduling.ts';
 import { selectorText } from '../kube/selector.ts';
 import type { RegistryOverride } from '../release/image-rewriting.ts';
 import { programCommand } from '../release/own-image.ts';
@@ -28,6 +30,9 @@ export interface OperatorSettings {
   namespace: string;
   image: string;
   imagePullPolicy: string;
+  /** A Secret in `namespace`. */
+  pullSecret?: string | undefined;
+  replicas: number;
   /** Ranges that the operator may, or may not, dial when a spec names an address in them. */
   allowCIDRs: string[];
   denyCIDRs: string[];
@@ -46,7 +51,7 @@ export interface OperatorSettings {
 const name = 'operator';
 const roleName = 'hypershift-operator';
 const healthPort = 8081;
-const releaseFile = { folder: '/etc/hypershift/releases', key: 'releases.yaml' };
+export const releaseFile = { folder: '/etc/hypershift/releases', key: 'releases.yaml' };
 
 export const releaseInfoName = 'release-info';
 export const sharedRouterFlag = '--shared-router';
@@ -56,6 +61,9 @@ export const operatorLabels = { [labels.managedBy]: managedBy, 'app.kubernetes.i
 
 /** Selects every object that is rendered here, and the operator's pods. */
 export const operatorSelector = selectorText(operatorLabels);
+
+/** Also finds one that Helm installed, which puts its own name in that label. */
+export const anyOperatorSelector = `app.kubernetes.io/name=${roleName},${labels.managedBy} in (${managedBy},Helm)`;
 
 /** Everything but the CRDs, in the order in which to apply it. `platformRules` join the operator's ClusterRole. */
 export function operatorObjects(settings: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
@@ -70,6 +78,7 @@ export function operatorObjects(settings: OperatorSettings, platformRules: Polic
     ...definitionReaderObjects(operatorLabels),
     ...releaseInfoMap(settings),
     operatorDeployment(settings),
+    operatorBudget(settings),
   ];
 }
 
@@ -104,6 +113,17 @@ function operatorAccess({ namespace }: OperatorSettings, platformRules: PolicyRu
   ];
 }
 
+function operatorBudget({ namespace }: OperatorSettings): KubeObject {
+  return manifest(podDisruptionBudgets, {
+    metadata: { name, namespace, labels: operatorLabels },
+    spec: {
+      selector: { matchLabels: operatorLabels },
+      maxUnavailable: 1,
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    },
+  });
+}
+
 function operatorArgs(settings: OperatorSettings): string[] {
   const { namespace, allowCIDRs, denyCIDRs, registryOverrides = [], releaseInfo } = settings;
   return [
@@ -111,6 +131,7 @@ function operatorArgs(settings: OperatorSettings): string[] {
       namespace,
       'control-plane-operator-image': settings.controlPlaneOperatorImage,
       'health-port': healthPort,
+      'pull-secret': settings.pullSecret,
       'registry-overrides':
         registryOverrides.map(({ source, target }) => `${source}=${target}`).join(',') || undefined,
       'release-info': releaseInfo && `${releaseFile.folder}/${releaseFile.key}`,
@@ -125,11 +146,11 @@ function operatorArgs(settings: OperatorSettings): string[] {
 }
 
 function operatorDeployment(settings: OperatorSettings): Deployment {
-  const { namespace, image, imagePullPolicy, releaseInfo } = settings;
+  const { namespace, image, imagePullPolicy, pullSecret, replicas, releaseInfo } = settings;
   return manifest(deployments, {
     metadata: { name, namespace, labels: operatorLabels },
     spec: {
-      replicas: 1,
+      replicas,
       selector: { matchLabels: operatorLabels },
       template: {
         metadata: {
@@ -141,6 +162,8 @@ function operatorDeployment(settings: OperatorSettings): Deployment {
           serviceAccountName: name,
           priorityClassName: priorityClassNames.operator,
           enableServiceLinks: false,
+          affinity: preferApart({ matchLabels: operatorLabels }),
+          ...(pullSecret && { imagePullSecrets: [{ name: pullSecret }] }),
           securityContext: {
             runAsNonRoot: true,
             ...(!settings.assignsUserIDs && { runAsUser: 1001 }),
@@ -158,7 +181,7 @@ function operatorDeployment(settings: OperatorSettings): Deployment {
               ...(releaseInfo && {
                 volumeMounts: [{ name: releaseInfoName, mountPath: releaseFile.folder, readOnly: true }],
               }),
-              ports: [{ name: 'health', containerPort: healthPort }],
+              ports: [{ name: 'metrics', containerPort: healthPort }],
               // On a busy node, requests are shares: less would let the control planes that it starts starve it.
               resources: { requests: { cpu: '200m', memory: '128Mi' } },
               securityContext: unprivileged(),

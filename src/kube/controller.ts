@@ -7,9 +7,22 @@ import { WorkQueue } from './work-queue.ts';
 
 export type Result = { requeueAfterMs?: number | undefined } | undefined;
 
+export interface Backlog {
+  waiting: number;
+  running: number;
+  /** Keys whose last reconciliation failed. */
+  failing: number;
+}
+
+export interface ControllerMeter {
+  started(controller: string, backlog: () => Backlog): void;
+  reconciled(controller: string, result: 'success' | 'error', seconds: number): void;
+}
+
 interface ControllerOptions {
   name: string;
   log: Logger;
+  meter?: ControllerMeter | undefined;
   workers?: number;
   /** After this long, a reconciliation's signal aborts. */
   timeoutMs?: number;
@@ -45,13 +58,18 @@ export class Controller {
 
   /** Resolves once the signal has aborted and every worker has stopped. */
   async run(signal: AbortSignal): Promise<void> {
+    const { name, meter } = this.#options;
+    meter?.started(name, () => ({ ...this.#queue.sizes, failing: this.#failures.size }));
     onAbort(signal, () => this.#queue.close());
     await Promise.all(Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal)));
   }
 
   async #work(signal: AbortSignal): Promise<void> {
     for (let key; (key = await this.#queue.take()) !== undefined;) {
+      const started = performance.now();
       const againInMs = await this.#reconcile(key, signal);
+      const result = this.#failures.has(key) ? 'error' : 'success';
+      this.#options.meter?.reconciled(this.#options.name, result, (performance.now() - started) / 1000);
       if (againInMs !== undefined) this.#queue.addAfter(key, againInMs);
       this.#release(key);
       // Reconcilers that only read caches would otherwise starve sockets and timers.

@@ -38,8 +38,14 @@ export interface DialRanges {
   deny: string[];
 }
 
+export interface Connector {
+  connect(host: string, port: number): Socket;
+}
+
+export const direct: Connector = { connect: (host, port) => connect({ host, port }) };
+
 /** Opens connections to hosts that an untrusted party chose. */
-export class Dialler {
+export class Dialler implements Connector {
   readonly ranges: DialRanges;
   readonly #allow: Range[];
   readonly #deny: Range[];

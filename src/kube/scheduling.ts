@@ -87,3 +87,12 @@ export function belongsToNode({ metadata }: Pod): boolean {
     (metadata.ownerReferences ?? []).some(({ kind }) => kind === 'DaemonSet' || kind === 'Node')
   );
 }
+
+/** Keeps these pods in different zones and on different nodes, where there are enough. */
+export function preferApart(labelSelector: LabelSelector): PodSpec['affinity'] {
+  const terms = ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map((topologyKey) => ({
+    weight: 100,
+    podAffinityTerm: { topologyKey, labelSelector },
+  }));
+  return { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: terms } };
+}

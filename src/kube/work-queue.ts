@@ -8,6 +8,10 @@ export class WorkQueue {
   readonly #idleWorkers: ((key: string | undefined) => void)[] = [];
   #closed = false;
 
+  get sizes(): { waiting: number; running: number } {
+    return { waiting: this.#queued.size, running: this.#running.size };
+  }
+
   add(key: string): void {
     if (this.#closed) return;
     // The run that follows says anew when it wants another.

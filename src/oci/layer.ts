@@ -7,6 +7,7 @@ import { measure, mediaTypes, type Content, type Measure } from './image.ts';
 export type Entry =
   | { copyOf: string; mode: number }
   | { content: string | Uint8Array; mode: number }
+  | { blob: Content; mode: number }
   | { linkTo: string }
   | { folder: true; mode: number };
 
@@ -24,7 +25,7 @@ export async function buildLayer(files: Files, known?: Measure): Promise<Content
   return { mediaType: mediaTypes.layer, digest, size, open: () => tarOf(files) };
 }
 
-async function* tarOf(files: Files): AsyncGenerator<Uint8Array> {
+export async function* tarOf(files: Files): AsyncGenerator<Uint8Array> {
   const entries = new Map(Object.entries(files));
   // A Map's iterator also visits what is added meanwhile, so this reaches every ancestor.
   for (const path of entries.keys()) {
@@ -40,14 +41,25 @@ async function* tarOf(files: Files): AsyncGenerator<Uint8Array> {
     } else if ('linkTo' in entry) {
       yield header({ path, type: 'SymbolicLink', mode: 0o777, linkpath: entry.linkTo });
     } else {
-      const size = 'content' in entry ? Buffer.byteLength(entry.content) : (await stat(entry.copyOf)).size;
+      const { size, chunks } = await bytesOf(entry);
       yield header({ path, type: 'File', mode: entry.mode, size });
-      if ('content' in entry) yield Buffer.from(entry.content);
-      else yield* createReadStream(entry.copyOf, { highWaterMark: 1 << 20 });
+      yield* chunks;
       yield Buffer.alloc((blockSize - (size % blockSize)) % blockSize);
     }
   }
   yield Buffer.alloc(2 * blockSize);
+}
+
+async function bytesOf(
+  entry: Exclude<Entry, { folder: true } | { linkTo: string }>,
+): Promise<{ size: number; chunks: ReturnType<Content['open']> }> {
+  if ('blob' in entry) return { size: entry.blob.size, chunks: entry.blob.open() };
+  if ('content' in entry)
+    return { size: Buffer.byteLength(entry.content), chunks: [Buffer.from(entry.content)] };
+  return {
+    size: (await stat(entry.copyOf)).size,
+    chunks: createReadStream(entry.copyOf, { highWaterMark: 1 << 20 }),
+  };
 }
 
 function header(data: HeaderData): Buffer {

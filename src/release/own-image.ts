@@ -4,7 +4,8 @@ declare const HYPERSHIFT_BUILD: string | undefined;
 export const buildVersion: string = typeof HYPERSHIFT_BUILD === 'string' ? HYPERSHIFT_BUILD : 'unbuilt';
 
 /** No public registry holds our image, so the default is a name that only a mirror can serve. */
-export const defaultOwnImage = `hypershift.internal/hypershift:${buildVersion}`;
+export const defaultOwnRepository = 'hypershift.internal/hypershift';
+export const defaultOwnImage = `${defaultOwnRepository}:${buildVersion}`;
 
 /** Where our image keeps its programs. It also has `node`, `ip` and `nft` on its PATH, and /usr/bin/nsenter. */
 export const programFolder = '/opt/hypershift';

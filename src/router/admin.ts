@@ -1,13 +1,15 @@
 // Replaces the table of a running router, through HAProxy's runtime API.
 import { addAbortSignal } from 'node:stream';
 import { connect } from 'node:tls';
+import { type Connector, direct } from '../kube/dialler.ts';
 import { withDeadline } from '../kube/waiting.ts';
 import type { KeyPair } from '../pki/certificates.ts';
-import { tableText, versionKey, type Table } from './table.ts';
+import { type Table, tableText, versionKey } from './table.ts';
 
 export interface RouterAdmin {
   host: string;
   port: number;
+  dialler?: Connector;
   /** Self-signed, and held by both ends. */
   identity: KeyPair;
   /** The table's file, by which HAProxy knows it. */
@@ -41,13 +43,16 @@ function refusal({ host }: RouterAdmin, reply: string): Error {
   return new Error(`the router at ${host} did not take its table: ${reply.slice(0, 200)}`);
 }
 
-function ask({ host, port, identity }: RouterAdmin, command: string, signal: AbortSignal): Promise<string> {
+function ask(
+  { host, port, dialler = direct, identity }: RouterAdmin,
+  command: string,
+  signal: AbortSignal,
+): Promise<string> {
   const message = `the router at ${host} did not answer within ${commandMs / 1000} s`;
   return withDeadline({ ms: commandMs, message, signal }, async (bounded) => {
     // Trusting that one certificate says more than a name would.
     const socket = connect({
-      host,
-      port,
+      socket: dialler.connect(host, port),
       ...identity,
       ca: identity.cert,
       checkServerIdentity: () => undefined,

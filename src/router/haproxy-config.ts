@@ -52,10 +52,14 @@ frontend health
   timeout client 10s
   bind ${address(routerPorts.health)}
   monitor-uri /haproxy_ready
+  .if feature(PROMEX)
+  http-request use-service prometheus-exporter if { path /metrics }
+  .endif
 
 listen admin
   timeout client 10s
-  bind ${address(routerPorts.admin)} ssl crt ${cert} ca-file ${cert} verify required
+  # A port-forward arrives on loopback.
+  bind ${address(routerPorts.admin)},127.0.0.1:${routerPorts.admin} ssl crt ${cert} ca-file ${cert} verify required
   server self unix@${sockets}/admin.sock
 
 frontend clients

@@ -6,6 +6,7 @@ import { withFolderLock } from './linux/folder-lock.ts';
 import { closeInternet } from './network/internet.ts';
 import { requireRoot } from './prerequisites.ts';
 import { readState } from './state.ts';
+import { takeBack } from './sudo-caller.ts';
 
 /** Deletes the sandbox in a home, running or not, and says what was done. */
 export async function sandboxDown(home: string, signal: AbortSignal): Promise<string> {
@@ -18,6 +19,7 @@ export async function sandboxDown(home: string, signal: AbortSignal): Promise<st
   return withFolderLock(home, signal, async () => {
     const state = readState(home);
     if (state) {
+      await takeBack(home);
       await stopDaemon(state);
       if (state.nameServers) await closeInternet(recordedTool(state, 'nft'), state.id);
       for (const path of ownedPaths(home)) await rm(path, { recursive: true, force: true });

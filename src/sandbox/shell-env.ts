@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { shellQuote } from '../kube/shell-quote.ts';
 import { pathIn } from './layout.ts';
 import { replaceFile } from './linux/files.ts';
-import { shellQuote } from '../kube/shell-quote.ts';
 import { requireState } from './state.ts';
+import { handOverFolder } from './sudo-caller.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
 /** A folder of only these two, so that the user's PATH gains no `ip`, `etcd` or `runc` of ours. */
@@ -29,6 +31,9 @@ export function installCommands(home: string, subnet: string, tools: Toolbox, di
 
 /** With the home and the cache, so that `hypershift dev` in that shell acts on this sandbox and no other. */
 export function shellEnv(home: string): string {
+  const handedOver = handOverFolder();
+  if (process.getuid?.() !== 0 && existsSync(join(handedOver, 'kubeconfig')) && !process.env.HYPERSHIFT_HOME)
+    return `export KUBECONFIG=${shellQuote(join(handedOver, 'kubeconfig'))} PATH=${shellQuote(join(handedOver, 'bin'))}:"$PATH"`;
   const { cache } = requireState(home);
   return [
     `export KUBECONFIG=${shellQuote(pathIn(home, 'kubeconfig'))}`,

@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs';
 import { addonResources, clusterAddons } from '../guest/cluster-addons.ts';
 import type { Client } from '../kube/client.ts';
 import { messageOf } from '../kube/errors.ts';
-import { daemonSets, isKind, storageClasses, type KubeObject } from '../kube/resources.ts';
+import { daemonSets, isKind, type KubeObject, storageClasses } from '../kube/resources.ts';
 import { defaultOwnImage } from '../release/own-image.ts';
 import { defaultRelease, resolveRelease } from '../release/releases.ts';
-import { defaultStorageClass } from './daemon/volumes.ts';
 import { publishImages } from './images/publish.ts';
 import { startDaemon } from './launch.ts';
 import { ownedPaths, pathIn } from './layout.ts';
@@ -20,7 +19,9 @@ import { checkHost, checkKernel } from './prerequisites.ts';
 import { apiServerObstacle, clusterObstacle, dnsObstacle, registryObstacle } from './readiness.ts';
 import { registryURL, requireReachable, withClient } from './running.ts';
 import { installCommands } from './shell-env.ts';
-import { readState, stateFormat, writeState, type State } from './state.ts';
+import { readState, type State, stateFormat, writeState } from './state.ts';
+import { defaultStorageClass } from './storage-class.ts';
+import { handOver } from './sudo-caller.ts';
 import { ensureTools, type Toolbox } from './tools/toolbox.ts';
 
 const stepTimeoutMs = 300_000;
@@ -60,6 +61,10 @@ export async function sandboxUp(options: UpOptions): Promise<void> {
       state = await startDaemon(home, state, distFolder, signal);
     }
     await withClient(home, (client) => furnish(client, state, tools, options));
+    await handOver(home, tools.path('kubectl')).then(
+      (kubeconfig) => kubeconfig && report(`Your own user has the kubeconfig in ${kubeconfig}`),
+      (error: unknown) => report(`warning: ${messageOf(error)}`),
+    );
   });
 }
 

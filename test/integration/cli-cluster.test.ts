@@ -288,7 +288,7 @@ test('status lists clusters and shows one, as text without control characters or
     hypershift('status --name sick -o json'),
   ]);
   expect(list.stdout).toMatch(/^clusters +sick +None +- +Unavailable +0\/2 +etcd is down$/m);
-  expect(details.stdout).toMatch(/^etcd +no\n[^]*^Available=False +cluster +etcd is down$/m);
+  expect(details.stdout).toMatch(/^│  └─ ✗ etcd\b[^]*^Available=False +cluster +etcd is down$/m);
   expect(JSON.parse(json.stdout)).toMatchObject({ available: false, message, nodePools: [{ replicas: 2 }] });
   expect(json.stdout).not.toContain('\x9b');
 });

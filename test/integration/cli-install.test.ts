@@ -246,7 +246,7 @@ test('when install returns, the API can be used, and a second install changes no
   expect(await client.get(deployments, operator)).toEqual(before);
   // Applying other content than is stored would be a conflict between field managers.
   await server.kubectl(['apply', '--server-side', '-f', '-'], (await runCli(['install', 'render'])).stdout);
-  expect((await hypershift('version')).stdout).toMatch(/^Operator: hypershift.internal\//m);
+  expect((await hypershift('version')).stdout).toMatch(/^Operator: example.com\/hypershift:test$/m);
   expect(await hypershift('install', '--namespace=second')).toMatchObject(
     refusal('already in the namespace'),
   );
@@ -266,10 +266,10 @@ test("the operator's pod is admitted at the restricted level, and waiting for it
   await eventually(() => expect(waiting.stdout).toContain('operator: ImagePullBackOff: no such image\n'));
   const status = {
     observedGeneration: 1,
-    replicas: 1,
-    updatedReplicas: 1,
-    readyReplicas: 1,
-    availableReplicas: 1,
+    replicas: 2,
+    updatedReplicas: 2,
+    readyReplicas: 2,
+    availableReplicas: 2,
   };
   await client.patch(deployments, operator, { status }, { subresource: 'status' });
   expect(await waiting.outcome).toMatchObject({

@@ -1,3 +1,6 @@
+import { fetchHostTools } from '../../scripts/image/host-tools.ts';
+import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
+import { buildGuestRoot } from '../support/guest-root.ts';
 import type { OutsideProgram } from '../support/outside-programs.ts';
 
 export interface Suite {
@@ -7,6 +10,8 @@ export interface Suite {
   needsTools?: true;
   needsRoot?: true;
   outsidePrograms?: OutsideProgram[];
+  /** Fetches what else it needs, while there is a network. */
+  prepare?: (signal: AbortSignal) => Promise<unknown>;
 }
 
 const known: Suite[] = [
@@ -24,8 +29,10 @@ const known: Suite[] = [
     limitSeconds: 210 * 60,
     needsTools: true,
     needsRoot: true,
-    outsidePrograms: ['moto_server'],
+    outsidePrograms: ['chromium', 'moto_server'],
+    prepare: (signal) => fetchHostTools(hostArchitecture, signal),
   },
+  { name: 'vm', limitSeconds: 90 * 60, needsTools: true, needsRoot: true, prepare: buildGuestRoot },
   { name: 'bench', limitSeconds: 60 * 60, needsTools: true, needsRoot: true },
 ];
 

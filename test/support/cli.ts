@@ -22,7 +22,12 @@ export function startCli(
   env: NodeJS.ProcessEnv = {},
 ): RunningCli {
   const child = spawn(process.execPath, [resolve('bin/hypershift'), ...args], {
-    env: { KUBECONFIG: kubeconfig, AWS_EC2_METADATA_DISABLED: 'true', ...env },
+    env: {
+      KUBECONFIG: kubeconfig,
+      AWS_EC2_METADATA_DISABLED: 'true',
+      HYPERSHIFT_IMAGE: 'example.com/hypershift:test',
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: 50_000,
     killSignal: 'SIGKILL',

@@ -63,6 +63,11 @@ export class Sandbox {
     return this.onHost([process.execPath, resolve('bin/hypershift'), ...args], options);
   }
 
+  /** The image of this build, which its registry serves. */
+  async ownImage(): Promise<string> {
+    return JSON.parse(await this.hypershift(['version', '--client-only', '--output=json'])).image;
+  }
+
   kubectl(args: string[], options?: Options): Promise<string> {
     // By default kubectl keeps a cache in the user's home. As a variable, since flags after `--` go to the pod.
     const cache = `KUBECACHEDIR=${pathIn(this.home, 'run', 'kubectl-cache')}`;

@@ -26,7 +26,13 @@ export async function makeManagementCluster(cluster: Hosted): Promise<string> {
   const folders = volumes.map(({ spec }) => spec.local.path).join(' ');
   await new Pool(cluster, cluster.name).sh(`mkdir -p ${folders}`);
   await cluster.start(...volumes);
-  const install = ['install', '--wait-until-available', '--timeout=2m'];
+  const install = [
+    'install',
+    '--wait-until-available',
+    '--timeout=2m',
+    '--replicas=1',
+    `--hypershift-image=${await cluster.sandbox.ownImage()}`,
+  ];
   await cluster.sandbox.hypershift(install, { kubeconfig: cluster.kubeconfig });
   return cluster.kubectl(['get', 'nodes', '-o=jsonpath={..addresses[?(@.type=="InternalIP")].address}']);
 }

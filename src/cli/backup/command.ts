@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { choice, durationOption, nameOption, namespaceOption, newAddressOption } from '../flags.ts';
+import { durationOption, nameOption, namespaceOption, newAddressOption, outputOption } from '../flags.ts';
 import type { CreateFlags, ListFlags, RestoreFlags } from './options.ts';
 
 const bucketFlags = ['bucket', 'prefix', 'region', 'endpoint', 'awsCreds'];
@@ -35,7 +35,7 @@ export function registerBackup(parent: Command): void {
   );
 
   subcommand('list', "List a cluster's backups in a bucket", required())
-    .addOption(choice('-o, --output <format>', 'output format', ['text', 'json'], 'text'))
+    .addOption(outputOption())
     .action(async (_: unknown, command: Command) => {
       await (await import('./list.ts')).listBackups(command.optsWithGlobals<ListFlags>());
     });

@@ -1,4 +1,4 @@
-import type { ConnectionFlags, Duration } from '../flags.ts';
+import type { ConnectionFlags, Duration, OutputFormat } from '../flags.ts';
 
 export interface PlaceFlags extends ConnectionFlags {
   name?: string;
@@ -17,7 +17,7 @@ export interface CreateFlags extends PlaceFlags {
 }
 
 export interface ListFlags extends CreateFlags {
-  output: string;
+  output: OutputFormat;
 }
 
 export interface RestoreFlags extends PlaceFlags {

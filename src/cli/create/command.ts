@@ -21,6 +21,7 @@ export function registerCreate(parent: Command): void {
     .description("Print an administrator's kubeconfig for one hosted cluster, or for all")
     .addOption(nameOption('name of the cluster (default: all, in all namespaces unless one is given)'))
     .addOption(namespaceOption())
+    .option('--port-forward', 'with --name, point it at localhost:6443, for kubectl port-forward')
     .action(async (_: unknown, command: Command) => {
       const allNamespaces = command.getOptionValueSource('namespace') === 'default';
       const { createKubeconfig } = await import('./kubeconfig.ts');

@@ -1,4 +1,6 @@
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
+import { controlPlaneNamespace } from '../../api/names.ts';
+import { publishedServices } from '../../control-plane/publishing.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -6,20 +8,29 @@ import { parseInlineKubeconfig, renderKubeconfig } from '../../kube/kubeconfig.t
 import { secrets } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { availabilityStep } from '../cluster-steps.ts';
+import { requireFlags } from '../flags.ts';
 import { type Management, requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
-import { warn } from '../terminal.ts';
+import { note, warn } from '../terminal.ts';
 import type { KubeconfigFlags } from './options.ts';
 
 type Entry = Connection & { name: string; ca: string };
 
 export async function createKubeconfig(flags: KubeconfigFlags, allNamespaces: boolean): Promise<void> {
   const { name, namespace } = flags;
+  if (flags.portForward) requireFlags('--port-forward', { '--name': name });
   const entries = await withManagement(flags, async (management) => {
     await requireInstalled(management);
     if (name === undefined) return allEntries(management, allNamespaces ? undefined : namespace);
     return [await entryOf(management, await requireCluster(management, { name, namespace }))];
   });
-  process.stdout.write(renderKubeconfig(entries));
+  if (!flags.portForward) return void process.stdout.write(renderKubeconfig(entries));
+  const { name: service, port } = publishedServices.APIServer;
+  process.stdout.write(
+    renderKubeconfig(entries.map((entry) => ({ ...entry, server: 'https://localhost:6443' }))),
+  );
+  note(
+    `It works while this runs: kubectl port-forward -n ${controlPlaneNamespace({ namespace, name: name ?? '' })} service/${service} 6443:${port}`,
+  );
 }
 
 async function allEntries(management: Management, namespace: string | undefined): Promise<Entry[]> {

@@ -66,6 +66,7 @@ export interface PoolFlags extends CreateFlags {
 export interface KubeconfigFlags extends ConnectionFlags {
   name?: string;
   namespace: string;
+  portForward?: boolean;
 }
 
 export interface UserDataFlags extends KubeconfigFlags {

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import { defaultExternalDNSImage, externalDNSProviders } from '../../install/external-dns-providers.ts';
-import { defaultOwnImage } from '../../release/own-image.ts';
 import {
   collect,
   collectList,
@@ -9,6 +8,7 @@ import {
   parseDuration,
   parseInteger,
 } from '../flags.ts';
+import { runbookOption } from '../monitoring/command.ts';
 import type { InstallFlags, UninstallFlags } from './options.ts';
 
 export function registerInstall(parent: Command): void {
@@ -16,7 +16,30 @@ export function registerInstall(parent: Command): void {
     .command('install')
     .description('Install or update the CRDs and the operator in the management cluster')
     .addOption(namespaceOption('namespace for the operator').default('hypershift'))
-    .option('--hypershift-image <image>', 'image of the operator and its helper programs', defaultOwnImage)
+    .addOption(
+      new Option(
+        '--hypershift-image <image>',
+        'image of the operator and its helper programs; required outside the sandbox',
+      ).env('HYPERSHIFT_IMAGE'),
+    )
+    .option(
+      '--image-pull-secret <file or name>',
+      "Docker config file with which to pull it, or the name of a Secret in the operator's namespace",
+    )
+    .option(
+      '--replicas <count>',
+      'replicas of the operator, of which one leads (default: 2; in the sandbox, 1)',
+      parseInteger,
+    )
+    .addOption(
+      new Option('--development', 'no replicas, for "hypershift operator run"').conflicts('replicas'),
+    )
+    .option(
+      '--pod-monitors',
+      'also apply PodMonitors and alerts (default: where that API exists, but not by render)',
+    )
+    .option('--no-pod-monitors', 'never apply them')
+    .addOption(runbookOption())
     .addOption(
       new Option('--image-pull-policy <policy>', "pull policy of the operator's image")
         .choices(['Always', 'IfNotPresent', 'Never'])

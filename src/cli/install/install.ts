@@ -1,10 +1,11 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
-import { isOurs } from '../../api/marks.ts';
+import { isInstalledByUs } from '../../api/marks.ts';
 import { detectManagement } from '../../controllers/management.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { configMaps, crds, deployments, type KubeObject, pods } from '../../kube/resources.ts';
+import { configMaps, crds, deployments, type KubeObject, pods, secrets } from '../../kube/resources.ts';
+import { monitoringObjects } from '../../monitoring/scraping.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
@@ -14,8 +15,17 @@ import { awsGrants } from './aws-settings.ts';
 import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { dnsRequest } from './dns-settings.ts';
 import { completeDNSRequest, pruneExternalDNS } from './external-dns.ts';
+import {
+  mayBeUsers,
+  monitoringResources,
+  ownCrds,
+  removeIfOurs,
+  resourceOf,
+  waitUntilGone,
+} from './installed.ts';
 import type { InstallFlags } from './options.ts';
-import { mayBeUsers, ownCrds, removeIfOurs, resourceOf, waitUntilGone } from './installed.ts';
+import { checkFacilities, checkLines, isSandbox, requireImage } from './preflight.ts';
+import { ownPullSecretName, pullSecretObjects, warnOfMissingPullSecret } from './pull-secret.ts';
 import { crdStep, operatorStep } from './readiness.ts';
 import { operatorSettings } from './settings.ts';
 import { withoutForeign } from './shared-crds.ts';
@@ -26,9 +36,12 @@ export async function install(flags: InstallFlags): Promise<void> {
   const settings = await operatorSettings(flags);
   const request = await dnsRequest(flags);
   const grants = await awsGrants(flags);
+  const pullSecrets = await pullSecretObjects(flags);
   const ofClusterApi = await clusterApiDefinitions(flags);
 
   await withManagement({ ...flags, requestMs: timeout.ms }, async (management) => {
+    const inSandbox = await isSandbox(management);
+    if (inSandbox && flags.replicas === undefined) settings.replicas = Math.min(settings.replicas, 1);
     const detected = await detectManagement(management.client, management.signal);
     const assignsUserIDs = settings.assignsUserIDs || detected.assignsUserIDs;
     const dns = request && (await completeDNSRequest(management, namespace, request));
@@ -37,10 +50,14 @@ export async function install(flags: InstallFlags): Promise<void> {
     const objects = [
       ...operatorObjects({ ...settings, assignsUserIDs }, operatorRules()),
       ...grantObjects(namespace, grants),
+      ...pullSecrets,
       ...dnsObjects,
+      ...(await monitors(management, flags)),
     ];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
     await refuseConflicts(management, existing, namespace);
+    if (!inSandbox && flags.hypershiftImage === undefined) await requireImage(management);
+    if (!inSandbox) print(checkLines(await checkFacilities(management)).join('\n'));
     if (!flags.sharedRouter && (await hasSharedRouter(management)))
       warn('without --shared-router, new clusters no longer go behind the shared router');
     // An uninstall may still be under way, and would take along whatever was applied now.
@@ -68,7 +85,7 @@ export async function install(flags: InstallFlags): Promise<void> {
       },
     });
 
-    const users = existing.filter((live) => !isOurs(live) && !leaving.includes(live));
+    const users = existing.filter((live) => !isInstalledByUs(live) && !leaving.includes(live));
     const isUsers = ({ kind, metadata }: KubeObject): boolean =>
       users.some((live) => live.kind === kind && live.metadata.name === metadata.name);
     await applyAll(
@@ -77,11 +94,37 @@ export async function install(flags: InstallFlags): Promise<void> {
     );
     if (settings.releaseInfo === undefined)
       await removeIfOurs(management, configMaps, { namespace, name: releaseInfoName });
+    if (settings.pullSecret !== ownPullSecretName)
+      await removeIfOurs(management, secrets, { namespace, name: ownPullSecretName });
+    if (flags.podMonitors === false) await removeMonitors(management, namespace);
+    await warnOfMissingPullSecret(management, settings);
     await pruneGrants(management, namespace, grants);
     await pruneExternalDNS(management, namespace, dnsObjects, dns?.secretName);
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
   print(`HyperShift is installed in the namespace ${namespace}.`);
+}
+
+async function monitors(
+  management: Management,
+  { namespace, podMonitors: wanted, runbookUrl }: InstallFlags,
+): Promise<KubeObject[]> {
+  if (wanted === false) return [];
+  const served = await monitoringResources(management);
+  if (wanted && served.length === 0)
+    throw new Error(
+      '--pod-monitors: the Prometheus operator is not installed. For a plain Prometheus: hypershift monitoring scrape-config',
+    );
+  if (served.length > 0 && !runbookUrl)
+    warn(
+      'without --runbook-url, the links in alerts lead nowhere. Publish docs/runbooks.md, and give its address',
+    );
+  return monitoringObjects(namespace, runbookUrl).filter((object) => served.includes(resourceOf(object)));
+}
+
+async function removeMonitors(management: Management, namespace: string): Promise<void> {
+  for (const object of monitoringObjects(namespace))
+    await removeIfOurs(management, resourceOf(object), { namespace, name: object.metadata.name });
 }
 
 async function liveCopies({ client, signal }: Management, objects: KubeObject[]): Promise<KubeObject[]> {
@@ -94,7 +137,7 @@ async function refuseConflicts(
   existing: KubeObject[],
   namespace: string,
 ): Promise<void> {
-  const foreign = existing.find((live) => !isOurs(live) && !mayBeUsers(live));
+  const foreign = existing.find((live) => !isInstalledByUs(live) && !mayBeUsers(live));
   if (foreign) {
     const name = foreign.metadata.namespace ? keyOf(foreign.metadata) : foreign.metadata.name;
     throw new Error(

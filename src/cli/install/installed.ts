@@ -1,7 +1,7 @@
 // What an installation consists of, and whether what is there is ours.
 import { deploymentDefinition } from '../../api/hypershift-deployment.ts';
 import { kinds } from '../../api/kinds.ts';
-import { isOurs } from '../../api/marks.ts';
+import { isInstalledByUs, isOurs } from '../../api/marks.ts';
 import { group, labels, managedBy } from '../../api/names.ts';
 import { priorityClassKind } from '../../install/priority-classes.ts';
 import { servedResources, servedVersions } from '../../kube/discovery.ts';
@@ -15,19 +15,22 @@ import {
   isKind,
   type KubeObject,
   namespaces,
+  podDisruptionBudgets,
   type Resource,
   roleBindings,
   roles,
   secrets,
   serviceAccounts,
 } from '../../kube/resources.ts';
+import { podMonitors, prometheusRules } from '../../monitoring/scraping.ts';
 import type { Duration } from '../flags.ts';
-import type { Management } from '../management-cluster.ts';
+import { findOperator, type Management } from '../management-cluster.ts';
 import { waitFor } from '../waiter.ts';
 
 /** The kinds of the objects of the operator and external-dns, in the order in which to delete them. */
 export const operatorResources: readonly Resource[] = [
   deployments,
+  podDisruptionBudgets,
   configMaps,
   secrets,
   roleBindings,
@@ -40,7 +43,9 @@ export const operatorResources: readonly Resource[] = [
 ];
 
 export function resourceOf(object: KubeObject): Resource {
-  const found = [crds, ...operatorResources].find(({ kind }) => kind === object.kind);
+  const found = [crds, podMonitors, prometheusRules, ...operatorResources].find(
+    ({ kind }) => kind === object.kind,
+  );
   if (!found) throw new Error(`an installation has no ${object.kind}`);
   return found;
 }
@@ -62,19 +67,24 @@ export function mayBeUsers(object: KubeObject): boolean {
   return [namespaces.kind, priorityClassKind.kind].includes(object.kind);
 }
 
-/** Our CRDs. Throws if any of our API group is another HyperShift's, whose clusters we would break. */
+/** Our CRDs. Throws if any of our API group is another HyperShift's, whose clusters we would break, or while Helm has a release. */
 export async function ownCrds(management: Management, action: string): Promise<Crd[]> {
   const { client, signal } = management;
+  const operator = await findOperator(management);
+  if (operator && !isOurs(operator))
+    throw new Error(
+      `cannot ${action}: Helm installed HyperShift here. Nothing was changed. Use helm upgrade or helm uninstall.`,
+    );
   const plurals = new Set([
     ...kinds.map((kind) => kind.resource.plural),
     ...(await servedPlurals(management)),
   ]);
   const lookups = [...plurals].map((plural) => client.get(crds, { name: `${plural}.${group}` }, { signal }));
   const found = (await Promise.all(lookups)).filter((crd) => crd !== undefined);
-  const foreign = found.find((crd) => !isOurs(crd));
+  const foreign = found.find((crd) => !isInstalledByUs(crd));
   if (!foreign) {
     const shared = await client.get(crds, { name: deploymentDefinition }, { signal });
-    return shared && isOurs(shared) ? [...found, shared] : found;
+    return shared && isInstalledByUs(shared) ? [...found, shared] : found;
   }
   throw new Error(
     `cannot ${action}: another HyperShift owns the CRD ${foreign.metadata.name} (it lacks the label ` +
@@ -87,6 +97,12 @@ async function servedPlurals({ client, signal }: Management): Promise<string[]> 
   const versions = await servedVersions(client, group, signal);
   const lists = await Promise.all(versions.map((version) => servedResources(client, version, signal)));
   return lists.flat().map(({ plural }) => plural);
+}
+
+/** Empty where the Prometheus operator is not installed. */
+export async function monitoringResources({ client, signal }: Management): Promise<Resource[]> {
+  const served = await servedResources(client, podMonitors.apiVersion, signal);
+  return [podMonitors, prometheusRules].filter(({ kind }) => served.some((each) => each.kind === kind));
 }
 
 export async function waitUntilGone(

@@ -35,7 +35,12 @@ export interface ClusterApiFlags {
 
 export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlags, ClusterApiFlags {
   namespace: string;
-  hypershiftImage: string;
+  hypershiftImage?: string;
+  imagePullSecret?: string;
+  replicas?: number;
+  development?: boolean;
+  podMonitors?: boolean;
+  runbookUrl?: string;
   imagePullPolicy: string;
   allowCidr?: string[];
   denyCidr?: string[];

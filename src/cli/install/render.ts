@@ -1,10 +1,12 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
+import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, type OperatorSettings } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { isKind, type KubeObject, secrets } from '../../kube/resources.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
+import { monitoringObjects } from '../../monitoring/scraping.ts';
 import { credentialsKey } from '../../platforms/aws/credentials-file.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { writeOutput } from '../output-file.ts';
@@ -14,6 +16,7 @@ import { awsGrants } from './aws-settings.ts';
 import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
 import type { InstallFlags } from './options.ts';
+import { pullSecretObjects } from './pull-secret.ts';
 import { operatorSettings } from './settings.ts';
 
 export async function render(flags: InstallFlags): Promise<void> {
@@ -26,7 +29,12 @@ export async function render(flags: InstallFlags): Promise<void> {
       : [...customResourceDefinitions(), ...(await clusterApiDefinitions(flags))]),
     ...(flags.outputs === 'crds'
       ? []
-      : [...operatorObjects(settings, operatorRules()), ...grantObjects(settings.namespace, grants)]),
+      : [
+          ...operatorObjects(settings, operatorRules()),
+          ...grantObjects(settings.namespace, grants),
+          ...(await pullSecretObjects(flags)),
+          ...(flags.podMonitors ? monitoringObjects(settings.namespace, flags.runbookUrl) : []),
+        ]),
     ...(flags.outputs === 'crds' || !dns ? [] : dnsObjects(settings, dns)),
   ].filter((object) => isShown(object, flags));
   const text =
@@ -57,7 +65,7 @@ function dnsObjects(settings: OperatorSettings, dns: DNSRequest): KubeObject[] {
 // The whole Secret is left out, because applying an emptied one would erase the real one.
 function isShown(object: KubeObject, { renderSensitive }: InstallFlags): boolean {
   const keys = isKind(secrets, object) ? Object.keys(object.data ?? {}) : [];
-  if (renderSensitive || !keys.includes(credentialsKey)) return true;
+  if (renderSensitive || ![credentialsKey, pullSecretKey].some((key) => keys.includes(key))) return true;
   const named = `${keys.length > 1 ? 'keys' : 'key'} ${keys.map((key) => `"${key}"`).join(', ')}`;
   warn(
     `Secret ${keyOf(object.metadata)} is left out. Create it yourself, with the ${named}, or add --render-sensitive`,

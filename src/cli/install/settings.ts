@@ -3,24 +3,35 @@ import type { OperatorSettings } from '../../install/operator.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { parseReference } from '../../oci/reference.ts';
 import { parseRegistryOverrides } from '../../release/image-rewriting.ts';
+import { defaultOwnImage } from '../../release/own-image.ts';
 import { parseReleaseInfo } from '../../release/release-info.ts';
 import { blameFlag } from '../blame-flag.ts';
 import type { InstallFlags } from './options.ts';
+import { pullSecretNameOf } from './pull-secret.ts';
 
 /** What a ConfigMap holds, less room for its key. */
 const maxReleaseInfoBytes = 1_000_000;
 
 /** Refuses here what would keep the operator from starting. */
 export async function operatorSettings(flags: InstallFlags): Promise<OperatorSettings> {
-  const { controlPlaneOperatorImage, releaseInfo, rolloutBatchSize } = flags;
-  await blameFlag('--hypershift-image', () => parseReference(flags.hypershiftImage));
+  const {
+    hypershiftImage: image = defaultOwnImage,
+    controlPlaneOperatorImage,
+    releaseInfo,
+    replicas = 2,
+    rolloutBatchSize,
+  } = flags;
+  if (replicas < 0) throw new Error('--replicas: must be 0 or more');
+  await blameFlag('--hypershift-image', () => parseReference(image));
   if (controlPlaneOperatorImage)
     await blameFlag('--control-plane-operator-image', () => parseReference(controlPlaneOperatorImage));
   if (rolloutBatchSize !== undefined && rolloutBatchSize < 1)
     throw new Error('--rollout-batch-size: must be 1 or more. To hold a rollout: hypershift rollout pause');
   return {
     namespace: flags.namespace,
-    image: flags.hypershiftImage,
+    image,
+    pullSecret: pullSecretNameOf(flags),
+    replicas: flags.development ? 0 : replicas,
     imagePullPolicy: flags.imagePullPolicy,
     allowCIDRs: checkedRanges('--allow-cidr', flags.allowCidr),
     denyCIDRs: checkedRanges('--deny-cidr', flags.denyCidr),

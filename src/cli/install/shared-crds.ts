@@ -1,5 +1,5 @@
 // CRDs that other programs install too, and that we change or remove only if we installed them.
-import { isOurs } from '../../api/marks.ts';
+import { isInstalledByUs } from '../../api/marks.ts';
 import { type Crd, crds, type KubeObject, resource } from '../../kube/resources.ts';
 import { selectorText } from '../../kube/selector.ts';
 import {
@@ -17,7 +17,7 @@ export async function withoutForeign(
   follows: string,
 ): Promise<KubeObject[]> {
   const live = await Promise.all(wanted.map(({ metadata }) => client.get(crds, metadata, { signal })));
-  const foreign = live.flatMap((crd) => (crd && !isOurs(crd) ? crd.metadata.name : []));
+  const foreign = live.flatMap((crd) => (crd && !isInstalledByUs(crd) ? crd.metadata.name : []));
   const more = foreign.length > 1 ? ` and ${foreign.length - 1} more` : '';
   if (foreign.length > 0)
     warn(`not changing what something else installed: the CRD ${foreign[0]}${more}. ${follows}`);

@@ -2,14 +2,14 @@ import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { deploymentDefinition, hypershiftDeployments } from '../../api/hypershift-deployment.ts';
 import { externalDNSSelector } from '../../install/external-dns.ts';
-import { operatorSelector } from '../../install/operator.ts';
+import { anyOperatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';
 import { print } from '../terminal.ts';
-import { operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
+import { monitoringResources, operatorResources, ownCrds, resourceOf, waitUntilGone } from './installed.ts';
 import type { UninstallFlags } from './options.ts';
 import { unusedClusterApiCrds } from './shared-crds.ts';
 
@@ -26,8 +26,9 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
         `--namespace: the operator is in ${actual}, not in ${flags.namespace}. Nothing was changed.`,
       );
     }
-    const lists = [externalDNSSelector, operatorSelector].flatMap((labelSelector) =>
-      operatorResources.map((of) => client.list(of, { labelSelector, signal })),
+    const resources = [...(await monitoringResources(management)), ...operatorResources];
+    const lists = [externalDNSSelector, anyOperatorSelector].flatMap((labelSelector) =>
+      resources.map((of) => client.list(of, { labelSelector, signal })),
     );
     const objects = (await Promise.all(lists)).flat();
     const definitions = [...own, ...(await unusedClusterApiCrds(management))];

@@ -1,5 +1,5 @@
-import { type Command, Option } from 'commander';
-import type { ConnectionFlags } from '../flags.ts';
+import type { Command } from 'commander';
+import { type ConnectionFlags, type OutputFormat, outputOption } from '../flags.ts';
 
 export function registerRollout(parent: Command): void {
   const rollout = parent
@@ -10,11 +10,11 @@ export function registerRollout(parent: Command): void {
     .description(
       'Show the clusters that are not yet on the installed operator. Fails if the rollout has stopped',
     )
-    .addOption(new Option('-o, --output <format>', 'format').choices(['text', 'json']).default('text'))
+    .addOption(outputOption())
     .action(async (_: unknown, command: Command) => {
       await (
         await import('./status.ts')
-      ).rolloutStatus(command.optsWithGlobals<ConnectionFlags & { output: string }>());
+      ).rolloutStatus(command.optsWithGlobals<ConnectionFlags & { output: OutputFormat }>());
     });
   rollout
     .command('pause')

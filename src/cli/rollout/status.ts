@@ -1,10 +1,10 @@
 import { findCondition } from '../../api/conditions.ts';
 import { standings, upToDate } from '../../api/fleet.ts';
-import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { keyOf } from '../../kube/controller.ts';
-import type { ConnectionFlags } from '../flags.ts';
+import type { ConnectionFlags, OutputFormat } from '../flags.ts';
 import { withManagement } from '../management-cluster.ts';
-import { columns, print, printJson } from '../terminal.ts';
+import { columns, print, printData } from '../terminal.ts';
 import { isPaused } from './switch.ts';
 
 interface Row {
@@ -14,13 +14,13 @@ interface Row {
   detail: string;
 }
 
-export function rolloutStatus(flags: ConnectionFlags & { output: string }): Promise<void> {
+export function rolloutStatus(flags: ConnectionFlags & { output: OutputFormat }): Promise<void> {
   return withManagement(flags, async (management) => {
     const paused = await isPaused(management);
     const clusters = (await management.client.list(hostedClusters, { signal: management.signal })).flatMap(
       rowOf,
     );
-    if (flags.output === 'json') printJson({ paused, clusters });
+    if (flags.output !== 'text') await printData({ paused, clusters }, flags.output);
     else print(describe(clusters, paused).join('\n'));
 
     const failed = clusters.filter(({ state }) => state === standings.failed).map(({ cluster }) => cluster);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { nameOption, namespaceOption } from '../flags.ts';
+import { nameOption, namespaceOption, outputOption } from '../flags.ts';
 import type { StatusFlags } from './options.ts';
 
 export function registerStatus(parent: Command): void {
@@ -9,7 +9,7 @@ export function registerStatus(parent: Command): void {
     .addOption(nameOption('name of the cluster to show'))
     .addOption(namespaceOption())
     .addOption(new Option('-A, --all-namespaces', 'list every namespace').conflicts(['name', 'namespace']))
-    .addOption(new Option('-o, --output <format>', 'format').choices(['text', 'json']).default('text'))
+    .addOption(outputOption())
     .action(async (_: unknown, command: Command) => {
       await (await import('./status.ts')).status(command.optsWithGlobals<StatusFlags>());
     });

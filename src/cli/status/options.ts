@@ -1,9 +1,10 @@
 // The values of the flags that command.ts declares.
-import type { ConnectionFlags } from '../flags.ts';
+import type { ConnectionFlags, OutputFormat } from '../flags.ts';
 
 export interface StatusFlags extends ConnectionFlags {
   name?: string;
   namespace: string;
   allNamespaces?: boolean;
-  output: 'text' | 'json';
+  output: OutputFormat;
+  detailedExitCodes?: boolean;
 }

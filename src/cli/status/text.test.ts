@@ -17,9 +17,13 @@ const healthy = [
 function shown(verdicts: Verdict[], history: object[] = []): { row: string; details: string } {
   const all = new Map([...healthy, ...verdicts].map((each) => [each.type, each]));
   const status = { conditions: stampConditions([...all.values()], [], undefined), version: { history } };
-  const summary = summarise(Object.assign(sampleCluster(), { status }), []);
+  const cluster = Object.assign(sampleCluster(), { status });
+  const summary = summarise(cluster, []);
   const squeeze = (text = ''): string => text.replaceAll(/ +/g, ' ');
-  return { row: squeeze(clusterTable([summary])[1]), details: squeeze(clusterDetails(summary).join('\n')) };
+  return {
+    row: squeeze(clusterTable([summary])[1]),
+    details: squeeze(clusterDetails(summary, { cluster, pools: [] } as never, []).join('\n')),
+  };
 }
 
 test('a healthy cluster has neither problems nor notes', () => {

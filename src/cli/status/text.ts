@@ -1,6 +1,9 @@
 import type { Condition } from '../../api/conditions.ts';
+import type { Cause } from '../../diagnosis/cause.ts';
+import { isNote, isProblem } from '../../diagnosis/findings.ts';
+import type { Scene } from '../../diagnosis/scene.ts';
 import { columns } from '../terminal.ts';
-import { isNote, isProblem } from './findings.ts';
+import { clusterTree } from './cluster-tree.ts';
 import type { ClusterSummary, PoolSummary } from './summary.ts';
 
 export function clusterTable(clusters: ClusterSummary[]): string[] {
@@ -18,8 +21,8 @@ export function clusterTable(clusters: ClusterSummary[]): string[] {
   ]);
 }
 
-export function clusterDetails(cluster: ClusterSummary): string[] {
-  const { components, nodePools, lastBackup } = cluster;
+export function clusterDetails(cluster: ClusterSummary, scene: Scene, causes: Cause[]): string[] {
+  const { nodePools, lastBackup } = cluster;
   const rowsWhere = (wanted: (condition: Condition) => boolean): string[][] => [
     ...conditionRows('cluster', cluster.conditions.filter(wanted)),
     ...nodePools.flatMap((pool) => conditionRows(`pool ${pool.name}`, pool.conditions.filter(wanted))),
@@ -34,16 +37,18 @@ export function clusterDetails(cluster: ClusterSummary): string[] {
       ['API server:', cluster.endpoint ?? '-'],
       ...(lastBackup ? [['Last backup:', `${lastBackup.time}, ${lastBackup.location}`]] : []),
     ]),
-    ...section(
-      ['COMPONENT', 'READY', 'MESSAGE'],
-      components.map(({ name, ready, message = '' }) => [name, ready ? 'yes' : 'no', message]),
-    ),
-    ...section(
-      ['NODE POOL', 'NODES', 'VERSION'],
-      nodePools.map((pool) => [pool.name, nodeCount([pool]), pool.version ?? '-']),
-    ),
+    '',
+    ...clusterTree(cluster, scene),
     ...section(['PROBLEM', 'OF', 'MESSAGE'], rowsWhere(isProblem)),
     ...section(['NOTE', 'OF', 'MESSAGE'], rowsWhere(isNote)),
+    ...causes.flatMap(({ object, problem, next }) => [
+      '',
+      ...columns([
+        ['Root cause:', object],
+        ['', problem],
+        ['Next step:', next],
+      ]),
+    ]),
   ];
 }
 
@@ -67,7 +72,7 @@ function problemTypes({ conditions }: ClusterSummary): string {
     .join(', ');
 }
 
-function versionOf({ version, upgradingTo }: ClusterSummary): string {
+export function versionOf({ version, upgradingTo }: ClusterSummary): string {
   return upgradingTo ? `${version}->${upgradingTo}` : (version ?? '-');
 }
 

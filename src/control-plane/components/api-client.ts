@@ -14,12 +14,13 @@ export function apiClient({
   port,
   kubeconfig,
   serving,
-}: ApiClient): Pick<ContainerSpec, 'mounts' | 'health'> & { flags: string[] } {
+}: ApiClient): Pick<ContainerSpec, 'mounts' | 'health' | 'ports'> & { flags: string[] } {
   const config = secretMount(kubeconfig.secret);
   const configFile = `${config.path}/${kubeconfigKey}`;
   const tls = certificateMount(serving);
   return {
     mounts: [config, tls],
+    ports: { 'https-metrics': port },
     health: { port, scheme: 'HTTPS', live: '/healthz', ready: '/healthz' },
     flags: flags({
       kubeconfig: configFile,
@@ -27,6 +28,8 @@ export function apiClient({
       'authorization-kubeconfig': configFile,
       // The look-up happens once at start, and one refused connection would crash the pod into back-off.
       'authentication-skip-lookup': true,
+      // As for etcd's metrics, the network policy decides who reads them. One Prometheus can then scrape every cluster.
+      'authorization-always-allow-paths': '/healthz,/readyz,/livez,/metrics',
       'client-ca-file': tls.ca,
       'secure-port': port,
       'tls-cert-file': tls.cert,

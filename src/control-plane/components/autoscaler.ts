@@ -43,6 +43,7 @@ function builtin({ namespace, ownImage, spec }: ControlPlane): Rendering {
             settings: JSON.stringify(spec.autoscaling ?? {}),
           }),
         ],
+        ports: { metrics: port },
         mounts: [kubeconfig],
         health: { port, live: '/healthz', ready: '/readyz' },
         requests: { cpu: '10m', memory: '48Mi' },

@@ -47,6 +47,7 @@ export const cloudControllerManager: Component = {
           ],
           env: program.env,
           mounts: [...client.mounts, ...program.mounts],
+          ports: client.ports,
           health: client.health,
           requests: { cpu: '20m', memory: '60Mi' },
         },

@@ -1,5 +1,5 @@
 import { fetchRecordName } from '../../api/names.ts';
-import { flags } from '../../kube/container.ts';
+import { environment, flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
@@ -12,6 +12,7 @@ import { kubeApiserver } from './kube-apiserver.ts';
 
 const name = 'ignition-server';
 const port = ignitionPodPort;
+const metricsPort = 8080;
 const tls = certificateMount(certificates.ignitionServer);
 
 export const ignitionServer: Component = {
@@ -35,7 +36,9 @@ export const ignitionServer: Component = {
           ...flags({ namespace, port, 'tls-dir': tls.path }),
           ...ownTlsFlags({ spec }),
         ],
-        ports: { [publishedServices.Ignition.targetPort]: port },
+        // Not a flag, which an earlier image of ours that a cluster has pinned would refuse.
+        env: environment({ METRICS_PORT: String(metricsPort) }),
+        ports: { [publishedServices.Ignition.targetPort]: port, metrics: metricsPort },
         mounts: [tls],
         health: { port, scheme: 'HTTPS', live: '/healthz', ready: '/healthz' },
         requests: { cpu: '10m', memory: '32Mi' },

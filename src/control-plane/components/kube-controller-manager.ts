@@ -62,6 +62,7 @@ export const kubeControllerManager: Component = {
           }),
         ],
         mounts: [...client.mounts, identity, signer, tokenKey],
+        ports: client.ports,
         health: client.health,
         requests: { cpu: '20m', memory: '80Mi' },
       },

@@ -21,6 +21,7 @@ export const kubeScheduler: Component = {
         image: release.images['kube-scheduler'],
         command: ['/usr/local/bin/kube-scheduler', ...client.flags, ...settingFlags({ spec, release })],
         mounts: client.mounts,
+        ports: client.ports,
         health: { ...client.health, live: '/livez', ready: '/readyz' },
         requests: { cpu: '10m', memory: '40Mi' },
       },

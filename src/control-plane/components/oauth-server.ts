@@ -67,7 +67,7 @@ export const oauthServer: Component = {
             ...ownTlsFlags({ spec }),
             ...(dialsOut ? dialFlags(controlPlane) : []),
           ],
-          ports: { [targetPort]: port, review: review.port },
+          ports: { [targetPort]: port, review: review.port, metrics: healthPort },
           mounts: [config, tls, client, ...(namedTls ? [namedTls] : []), ...mounts],
           health: { port: healthPort, live: '/healthz', ready: '/readyz' },
           requests: { cpu: '10m', memory: '32Mi' },

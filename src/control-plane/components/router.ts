@@ -45,7 +45,7 @@ export function routerParts(
       // With a master process, because as the first of its container a lone HAProxy ignores SIGTERM.
       command: ['/usr/local/sbin/haproxy', '-W', '-db', '-f', `${config.path}/haproxy.cfg`],
       env: [fieldEnv('POD_IP', 'status.podIP')],
-      ports: { public: routerPorts.public, private: routerPorts.private },
+      ports: { public: routerPorts.public, private: routerPorts.private, metrics: routerPorts.health },
       mounts: [config, table, admin, sockets],
       health: { port: routerPorts.health, live: '/haproxy_ready', ready: '/haproxy_ready' },
       requests: { cpu: '20m', memory: '32Mi' },

@@ -1,4 +1,4 @@
-import { flags } from '../../kube/container.ts';
+import { environment, flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { programCommand } from '../../release/own-image.ts';
@@ -13,6 +13,7 @@ import { replicasOf } from '../replicas.ts';
 
 const tunnelHealthPort = 8092;
 const tls = certificateMount(certificates.tunnelServer);
+const metricsClient = certificateMount(certificates.metrics);
 const socketFolder = scratchMount('konnectivity');
 const socket = `${socketFolder.path}/server.sock`;
 const config = configMount('kas-egress-selector');
@@ -38,7 +39,8 @@ export const egress = {
 };
 
 export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]): ContainerSpec {
-  const { ownImage, spec, state } = controlPlane;
+  const { ownImage, network, spec, state } = controlPlane;
+  const scrapes = certificates.metrics.isNeeded(controlPlane);
   const { port, targetPort } = publishedServices.Konnectivity;
   return {
     name: 'konnectivity-server',
@@ -57,8 +59,12 @@ export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]):
         flags({ 'direct-route': `${asked.host}:${asked.port}=${dialled.host}:${dialled.port}` }),
       ),
     ],
-    ports: { [targetPort]: port },
-    mounts: [tls, socketFolder],
+    // Not flags, which an earlier image of ours that a cluster has pinned would refuse.
+    env: scrapes
+      ? environment({ API_SERVER_PORT: String(network.podPort), METRICS_CLIENT_DIR: metricsClient.path })
+      : [],
+    ports: { [targetPort]: port, metrics: tunnelHealthPort },
+    mounts: [tls, socketFolder, ...(scrapes ? [metricsClient] : [])],
     health: { port: tunnelHealthPort, live: '/healthz', ready: '/readyz' },
     requests: { cpu: '10m', memory: '32Mi' },
   };

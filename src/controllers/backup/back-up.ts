@@ -19,7 +19,11 @@ export async function backUp(context: Context, cluster: HostedCluster, backup: B
   const access = await accessOfSpec(context, metadata.namespace, backup);
   const { Bucket } = await import('../../backup/bucket.ts');
   const bucket = new Bucket({ ...access, dialler }, metadata, signal);
-  const origin: Origin = { client, signal, reach: ({ status }) => ({ host: status?.podIP ?? '' }) };
+  const origin: Origin = {
+    client,
+    signal,
+    reach: ({ status }) => ({ host: status?.podIP ?? '', dialler: context.pods }),
+  };
 
   const lastSuccess = await takeBackup(origin, cluster, key, bucket.sink(cluster, 'scheduled'));
   caches.clusters.observe(await recordSuccess(origin, cluster, { lastSuccess, lastScheduleTime }));

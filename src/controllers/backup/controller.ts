@@ -29,6 +29,7 @@ export function backupController(context: Context): Controller {
   const controller = new Controller({
     name: 'backup',
     log,
+    meter: context.meter,
     // Each holds a part in memory and loads an etcd, and a fleet's schedules tend to name the same minute.
     workers: 4,
     timeoutMs: 2 * 60 * 60_000,

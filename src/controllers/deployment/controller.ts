@@ -5,7 +5,7 @@ import {
   type HypershiftDeployment,
   hypershiftDeployments,
 } from '../../api/hypershift-deployment.ts';
-import { isOurs } from '../../api/marks.ts';
+import { isInstalledByUs } from '../../api/marks.ts';
 import { randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
 import { Controller, keyOf, refOf } from '../../kube/controller.ts';
@@ -37,6 +37,7 @@ export function deploymentController(context: Context): Runnable {
   const controller: Controller = new Controller({
     name: 'deployment',
     log,
+    meter: context.meter,
     workers: 16,
     // Another management cluster can send events as fast as it likes.
     restMs: 50,
@@ -70,7 +71,7 @@ export function deploymentController(context: Context): Runnable {
 
 async function hasOurDefinition({ client, signal }: Pick<Context, 'client' | 'signal'>): Promise<boolean> {
   const definition = await client.get(crds, { name: deploymentDefinition }, { signal });
-  return definition !== undefined && isOurs(definition);
+  return definition !== undefined && isInstalledByUs(definition);
 }
 
 /** Adds the finalizer and records the infra ID, before anything is made. */

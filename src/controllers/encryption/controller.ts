@@ -27,6 +27,7 @@ export function encryptionController(context: Context): Controller {
   const controller = new Controller({
     name: 'encryption',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 100,
     reconcile: async (namespace, signal) => {

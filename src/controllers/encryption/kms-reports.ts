@@ -1,21 +1,24 @@
 // Asks the plug-in beside each API server which of its keys work.
 import { get } from 'node:http';
+import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
 import { kmsHealthPort, type KmsReport, kmsReport, kmsReportPath } from '../../api/kms-protocol.ts';
 import { labels } from '../../api/names.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
+import type { Connector } from '../../kube/dialler.ts';
 import { parseJson } from '../../kube/json.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import type { Context } from '../context.ts';
 
 const type = encryptionConditions.kms;
 
-function ask(host: string, signal: AbortSignal): Promise<KmsReport | undefined> {
+function ask(pods: Connector, host: string, signal: AbortSignal): Promise<KmsReport | undefined> {
   const read = (bounded: AbortSignal): Promise<string> =>
     new Promise((resolve, reject) => {
-      const request = { host, port: kmsHealthPort, path: kmsReportPath, agent: false, signal: bounded };
+      const createConnection = (): Socket => pods.connect(host, kmsHealthPort);
+      const request = { createConnection, path: kmsReportPath, signal: bounded };
       get(request, (response) => resolve(text(response))).on('error', reject);
     });
   return withDeadline({ ms: 3000, message: 'no answer', signal }, read).then(
@@ -26,7 +29,7 @@ function ask(host: string, signal: AbortSignal): Promise<KmsReport | undefined> 
 
 /** A pod need not be ready to be asked, since a key that fails is what keeps it from that. */
 export async function checkKms(
-  { caches, signal }: Context,
+  { caches, pods, signal }: Context,
   namespace: string,
   keys: string[],
 ): Promise<{ verdict: Verdict; workingKeys: string[] }> {
@@ -37,7 +40,7 @@ export async function checkKms(
         metadata.labels?.[labels.component] === kubeApiserver.name && !metadata.deletionTimestamp,
     )
     .flatMap(({ status }) => (status?.phase === 'Failed' ? [] : (status?.podIP ?? [])));
-  const reports = await Promise.all(hosts.map((host) => ask(host, signal)));
+  const reports = await Promise.all(hosts.map((host) => ask(pods, host, signal)));
   const workingKeys = keys.filter(
     (key) =>
       hosts.length > 0 && reports.every((report) => report?.some(({ name, works }) => name === key && works)),

@@ -18,6 +18,7 @@ export function etcdController(context: Context): Controller {
   const controller = new Controller({
     name: 'etcd',
     log,
+    meter: context.meter,
     // An etcd that does not answer holds a worker for seconds, and must delay no other.
     workers: 256,
     timeoutMs: maintenanceMs + 60_000,

@@ -61,7 +61,7 @@ const answerMs = 3000;
 const defaultQuotaBytes = 2 * 2 ** 30;
 
 /** By the pods' addresses, because DNS lags behind a restart. */
-export function accessTo({ caches }: Context, namespace: string): Access {
+export function accessTo({ caches, pods }: Context, namespace: string): Access {
   const secret = secretsIn(caches, namespace ?? '')(certificates.etcdClient.secret);
   const [ca = '', cert = '', key = ''] = ['ca.crt', 'tls.crt', 'tls.key'].map((name) =>
     secretValue(secret, name),
@@ -69,6 +69,7 @@ export function accessTo({ caches }: Context, namespace: string): Access {
   const target = (host: string, port: number): Target => ({
     host,
     port,
+    dialler: pods,
     serverName: etcdService,
     tls: { ca, cert, key },
   });

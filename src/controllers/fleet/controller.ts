@@ -33,6 +33,7 @@ export function fleetController(context: Context): Controller {
   const controller = new Controller({
     name: 'fleet',
     log,
+    meter: context.meter,
     workers: 1,
     restMs: 250,
     reconcile: async (_, signal) => {

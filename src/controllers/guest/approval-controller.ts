@@ -14,6 +14,7 @@ export function servingCertificateController(context: Context): Controller {
   const controller = new Controller({
     name: 'serving-certificates',
     log: context.log,
+    meter: context.meter,
     workers: 256,
     restMs: 500,
     reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),

@@ -22,6 +22,7 @@ export function clusterConfigController(context: Context): Controller {
   const controller: Controller = new Controller({
     name: 'guest-cluster-config',
     log: context.log,
+    meter: context.meter,
     workers: 256,
     restMs: 250,
     reconcile: (namespace, signal) => reconcile({ ...context, signal }, keeper, namespace),

@@ -30,6 +30,7 @@ export function guestConfigController(context: Context): Controller {
   const controller = new Controller({
     name: 'guest-config',
     log,
+    meter: context.meter,
     // A worker is only a pending request, and clusters that answer slowly must not take them all.
     workers: 256,
     restMs: 100,

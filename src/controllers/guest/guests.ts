@@ -8,13 +8,14 @@ import type { Connection } from '../../kube/connection.ts';
 import { Informer } from '../../kube/informer.ts';
 import type { Logger } from '../../kube/log.ts';
 import {
-  certificateSigningRequests,
-  nodes,
   type CertificateSigningRequest,
+  certificateSigningRequests,
   type Node,
+  nodes,
 } from '../../kube/resources.ts';
+import type { TransportOptions } from '../../kube/transport/transport.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
-import { trimJoinRequest, trimNode, trimObject, trimRequest, type JoinRequest } from './trimming.ts';
+import { type JoinRequest, trimJoinRequest, trimNode, trimObject, trimRequest } from './trimming.ts';
 
 export const guestRequestLimits = { timeoutMs: 10_000, maxResponseBytes: 32 << 20 };
 const maxNodes = 5000;
@@ -45,9 +46,11 @@ interface Events {
 export class Guests extends EventEmitter<Events> {
   readonly #open = new Map<string, { guest: Guest; connection: Connection; stop: AbortController }>();
   readonly #log: Logger;
+  readonly #transport: TransportOptions;
 
-  constructor(log: Logger, signal: AbortSignal) {
+  constructor(log: Logger, signal: AbortSignal, transport: TransportOptions = {}) {
     super();
+    this.#transport = { ...guestRequestLimits, ...transport };
     this.#log = log;
     onAbort(signal, () => {
       for (const namespace of this.#open.keys()) this.close(namespace);
@@ -86,7 +89,7 @@ export class Guests extends EventEmitter<Events> {
   }
 
   #connect(namespace: string, connection: Connection, signal: AbortSignal): Guest {
-    const client = new Client(connection, guestRequestLimits);
+    const client = new Client(connection, this.#transport);
     const common = { log: this.#log.child({ guest: namespace }), signal };
     const objects = guestResources.map(
       (resource) =>

@@ -37,6 +37,7 @@ export function guestHealthController(context: Context): Controller {
   const controller = new Controller({
     name: 'guest-health',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: firstRetryMs,
     reconcile: async (namespace, signal) => {
@@ -112,7 +113,7 @@ async function probePublished(context: Context, object: HostedControlPlane): Pro
 
 /** Does what a user would: takes the published kubeconfig, and opens a new connection with it. */
 async function probeEndpoint(
-  { caches, dialler, signal }: Context,
+  { caches, dialler, pods, signal }: Context,
   object: HostedControlPlane,
 ): Promise<Verdict> {
   const { namespace } = object.metadata;
@@ -125,7 +126,7 @@ async function probeEndpoint(
   // Where the published address is closed to the operator, the same credentials are tried on the Service.
   const service = isRestricted(object.spec) ? apiService(caches, namespace) : undefined;
   const connection = { ...parseInlineKubeconfig(kubeconfig), ...service };
-  const client = new Client(connection, { ...guestRequestLimits, ...(!service && { dialler }) });
+  const client = new Client(connection, { ...guestRequestLimits, dialler: service ? pods : dialler });
   try {
     // Until the controller manager has made this account, a user's first pod would be refused.
     const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' }, { signal });

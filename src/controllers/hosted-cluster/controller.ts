@@ -55,6 +55,7 @@ export function hostedClusterController(context: Context): Controller {
   const controller = new Controller({
     name: 'hosted-cluster',
     log,
+    meter: context.meter,
     workers: 16,
     reconcile: async (key, signal) => {
       const { namespace = '', name } = refOf(key);

@@ -11,6 +11,7 @@ import {
   customKubeconfigName,
   kubeadminPasswordName,
 } from '../../api/names.ts';
+import { secondsToReady, type StartUp } from '../../api/start-up.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { runsOAuth } from '../../control-plane/login-modes.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -78,6 +79,7 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
     controlPlaneEndpoint: below?.controlPlaneEndpoint,
     ignitionEndpoint: below?.ignitionEndpoint,
     components: below?.components,
+    startUp: firstStart(cluster, controlPlane),
     platform: below?.platform,
     nodeCount: below?.nodeCount,
     secretEncryption: below?.secretEncryption,
@@ -99,6 +101,14 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
       ownFailure ?? reconciliation(error),
     ].concat(further(controlPlane)),
   };
+}
+
+/** A HostedControlPlane that is made again, as by a restore in place, starts too, but not for the first time. */
+function firstStart(
+  cluster: HostedCluster,
+  controlPlane: HostedControlPlane | undefined,
+): StartUp | undefined {
+  return secondsToReady(cluster) === undefined ? controlPlane?.status?.startUp : cluster.status?.startUp;
 }
 
 /** What an earlier operator said of its own work stands until this one takes over. */

@@ -4,18 +4,10 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import { timestampOf } from '../../api/formats.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { hasSuppliedCertificates } from '../../api/pki-settings.ts';
-import { type Certificate, certificates, certificatesOf } from '../../control-plane/certificates.ts';
-import {
-  checkedSuffix,
-  keyFingerprint,
-  keyNamesOf,
-  signerFields,
-  signers,
-} from '../../control-plane/keys.ts';
+import { certificateDates } from '../../control-plane/certificate-dates.ts';
+import { certificatesOf } from '../../control-plane/certificates.ts';
+import { checkedSuffix, keyFingerprint, keyNamesOf, signers } from '../../control-plane/keys.ts';
 import { readSupplied } from '../../control-plane/supplied-certificates.ts';
-import { secretValue } from '../../kube/secret-data.ts';
-import { renewalTime } from '../../pki/inspection.ts';
-import { readCertificates } from '../../pki/pem.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
@@ -61,31 +53,6 @@ export function followSuppliedSigner(
   return { ...state, keys: { [signers.cluster]: now }, ...(was && { nodeRenewal: now.slice(0, 8) }) };
 }
 
-interface Dated {
-  name: string;
-  /** Whether the operator renews it by itself. */
-  renews: boolean;
-  dueAt: number;
-  expiresAt: number;
-}
-
-function datesOf(caches: Caches, { metadata, spec }: HostedControlPlane): Dated[] {
-  const find = secretsIn(caches, metadata.namespace ?? '');
-  const dated = (name: string, field: string, renews: boolean): Dated[] =>
-    (readCertificates(secretValue(find(name), field) ?? '') ?? []).slice(0, 1).map((each) => ({
-      name,
-      renews,
-      dueAt: renewalTime(each, renews ? undefined : 1 / 10),
-      expiresAt: Date.parse(each.validTo),
-    }));
-  return [
-    ...keyNamesOf(spec).flatMap((name) => dated(name, signerFields.cert, false)),
-    ...Object.values<Certificate>(certificates).flatMap(({ secret }) =>
-      dated(secret, 'tls.crt', !hasSuppliedCertificates(spec)),
-    ),
-  ];
-}
-
 /** With how long it holds, since no event says that a date has come. */
 export function certificateVerdict(
   caches: Caches,
@@ -93,7 +60,7 @@ export function certificateVerdict(
   problems: string[] | undefined,
 ): { verdict: Verdict; holdsForMs: number } {
   const now = Date.now();
-  const dates = datesOf(caches, object);
+  const dates = certificateDates(object.spec, secretsIn(caches, object.metadata.namespace ?? ''));
   const holdsForMs =
     Math.min(
       ...dates.flatMap(({ dueAt, expiresAt }) => [dueAt - now, expiresAt - now]).filter((ms) => ms >= 0),

@@ -12,7 +12,7 @@ import { failureOf } from '../verdicts.ts';
 import { certificateVerdict } from './certificates.ts';
 import { converge, type Work } from './converge.ts';
 import { depart } from './departure.ts';
-import { asleepVerdicts, downVerdict, onDormancyChange, untilRunChanges, mustStartToGo } from './dormancy.ts';
+import { asleepVerdicts, downVerdict, mustStartToGo, onDormancyChange, untilRunChanges } from './dormancy.ts';
 import { findEncryptionLosses } from './encryption.ts';
 import { findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
@@ -30,6 +30,7 @@ export function hostedControlPlaneController(context: Context): Controller {
   const controller = new Controller({
     name: 'hosted-control-plane',
     log: context.log,
+    meter: context.meter,
     workers: 16,
     reconcile: async (namespace, signal) => {
       const object = controlPlaneIn(context.caches, namespace);

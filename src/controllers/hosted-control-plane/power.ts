@@ -145,7 +145,7 @@ export function mayStartAgain(
  * component can be running. A failure costs no more than that wait.
  */
 export async function dropLease(
-  { caches, signal }: Context,
+  { caches, pods, signal }: Context,
   object: HostedControlPlane,
   component: string,
 ): Promise<void> {
@@ -157,7 +157,7 @@ export async function dropLease(
     tlsServerName: publishedServices.APIServer.name,
     ...identity,
   };
-  const client = new Client(connection, { ...guestRequestLimits, timeoutMs: 2000 });
+  const client = new Client(connection, { ...guestRequestLimits, timeoutMs: 2000, dialler: pods });
   await client
     .delete(leases, { namespace: systemNamespace, name: component }, { signal })
     .catch(() => undefined);

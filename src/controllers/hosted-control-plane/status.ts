@@ -5,6 +5,7 @@ import { encryptionConditions } from '../../api/encryption.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import { customNameOf } from '../../api/publishing.ts';
+import { nextStartUp } from '../../api/start-up.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
 import { customKubeconfig, kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { hasKubeadmin, kubeadminPassword } from '../../control-plane/login-modes.ts';
@@ -78,6 +79,9 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
   return {
     ready,
     initialized,
+    startUp: object.status?.initialized
+      ? object.status.startUp
+      : nextStartUp(object.status?.startUp, stepsDone(facts, ready)),
     rolloutPending: !settled && (held ? wasLeftPending(object) : isRolloutPending(object)),
     state,
     versionStatus,
@@ -116,6 +120,14 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
       reconciliation(facts.error),
     ],
   };
+}
+
+function stepsDone({ unpublished, components }: Facts, ready: boolean): string[] {
+  return [
+    ...(unpublished.length === 0 ? ['Published'] : []),
+    ...components.filter(({ available }) => available).map(({ name }) => name),
+    ...(ready ? ['Available'] : []),
+  ];
 }
 
 function authorityOf({ host, port }: Endpoint): string {

@@ -18,6 +18,7 @@ export function machineController(context: Context): Controller {
   const controller = new Controller({
     name: 'machine',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 100,
     reconcile: async (key, signal) => {

@@ -40,6 +40,7 @@ export function nodePoolController(context: Context): Controller {
   const controller = new Controller({
     name: 'node-pool',
     log,
+    meter: context.meter,
     workers: 16,
     restMs: 100,
     reconcile: async (key, signal) => {

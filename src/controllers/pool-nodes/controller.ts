@@ -33,6 +33,7 @@ export function poolNodesController(context: Context): Controller {
   const controller = new Controller({
     name: 'pool-nodes',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 200,
     reconcile: async (key, signal) => {

@@ -29,6 +29,7 @@ export function rotationController(context: Context): Controller {
   const controller = new Controller({
     name: 'rotation',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 200,
     reconcile: async (namespace, signal) => {

@@ -15,6 +15,7 @@ export function routerController(context: Context): Controller {
   const controller = new Controller({
     name: 'router',
     log,
+    meter: context.meter,
     // A router that does not answer holds a worker for seconds.
     workers: 64,
     restMs: 200,
@@ -46,7 +47,7 @@ function isRouter({ metadata }: Pod): boolean {
   return metadata.labels?.[labels.component] === router.name;
 }
 
-async function tellPods({ caches, signal }: Context, namespace: string, table: Table): Promise<void> {
+async function tellPods({ caches, pods, signal }: Context, namespace: string, table: Table): Promise<void> {
   const identity = routerIdentity(secretsIn(caches, namespace));
   const hosts = caches.pods
     .list(namespace)
@@ -58,7 +59,11 @@ async function tellPods({ caches, signal }: Context, namespace: string, table: T
     .flatMap(({ status }) => status?.podIP ?? []);
   const results = await Promise.allSettled(
     hosts.map((host) =>
-      sendTable({ host, port: routerPorts.admin, identity, path: routerTable.path }, table, signal),
+      sendTable(
+        { host, port: routerPorts.admin, dialler: pods, identity, path: routerTable.path },
+        table,
+        signal,
+      ),
     ),
   );
   const failure = results.find((result) => result.status === 'rejected');

@@ -32,6 +32,7 @@ export function activatorController(context: Context): Controller {
   const controller = new Controller({
     name: 'activator',
     log,
+    meter: context.meter,
     workers: 1,
     restMs: 10,
     reconcile: (_, signal) => reconcile({ ...context, signal }),

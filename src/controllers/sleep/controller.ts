@@ -5,7 +5,7 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { annotations, controlPlaneNamespace } from '../../api/names.ts';
 import { measuresUse, sleepSettings } from '../../api/sleep-settings.ts';
-import { validSleepCondition, isStopped } from '../../api/sleep.ts';
+import { isStopped, validSleepCondition } from '../../api/sleep.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { Controller, type Result } from '../../kube/controller.ts';
 import { decided, idleLimitMs, nextScheduledTime, nextWish } from '../../sleep/wish.ts';
@@ -26,6 +26,7 @@ export function sleepController(context: Context): Controller {
   const controller = new Controller({
     name: 'sleep',
     log,
+    meter: context.meter,
     workers: 256,
     reconcile: async (namespace, signal) => {
       const connected = askedFor.delete(namespace);

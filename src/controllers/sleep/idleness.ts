@@ -63,12 +63,12 @@ export async function wasUsedSince(context: Context, namespace: string, since: n
 }
 
 /** At least one reading. An API server that is starting or stopping has no whole record, and counts as not idle. */
-async function readMeters({ caches, signal }: Context, namespace: string): Promise<Usage[]> {
+async function readMeters({ caches, pods: dialler, signal }: Context, namespace: string): Promise<Usage[]> {
   const blank = { idleMs: 0, used: false };
   const readings = podsIn(caches, namespace, kubeApiserver.name).map(async (pod) => {
     if (!isServing(pod)) return blank;
     const server = `http://${hostPort(pod.status?.podIP ?? '', usagePorts.report)}`;
-    const client = new Client({ server }, { timeoutMs: 3000, maxResponseBytes: 1024 });
+    const client = new Client({ server }, { timeoutMs: 3000, maxResponseBytes: 1024, dialler });
     const reply = parseJson(await client.request({ path: '/', signal }).finally(() => client.close()));
     return isRecord(reply) && typeof reply.idleMs === 'number'
       ? { idleMs: reply.idleMs, used: reply.used === true }

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { connect, type TLSSocket } from 'node:tls';
 import { isDetour } from '../../control-plane/activator.ts';
 import { contentHash } from '../../kube/content-hash.ts';
+import type { Connector } from '../../kube/dialler.ts';
 import { parseJson } from '../../kube/json.ts';
 import { onAbort } from '../../kube/waiting.ts';
 import type { KeyPair } from '../../pki/certificates.ts';
@@ -21,9 +22,11 @@ const connectMs = 5000;
 export class ActivatorLink extends EventEmitter<Events> {
   readonly #ports = new Map<string, number>();
   readonly #links = new Map<string, { socket: TLSSocket; cert: string; sent?: string }>();
+  readonly #pods: Connector;
 
-  constructor(caches: Caches, signal: AbortSignal) {
+  constructor(caches: Caches, pods: Connector, signal: AbortSignal) {
     super();
+    this.#pods = pods;
     for (const { metadata, ports } of caches.entrances.list().filter(isDetour))
       if (metadata.namespace && ports?.[0]?.port) this.#ports.set(metadata.namespace, ports[0].port);
     onAbort(signal, () => this.#links.forEach(({ socket }) => socket.destroy()));
@@ -63,7 +66,7 @@ export class ActivatorLink extends EventEmitter<Events> {
 
   #open(host: string, identity: KeyPair): TLSSocket {
     const options = { ...linkOptions(identity), checkServerIdentity: () => undefined };
-    const socket = connect({ host, port: activatorPorts.admin, ...options });
+    const socket = connect({ socket: this.#pods.connect(host, activatorPorts.admin), ...options });
     socket
       .setNoDelay(true)
       .setKeepAlive(true, 15_000)

@@ -1,16 +1,16 @@
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { Connection, Credentials } from '../connection.ts';
-import type { Dialler } from '../dialler.ts';
+import type { Connector } from '../dialler.ts';
 import { abortable, abortController, withDeadline } from '../waiting.ts';
 import { Http1Link } from './http1-link.ts';
 import { Http2Link } from './http2-link.ts';
-import { UnprocessedError, type HttpReply, type HttpRequest, type Link } from './link.ts';
+import { type HttpReply, type HttpRequest, type Link, UnprocessedError } from './link.ts';
 import { openThroughProxy } from './proxy.ts';
 import { endpointOf, openTcp, setUp, startTls } from './sockets.ts';
 
 export interface PoolOptions {
-  dialler?: Dialler | undefined;
+  dialler?: Connector | undefined;
   /** A connection that stays silent for this long after a ping is dropped. */
   pingIntervalMs?: number | undefined;
 }

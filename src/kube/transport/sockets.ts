@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { connect, isIP, type Socket } from 'node:net';
+import { isIP, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { type ConnectionOptions, connect as connectTls, type TLSSocket } from 'node:tls';
-import type { Dialler } from '../dialler.ts';
+import { connect as connectTls, type ConnectionOptions, type TLSSocket } from 'node:tls';
+import { type Connector, direct } from '../dialler.ts';
 import { abortable } from '../waiting.ts';
 
 export interface Endpoint {
@@ -39,9 +39,9 @@ export async function setUp<T>(socket: Duplex, step: Promise<T>, signal: AbortSi
 export async function openTcp(
   { host, port }: Endpoint,
   signal: AbortSignal,
-  dialler?: Dialler,
+  dialler: Connector = direct,
 ): Promise<Socket> {
-  const socket = dialler ? dialler.connect(host, port) : connect({ host, port });
+  const socket = dialler.connect(host, port);
   // The deadline of whoever waits keeps the process alive, so an idle connection never does.
   socket.unref().setNoDelay(true).setKeepAlive(true, 15_000);
   await setUp(socket, once(socket, 'connect'), signal);
@@ -63,4 +63,11 @@ export async function startTls(
     socket.destroy();
     throw error;
   }
+}
+
+/** Of a server that listens on TCP. */
+export function boundPort(server: Pick<Server, 'address'>): number {
+  const address = server.address();
+  if (typeof address !== 'object' || !address) throw new Error('the server is not listening on a port');
+  return address.port;
 }

@@ -12,6 +12,8 @@ export interface TransportOptions extends PoolOptions {
   timeoutMs?: number | undefined;
   /** The most that one reply or one watch event may hold. */
   maxResponseBytes?: number | undefined;
+  /** Hears of each attempt, once its reply has begun. The status is 0 if none came. */
+  onReply?: ((method: string, status: number, seconds: number) => void) | undefined;
 }
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -52,6 +54,7 @@ export class Transport {
   readonly #connection: Connection;
   readonly #server: URL;
   readonly #timeoutMs: number;
+  readonly #onReply: TransportOptions['onReply'];
   readonly #requests: Pool;
   // A burst of events must never hold up a write, least of all a Lease's renewal.
   readonly #watches: Pool;
@@ -63,6 +66,7 @@ export class Transport {
     }
     this.#connection = connection;
     this.#server = server;
+    this.#onReply = options.onReply;
     this.#timeoutMs = options.timeoutMs ?? 30_000;
     this.maxResponseBytes = options.maxResponseBytes ?? 64 * 1024 * 1024;
     this.#requests = new Pool(connection, server, options);
@@ -133,7 +137,7 @@ export class Transport {
     let refreshed = false;
     for (let attempt = 1; ; attempt++) {
       const credentials = await abortable(this.#credentials(), signal);
-      const reply = await pool.send(this.#requestFor(call, credentials), credentials, signal);
+      const reply = await this.#send(pool, call, credentials, signal);
       if (reply.status >= 200 && reply.status < 300) return reply;
 
       const error = await readError(call.action, reply, signal);
@@ -146,6 +150,17 @@ export class Transport {
       const waitMs = (throttled ? error.retryAfterMs : undefined) ?? Infinity;
       if (attempt >= maxThrottledAttempts || performance.now() + waitMs >= giveUpAt) throw error;
       await sleep(waitMs, signal);
+    }
+  }
+
+  async #send(pool: Pool, call: Call, credentials: Credentials, signal: AbortSignal): Promise<HttpReply> {
+    const request = this.#requestFor(call, credentials);
+    const started = performance.now();
+    let reply: HttpReply | undefined;
+    try {
+      return (reply = await pool.send(request, credentials, signal));
+    } finally {
+      this.#onReply?.(request.method, reply?.status ?? 0, (performance.now() - started) / 1000);
     }
   }
 

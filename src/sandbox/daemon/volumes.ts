@@ -6,26 +6,19 @@ import { EventRecorder } from '../../kube/events.ts';
 import { Informer } from '../../kube/informer.ts';
 import {
   manifest,
+  type PersistentVolumeClaim,
   persistentVolumeClaims,
   persistentVolumes,
   storageClasses,
-  type PersistentVolumeClaim,
 } from '../../kube/resources.ts';
 import { rootOf } from '../instance/instance.ts';
 import { pathIn } from '../layout.ts';
 import { namesIn } from '../linux/files.ts';
-import { fieldManager, type Daemon } from './context.ts';
+import { provisioner } from '../storage-class.ts';
+import { type Daemon, fieldManager } from './context.ts';
 
-const provisioner = 'sandbox.hypershift.openshift.io/local';
 const provisionedBy = 'pv.kubernetes.io/provisioned-by';
 const volumeFolder = '/var/lib/volumes';
-
-export const defaultStorageClass = manifest(storageClasses, {
-  metadata: { name: 'local', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
-  provisioner,
-  volumeBindingMode: 'WaitForFirstConsumer',
-  reclaimPolicy: 'Delete',
-});
 
 export async function provideVolumes(daemon: Daemon): Promise<void> {
   const { home, client, log, signal } = daemon;

@@ -1,8 +1,6 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { buildImage, type Content, type Image, type RunConfig } from '../../oci/image.ts';
 import { buildLayer, type Files } from '../../oci/layer.ts';
-import { defaultOwnImage, programFolder } from '../../release/own-image.ts';
+import { defaultOwnImage } from '../../release/own-image.ts';
 import { coreComponents, imageOf, releases } from '../../release/releases.ts';
 import { hostArchitecture } from '../host-architecture.ts';
 import { systemProgram } from '../linux/run.ts';
@@ -10,6 +8,7 @@ import type { KubernetesProgram } from '../tools/catalog.ts';
 import { outputOf } from '../tools/host-programs.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { prepareLayers } from './layers.ts';
+import { ownPrograms } from './own-programs.ts';
 
 const searchPath = 'PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 const busyboxImage = 'docker.io/library/busybox:latest';
@@ -56,7 +55,7 @@ export async function buildImages(
   });
 
   const pending = new Map([
-    [defaultOwnImage, image([nft, node, ownPrograms(distFolder)])],
+    [defaultOwnImage, image([nft, node, ownPrograms(distFolder).then(buildLayer)])],
     [busyboxImage, image([tool('/bin/busybox', 'busybox', applets)], { Cmd: ['sh'] })],
   ]);
   for (const release of releases) {
@@ -77,16 +76,4 @@ async function busyboxApplets(tools: Toolbox, signal: AbortSignal): Promise<File
   const listing = await outputOf(tools.path('busybox'), ['--list'], { env: {}, signal });
   const names = listing.split('\n').filter((name) => name !== '' && name !== 'busybox');
   return Object.fromEntries(names.map((name) => [`/bin/${name}`, { linkTo: 'busybox' }]));
-}
-
-/** Read into memory, because a build may replace the files between measuring the layer and sending it. */
-async function ownPrograms(distFolder: string): Promise<Content> {
-  const folder = join(distFolder, 'image');
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.mjs'));
-  if (names.length === 0) throw new Error(`${folder} holds no programs. Run: make build`);
-  const files: Files = {};
-  for (const name of names) {
-    files[`${programFolder}/${name}`] = { content: await readFile(join(folder, name)), mode: 0o644 };
-  }
-  return buildLayer(files);
 }

@@ -85,7 +85,7 @@ const ignition: Tool = {
   host: { package: 'ignition', folders: [`/${ignitionFolder}`] },
 };
 
-const nftables: Tool = {
+export const nftables: Tool = {
   name: 'nftables',
   programs: ['nft'],
   debian: {
@@ -99,7 +99,7 @@ const nftables: Tool = {
   host: { package: 'nftables' },
 };
 
-const iproute2: Tool = {
+export const iproute2: Tool = {
   name: 'iproute2',
   programs: ['ip'],
   debian: {
@@ -161,6 +161,34 @@ const ignitionValidate: Tool = {
   host: { package: 'ignition (or ignition-validate)' },
 };
 
+// The tests run our alerts, and install our chart and kustomizations, with these.
+const fleetTools: Tool[] = [
+  // Debian's build cannot discover pods, and conda-forge's has no promtool.
+  {
+    name: 'promtool',
+    programs: ['promtool'],
+    debian: { suite, version: '2.42.0', packages: ['prometheus'], folders: ['usr/bin'] },
+  },
+  {
+    name: 'prometheus',
+    programs: ['prometheus'],
+    conda: { version: '2.34.0', packages: ['prometheus'] },
+  },
+  {
+    name: 'alertmanager',
+    // Debian's build does not start without its templates.
+    programs: ['prometheus-alertmanager', 'amtool', 'default.tmpl', 'email.tmpl'],
+    debian: {
+      suite,
+      version: '0.25.0',
+      packages: ['prometheus-alertmanager'],
+      folders: ['usr/bin', 'usr/share/prometheus/alertmanager'],
+    },
+  },
+  { name: 'helm', programs: ['helm'], conda: { version: '4.2.0', packages: ['kubernetes-helm'] } },
+  { name: 'kustomize', programs: ['kustomize'], conda: { version: '5.8.1', packages: ['kustomize'] } },
+];
+
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
@@ -169,6 +197,7 @@ function words(text: string): string[] {
 export const toolSets = {
   network: [iproute2],
   'release-readers': releaseReaders,
+  fleet: fleetTools,
   validators: [ignitionValidate],
   'api-server': [kubernetes(newestKubernetes), etcd],
   sandbox: [

@@ -13,22 +13,25 @@ const unverified = /NO_PUBKEY|EXPKEYSIG|Missing key|is not signed/;
 
 type Suite = DebianPin['suite'] | 'bullseye';
 
+interface Context {
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  /** By default, this machine's. */
+  architecture?: string;
+}
+
 /** Each suite's keyring package has the keys of the next. */
 const previousSuite: Partial<Record<Suite, Suite>> = { trixie: 'bookworm', bookworm: 'bullseye' };
 
 /** Downloads Debian's packages, with signatures checked, without touching the machine's own apt state. */
 export class DebianArchive {
   readonly #scratch: string;
-  readonly #context: { env: NodeJS.ProcessEnv; signal: AbortSignal };
+  readonly #context: Context;
   readonly #suites = new Map<Suite, Promise<string[]>>();
   readonly #installedKeyring: string;
   #firstKeys: Promise<string> | undefined;
 
-  constructor(
-    scratch: string,
-    context: { env: NodeJS.ProcessEnv; signal: AbortSignal },
-    installedKeyring = keyringPath,
-  ) {
+  constructor(scratch: string, context: Context, installedKeyring = keyringPath) {
     this.#scratch = scratch;
     this.#context = context;
     this.#installedKeyring = installedKeyring;
@@ -93,6 +96,7 @@ export class DebianArchive {
       'Dir::State::status': join(state, 'status'),
       'Dir::Cache': join(state, 'cache'),
       'Dir::Cache::pkgcache': 'pkgcache.bin',
+      ...(this.#context.architecture && { 'APT::Architecture': this.#context.architecture }),
       'APT::Default-Release': '',
       'APT::Get::AllowUnauthenticated': 'false',
       'APT::Update::Error-Mode': 'any',

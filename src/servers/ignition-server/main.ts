@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { annotations, labels } from '../../api/names.ts';
 import { Client } from '../../kube/client.ts';
+import { serveHealth } from '../../kube/health.ts';
 import { Informer } from '../../kube/informer.ts';
 import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
@@ -13,6 +14,7 @@ import { tlsOptions } from '../../kube/tls-options.ts';
 import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
 import { recordFetches } from './fetch-record.ts';
 import { ignitionHandler, type Payloads } from './handler.ts';
+import { countReplies } from './metrics.ts';
 
 const requestTimeoutMs = 10_000;
 
@@ -60,6 +62,10 @@ runProgram('ignition-server', async ({ log, signal }) => {
     ignitionHandler({ find, served: recordFetches(client, namespace, { log, signal }) }, log),
   );
   server.setTimeout(3 * requestTimeoutMs);
+  if (process.env.METRICS_PORT) {
+    const metrics = countReplies(server);
+    await serveHealth({ port: Number(process.env.METRICS_PORT), signal, metrics });
+  }
   await once(server.listen(port), 'listening');
   await untilAborted(signal);
   await once(server.close(), 'close');

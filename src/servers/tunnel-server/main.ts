@@ -4,6 +4,8 @@ import { Dialler } from '../../kube/dialler.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
 import { endpointFlag, numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { readTlsFolder } from '../tunnel/tls-folder.ts';
+import { podMetrics } from './metrics.ts';
 import { startTunnelServer } from './server.ts';
 
 /** ASKED=DIALLED, each a host and a port. */
@@ -38,8 +40,13 @@ runProgram('tunnel-server', async ({ log, signal }) => {
     log,
     signal,
   });
+  const clientFolder = process.env.METRICS_CLIENT_DIR;
+  const apiServer = clientFolder
+    ? { port: Number(process.env.API_SERVER_PORT), ...(await readTlsFolder(clientFolder)) }
+    : undefined;
+  const metrics = podMetrics({ agentCount: () => server.agentCount(), apiServer, log });
   // Readiness never waits for an agent, because a cluster may have no nodes.
-  await serveHealth({ port: healthPort, signal });
+  await serveHealth({ port: healthPort, signal, metrics });
   log.info({ agentPort: server.agentPort }, 'listening');
   await server.stopped;
 });

@@ -178,6 +178,10 @@ spec:
           env:
             - name: NODE_OPTIONS
               value: --max-old-space-size=179
+          ports:
+            - name: metrics
+              containerPort: 8085
+              protocol: TCP
           volumeMounts:
             - name: cluster-autoscaler-kubeconfig
               mountPath: /etc/secrets/cluster-autoscaler-kubeconfig

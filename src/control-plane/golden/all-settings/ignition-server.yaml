@@ -217,11 +217,16 @@ spec:
             - --tls-dir=/etc/secrets/ignition-server-serving-cert
             - --tls-min-version=VersionTLS13
           env:
+            - name: METRICS_PORT
+              value: "8080"
             - name: NODE_OPTIONS
               value: --max-old-space-size=179
           ports:
             - name: https
               containerPort: 9090
+              protocol: TCP
+            - name: metrics
+              containerPort: 8080
               protocol: TCP
           volumeMounts:
             - name: ignition-server-serving-cert

@@ -176,7 +176,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 34411cdd01a9c553
+        component.hypershift.openshift.io/config-hash: 29c67d9f68b7e119
         hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
     spec:
       nodeSelector:
@@ -381,11 +381,18 @@ spec:
             - --tls-dir=/etc/secrets/konnectivity-server
             - --audit-receiver=audit.example.com:443
           env:
+            - name: API_SERVER_PORT
+              value: "7443"
+            - name: METRICS_CLIENT_DIR
+              value: /etc/secrets/metrics-client
             - name: NODE_OPTIONS
               value: --max-old-space-size=89
           ports:
             - name: agents
               containerPort: 8091
+              protocol: TCP
+            - name: metrics
+              containerPort: 8092
               protocol: TCP
           volumeMounts:
             - name: konnectivity-server
@@ -393,6 +400,9 @@ spec:
               readOnly: true
             - name: konnectivity
               mountPath: /run/konnectivity
+            - name: metrics-client
+              mountPath: /etc/secrets/metrics-client
+              readOnly: true
           resources:
             requests:
               cpu: 10m
@@ -523,6 +533,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: metrics-client
+          secret:
+            secretName: metrics-client
             defaultMode: 288
         - name: etcd-server-tls
           secret:

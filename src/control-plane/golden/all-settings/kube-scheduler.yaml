@@ -118,6 +118,7 @@ spec:
             - --authentication-kubeconfig=/etc/secrets/kube-scheduler-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/etc/secrets/kube-scheduler-kubeconfig/kubeconfig
             - --authentication-skip-lookup=true
+            - --authorization-always-allow-paths=/healthz,/readyz,/livez,/metrics
             - --client-ca-file=/etc/secrets/scheduler-server/ca.crt
             - --secure-port=10259
             - --tls-cert-file=/etc/secrets/scheduler-server/tls.crt
@@ -132,6 +133,10 @@ spec:
           env:
             - name: GOMEMLIMIT
               value: 230MiB
+          ports:
+            - name: https-metrics
+              containerPort: 10259
+              protocol: TCP
           volumeMounts:
             - name: kube-scheduler-kubeconfig
               mountPath: /etc/secrets/kube-scheduler-kubeconfig

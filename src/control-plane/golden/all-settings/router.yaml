@@ -34,10 +34,14 @@ data:
       timeout client 10s
       bind "${POD_IP}:9444"
       monitor-uri /haproxy_ready
+      .if feature(PROMEX)
+      http-request use-service prometheus-exporter if { path /metrics }
+      .endif
 
     listen admin
       timeout client 10s
-      bind "${POD_IP}:9443" ssl crt /etc/secrets/router-admin/tls.crt ca-file /etc/secrets/router-admin/tls.crt verify required
+      # A port-forward arrives on loopback.
+      bind "${POD_IP}:9443",127.0.0.1:9443 ssl crt /etc/secrets/router-admin/tls.crt ca-file /etc/secrets/router-admin/tls.crt verify required
       server self unix@/run/router/admin.sock
 
     frontend clients
@@ -131,7 +135,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 6ff044fa2be9707d
+        component.hypershift.openshift.io/config-hash: 15fe7e31fe7f252c
         hypershift.openshift.io/restart-date: "2030-01-31T08:00:00Z"
     spec:
       nodeSelector:
@@ -218,6 +222,9 @@ spec:
               protocol: TCP
             - name: private
               containerPort: 8444
+              protocol: TCP
+            - name: metrics
+              containerPort: 9444
               protocol: TCP
           volumeMounts:
             - name: router-config

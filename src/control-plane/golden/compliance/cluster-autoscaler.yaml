@@ -170,6 +170,10 @@ spec:
           env:
             - name: HYPERSHIFT_FIPS
               value: "1"
+          ports:
+            - name: metrics
+              containerPort: 8085
+              protocol: TCP
           volumeMounts:
             - name: cluster-autoscaler-kubeconfig
               mountPath: /etc/secrets/cluster-autoscaler-kubeconfig

@@ -182,11 +182,16 @@ spec:
             - --tls-min-version=VersionTLS12
             - --tls-ciphers=ECDHE-ECDSA-AES128-GCM-SHA256:ECDHE-RSA-AES128-GCM-SHA256:ECDHE-ECDSA-AES256-GCM-SHA384:ECDHE-RSA-AES256-GCM-SHA384
           env:
+            - name: METRICS_PORT
+              value: "8080"
             - name: HYPERSHIFT_FIPS
               value: "1"
           ports:
             - name: https
               containerPort: 9090
+              protocol: TCP
+            - name: metrics
+              containerPort: 8080
               protocol: TCP
           volumeMounts:
             - name: ignition-server-serving-cert

@@ -342,7 +342,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 4d4647aa24c5635c
+        component.hypershift.openshift.io/config-hash: 6ffe9a9b381fdd63
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane
@@ -538,11 +538,18 @@ spec:
             - --direct-route=oauth.hypershift.invalid:8443=oauth-openshift-review:8443
             - --direct-route=image-policy.hypershift.invalid:8000=127.0.0.1:8000
           env:
+            - name: API_SERVER_PORT
+              value: "6443"
+            - name: METRICS_CLIENT_DIR
+              value: /etc/secrets/metrics-client
             - name: HYPERSHIFT_FIPS
               value: "1"
           ports:
             - name: agents
               containerPort: 8091
+              protocol: TCP
+            - name: metrics
+              containerPort: 8092
               protocol: TCP
           volumeMounts:
             - name: konnectivity-server
@@ -550,6 +557,9 @@ spec:
               readOnly: true
             - name: konnectivity
               mountPath: /run/konnectivity
+            - name: metrics-client
+              mountPath: /etc/secrets/metrics-client
+              readOnly: true
           resources:
             requests:
               cpu: 10m
@@ -761,6 +771,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: metrics-client
+          secret:
+            secretName: metrics-client
             defaultMode: 288
         - name: image-policy-client
           secret:

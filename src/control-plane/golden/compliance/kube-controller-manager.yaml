@@ -82,6 +82,7 @@ spec:
             - --authentication-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
             - --authentication-skip-lookup=true
+            - --authorization-always-allow-paths=/healthz,/readyz,/livez,/metrics
             - --client-ca-file=/etc/secrets/kcm-server/ca.crt
             - --secure-port=10257
             - --tls-cert-file=/etc/secrets/kcm-server/tls.crt
@@ -108,6 +109,10 @@ spec:
           env:
             - name: GODEBUG
               value: fips140=on
+          ports:
+            - name: https-metrics
+              containerPort: 10257
+              protocol: TCP
           volumeMounts:
             - name: kube-controller-manager-kubeconfig
               mountPath: /etc/secrets/kube-controller-manager-kubeconfig

@@ -149,6 +149,9 @@ spec:
             - name: review
               containerPort: 8443
               protocol: TCP
+            - name: metrics
+              containerPort: 8080
+              protocol: TCP
           volumeMounts:
             - name: oauth-openshift
               mountPath: /etc/config/oauth-openshift

@@ -167,6 +167,10 @@ spec:
             - --kubeconfig=/etc/secrets/cluster-autoscaler-kubeconfig/kubeconfig
             - --health-port=8085
             - --settings={}
+          ports:
+            - name: metrics
+              containerPort: 8085
+              protocol: TCP
           volumeMounts:
             - name: cluster-autoscaler-kubeconfig
               mountPath: /etc/secrets/cluster-autoscaler-kubeconfig

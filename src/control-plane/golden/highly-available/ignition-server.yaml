@@ -209,9 +209,15 @@ spec:
             - --tls-dir=/etc/secrets/ignition-server-serving-cert
             - --tls-min-version=VersionTLS12
             - --tls-ciphers=ECDHE-ECDSA-AES128-GCM-SHA256:ECDHE-RSA-AES128-GCM-SHA256:ECDHE-ECDSA-AES256-GCM-SHA384:ECDHE-RSA-AES256-GCM-SHA384:ECDHE-ECDSA-CHACHA20-POLY1305:ECDHE-RSA-CHACHA20-POLY1305
+          env:
+            - name: METRICS_PORT
+              value: "8080"
           ports:
             - name: https
               containerPort: 9090
+              protocol: TCP
+            - name: metrics
+              containerPort: 8080
               protocol: TCP
           volumeMounts:
             - name: ignition-server-serving-cert

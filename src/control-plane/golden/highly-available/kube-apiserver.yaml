@@ -138,7 +138,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: d8c35c63504a4e7d
+        component.hypershift.openshift.io/config-hash: 0a8ccc79f96121a8
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane
@@ -317,9 +317,17 @@ spec:
             - --health-port=8092
             - --server-count=3
             - --tls-dir=/etc/secrets/konnectivity-server
+          env:
+            - name: API_SERVER_PORT
+              value: "6443"
+            - name: METRICS_CLIENT_DIR
+              value: /etc/secrets/metrics-client
           ports:
             - name: agents
               containerPort: 8091
+              protocol: TCP
+            - name: metrics
+              containerPort: 8092
               protocol: TCP
           volumeMounts:
             - name: konnectivity-server
@@ -327,6 +335,9 @@ spec:
               readOnly: true
             - name: konnectivity
               mountPath: /run/konnectivity
+            - name: metrics-client
+              mountPath: /etc/secrets/metrics-client
+              readOnly: true
           resources:
             requests:
               cpu: 10m
@@ -451,6 +462,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: metrics-client
+          secret:
+            secretName: metrics-client
             defaultMode: 288
         - name: etcd-server-tls
           secret:

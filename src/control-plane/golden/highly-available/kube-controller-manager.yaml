@@ -110,6 +110,7 @@ spec:
             - --authentication-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/etc/secrets/kube-controller-manager-kubeconfig/kubeconfig
             - --authentication-skip-lookup=true
+            - --authorization-always-allow-paths=/healthz,/readyz,/livez,/metrics
             - --client-ca-file=/etc/secrets/kcm-server/ca.crt
             - --secure-port=10257
             - --tls-cert-file=/etc/secrets/kcm-server/tls.crt
@@ -132,6 +133,10 @@ spec:
             - --cluster-cidr=10.132.0.0/14
             - --node-cidr-mask-size-ipv4=24
             - --flex-volume-plugin-dir=/etc
+          ports:
+            - name: https-metrics
+              containerPort: 10257
+              protocol: TCP
           volumeMounts:
             - name: kube-controller-manager-kubeconfig
               mountPath: /etc/secrets/kube-controller-manager-kubeconfig

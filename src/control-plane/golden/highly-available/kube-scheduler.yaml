@@ -110,6 +110,7 @@ spec:
             - --authentication-kubeconfig=/etc/secrets/kube-scheduler-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/etc/secrets/kube-scheduler-kubeconfig/kubeconfig
             - --authentication-skip-lookup=true
+            - --authorization-always-allow-paths=/healthz,/readyz,/livez,/metrics
             - --client-ca-file=/etc/secrets/scheduler-server/ca.crt
             - --secure-port=10259
             - --tls-cert-file=/etc/secrets/scheduler-server/tls.crt
@@ -120,6 +121,10 @@ spec:
             - --profiling=false
             - --tls-min-version=VersionTLS12
             - --tls-cipher-suites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256
+          ports:
+            - name: https-metrics
+              containerPort: 10259
+              protocol: TCP
           volumeMounts:
             - name: kube-scheduler-kubeconfig
               mountPath: /etc/secrets/kube-scheduler-kubeconfig

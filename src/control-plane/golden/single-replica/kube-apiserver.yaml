@@ -120,7 +120,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 57c15c2e296ce539
+        component.hypershift.openshift.io/config-hash: d8c35c63504a4e7d
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane
@@ -288,9 +288,17 @@ spec:
             - --health-port=8092
             - --server-count=1
             - --tls-dir=/etc/secrets/konnectivity-server
+          env:
+            - name: API_SERVER_PORT
+              value: "6443"
+            - name: METRICS_CLIENT_DIR
+              value: /etc/secrets/metrics-client
           ports:
             - name: agents
               containerPort: 8091
+              protocol: TCP
+            - name: metrics
+              containerPort: 8092
               protocol: TCP
           volumeMounts:
             - name: konnectivity-server
@@ -298,6 +306,9 @@ spec:
               readOnly: true
             - name: konnectivity
               mountPath: /run/konnectivity
+            - name: metrics-client
+              mountPath: /etc/secrets/metrics-client
+              readOnly: true
           resources:
             requests:
               cpu: 10m
@@ -364,6 +375,10 @@ spec:
         - name: konnectivity-server
           secret:
             secretName: konnectivity-server
+            defaultMode: 288
+        - name: metrics-client
+          secret:
+            secretName: metrics-client
             defaultMode: 288
   strategy:
     type: RollingUpdate

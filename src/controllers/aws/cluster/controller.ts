@@ -30,6 +30,7 @@ export function awsClusterController(context: Context, access: ClusterAccess): C
   const controller = new Controller({
     name: 'aws-cluster',
     log,
+    meter: context.meter,
     // They mostly wait, and a cluster whose endpoint is silent holds one.
     workers: 256,
     timeoutMs: 300_000,

@@ -28,6 +28,7 @@ export function tokenController(context: Context): Controller {
   const controller = new Controller({
     name: 'aws-tokens',
     log,
+    meter: context.meter,
     reconcile: async (namespace, signal) => {
       const object = controlPlaneIn(caches, namespace);
       return object?.spec.platform.aws && reconcile({ ...context, signal }, object);

@@ -21,6 +21,7 @@ export function poolImageController(context: Context, access: ClusterAccess): Co
   const controller = new Controller({
     name: 'aws-pool-image',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 200,
     reconcile: (key, signal) => reconcile({ ...context, signal }, access, pace, key),

@@ -29,6 +29,7 @@ export function instanceController(context: Context, access: ClusterAccess): Con
   const controller = new Controller({
     name: 'aws-machine',
     log,
+    meter: context.meter,
     workers: 256,
     restMs: 500,
     reconcile: (namespace, signal) => reconcile({ ...context, signal }, access, pace, namespace),

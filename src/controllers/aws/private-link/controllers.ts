@@ -30,6 +30,7 @@ export function privateLinkControllers(context: Context, access: ClusterAccess):
   const controller = new Controller({
     name: 'aws-private-link',
     log,
+    meter: context.meter,
     workers: 16,
     reconcile: async (namespace, signal) => {
       await links.waitForSync(signal);

@@ -29,6 +29,7 @@ export function addonsController(context: Context): Controller {
   const controller: Controller = new Controller({
     name: 'guest-addons',
     log: context.log,
+    meter: context.meter,
     workers: 256,
     // Also the pace of a quarrel with a controller in the hosted cluster that wants another value.
     restMs: 500,

@@ -158,6 +158,7 @@ spec:
             - --authentication-kubeconfig=/etc/secrets/cloud-controller-manager-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/etc/secrets/cloud-controller-manager-kubeconfig/kubeconfig
             - --authentication-skip-lookup=true
+            - --authorization-always-allow-paths=/healthz,/readyz,/livez,/metrics
             - --client-ca-file=/etc/secrets/ccm-server/ca.crt
             - --secure-port=10258
             - --tls-cert-file=/etc/secrets/ccm-server/tls.crt
@@ -175,6 +176,10 @@ spec:
           env:
             - name: ENABLE_VPC_PUBLIC_ENDPOINT
               value: "true"
+          ports:
+            - name: https-metrics
+              containerPort: 10258
+              protocol: TCP
           volumeMounts:
             - name: cloud-controller-manager-kubeconfig
               mountPath: /etc/secrets/cloud-controller-manager-kubeconfig

@@ -1,5 +1,5 @@
 // Which conditions are worth a line: most are as they should be, and not all of those are True.
-import type { Condition } from '../../api/conditions.ts';
+import type { Condition } from '../api/conditions.ts';
 
 /** False is their normal state, and True is work under way. */
 const activities = /^(Progressing|Rotating|Updating.*|EtcdRecoveryActive|Asleep)$/;
