@@ -287,7 +287,9 @@ test.runIf(inject('isFullSuite'))(
 
     const operator = ['--namespace=hypershift', '--selector=app.kubernetes.io/name=hypershift-operator'];
     const notTheRestartItself = (line) =>
-      !/resource="(pods|events|(replicasets|deployments)".*subresource="status)"/.test(line);
+      !/resource="(pods|events|(replicasets|deployments|poddisruptionbudgets)".*subresource="status)"/.test(
+        line,
+      );
     await quietFor30Seconds(notTheRestartItself, async () => {
       await sandbox.kubectl(['delete', 'pods', ...operator]);
       await eventually(

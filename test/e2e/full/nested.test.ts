@@ -120,7 +120,16 @@ test("an add-on's CNI config makes the node Ready, and a pod runs on that networ
 });
 
 test('it serves as the management cluster for another, which takes a write', async () => {
-  await sandbox.hypershift(['install', '--wait-until-available', '--timeout=2m'], inOuter);
+  await sandbox.hypershift(
+    [
+      'install',
+      '--wait-until-available',
+      '--timeout=2m',
+      '--replicas=1',
+      `--hypershift-image=${await sandbox.ownImage()}`,
+    ],
+    inOuter,
+  );
   await sandbox.hypershift(['create', 'cluster', 'none', '--name=inner', '--wait', '--timeout=2m'], inOuter);
   const inInner = { kubeconfig: `${outer.kubeconfig}.inner` };
   await writeFile(
