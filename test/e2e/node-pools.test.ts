@@ -259,7 +259,9 @@ describe.concurrent('side by side', () => {
       `${line.trim()} --ignore-preflight-errors=all`,
     ]);
 
-    await cluster.kubectl(['wait', '--for=condition=Ready', '--timeout=120s', 'node/by-kubeadm']);
+    // kubeadm is done once the kubelet has its certificate, which may be before the Node exists.
+    for (const state of ['create', 'condition=Ready'])
+      await cluster.kubectl(['wait', `--for=${state}`, '--timeout=120s', 'node/by-kubeadm']);
     await cluster.start(
       webPod(
         'joined',
