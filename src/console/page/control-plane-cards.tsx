@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { ClusterView } from '../protocol.ts';
-import { Badge, Card, Mark, plural, When } from './parts.tsx';
+import { Badge, Card, Entry, Mark, plural } from './parts.tsx';
 
 export function Conditions({ cluster: { conditions } }: { cluster: ClusterView }): JSX.Element {
   const isHeadline = ({ type, health }: ClusterView['conditions'][number]): boolean =>
@@ -8,16 +8,10 @@ export function Conditions({ cluster: { conditions } }: { cluster: ClusterView }
   const list = (some: ClusterView['conditions']): JSX.Element => (
     <ul class="conditions">
       {some.map(({ type, words, message, health, since }) => (
-        <li key={type}>
-          <Mark health={health} />
-          <div>
-            <span title={type}>{words}</span>
-            {health !== 'well' && message && <p class="quiet">{message}</p>}
-          </div>
-          <span class="quiet">
-            <When time={since} />
-          </span>
-        </li>
+        <Entry key={type} health={health} time={since}>
+          <span title={type}>{words}</span>
+          {health !== 'well' && message && <p class="quiet">{message}</p>}
+        </Entry>
       ))}
     </ul>
   );

@@ -116,6 +116,24 @@ export function When({ time }: { time: string }): JSX.Element {
   );
 }
 
+/** A line of a list in which each has a state and a time. */
+export function Entry({
+  health,
+  time,
+  title,
+  children,
+}: Parent & { health: Health; time: string; title?: string }): JSX.Element {
+  return (
+    <li title={title}>
+      <Mark health={health} />
+      <div>{children}</div>
+      <span class="quiet">
+        <When time={time} />
+      </span>
+    </li>
+  );
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

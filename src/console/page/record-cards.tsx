@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ClusterView, StoredBackup } from '../protocol.ts';
 import { act, useTask } from './api.ts';
-import { Alert, Card, Mark, When } from './parts.tsx';
+import { Alert, Card, Entry, When } from './parts.tsx';
 
 const shownAtFirst = 3;
 
@@ -10,15 +10,9 @@ export function Certificates({ cluster: { certificates } }: { cluster: ClusterVi
   const table = (some: NonNullable<ClusterView['certificates']>): JSX.Element => (
     <ul class="conditions">
       {some.map(({ name, expires, renews, due }) => (
-        <li key={name}>
-          <Mark health={due ? 'trouble' : 'well'} />
-          <div>
-            {name} {!renews && <span class="quiet">not renewed by itself</span>}
-          </div>
-          <span class="quiet">
-            <When time={expires} />
-          </span>
-        </li>
+        <Entry key={name} health={due ? 'trouble' : 'well'} time={expires}>
+          {name} {!renews && <span class="quiet">not renewed by itself</span>}
+        </Entry>
       ))}
     </ul>
   );
@@ -69,15 +63,9 @@ export function Backups({ cluster }: { cluster: ClusterView }): JSX.Element {
       {stored?.length === 0 && <p class="quiet">The bucket has none.</p>}
       <ul class="conditions">
         {stored?.map(({ name, time, trigger, bytes }) => (
-          <li key={name} title={name}>
-            <Mark health="well" />
-            <div>
-              {trigger}, {mebibytes(bytes)}
-            </div>
-            <span class="quiet">
-              <When time={time} />
-            </span>
-          </li>
+          <Entry key={name} title={name} health="well" time={time}>
+            {trigger}, {mebibytes(bytes)}
+          </Entry>
         ))}
       </ul>
     </Card>
@@ -92,17 +80,11 @@ export function Events({ cluster: { events } }: { cluster: ClusterView }): JSX.E
       ) : (
         <ul class="conditions scrolls" tabIndex={0}>
           {events.map(({ time, object, reason, message, warning, count }, index) => (
-            <li key={index}>
-              <Mark health={warning ? 'trouble' : 'resting'} />
-              <div>
-                {reason}
-                {count > 1 && ` ×${count}`} <span class="quiet">{object}</span>
-                <p class="quiet">{message}</p>
-              </div>
-              <span class="quiet">
-                <When time={time} />
-              </span>
-            </li>
+            <Entry key={index} health={warning ? 'trouble' : 'resting'} time={time}>
+              {reason}
+              {count > 1 && ` ×${count}`} <span class="quiet">{object}</span>
+              <p class="quiet">{message}</p>
+            </Entry>
           ))}
         </ul>
       )}
