@@ -94,6 +94,24 @@ describe.concurrent('with the CRDs', () => {
       },
       status: { externalManagedControlPlane: true },
     });
+
+    // As a manager from 1.13 on writes it.
+    const {
+      apiVersion,
+      kind,
+      metadata: { name, uid },
+    } = cluster;
+    const ownerReferences = [{ apiVersion, kind, name, uid }];
+    await management.client.patch(
+      awsProvider.kinds.cluster,
+      { namespace, name },
+      { metadata: { ownerReferences } },
+    );
+    await eventually(async () =>
+      expect(
+        (await management.get(hostedControlPlanes, namespace, 'aws')).metadata.ownerReferences,
+      ).toMatchObject([{ uid, controller: false }]),
+    );
   });
 
   test("the operator may grant what Cluster API's pods need", async () => {

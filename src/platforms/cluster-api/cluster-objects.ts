@@ -41,12 +41,18 @@ export function clusterObjects(
 }
 
 /** The manager goes no further until a control plane has these. It would write them, but may only read ours. */
-export function controlPlaneMarks({ apiVersion, kind, metadata: { name, uid = '' } }: CapiCluster): {
+export function controlPlaneMarks(
+  { apiVersion, kind, metadata: { name, uid = '' } }: CapiCluster,
+  infrastructure: InfrastructureCluster,
+): {
   labels: Record<string, string>;
   ownerReferences: OwnerReference[];
 } {
+  // Before 1.13 it insists on being the controller, and since then on not being it. What it wrote itself tells which.
+  const written = infrastructure.metadata.ownerReferences?.find((owner) => owner.uid === uid);
+  const controller = written ? written.controller === true : true;
   return {
     labels: { [clusterNameLabel]: name },
-    ownerReferences: [{ apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true }],
+    ownerReferences: [{ apiVersion, kind, name, uid, controller, blockOwnerDeletion: true }],
   };
 }

@@ -32,7 +32,7 @@ export async function keepCluster(
       await client.patch(provider.kinds.cluster, infrastructure.metadata, patch, options),
     );
   }
-  const marks = controlPlaneMarks(await applier.apply(desired.cluster, signal));
+  const marks = controlPlaneMarks(await applier.apply(desired.cluster, signal), infrastructure);
   if (!covers(object.metadata, marks))
     context.caches.controlPlanes.observe(
       await client.patch(hostedControlPlanes, object.metadata, { metadata: marks }, { signal }),
