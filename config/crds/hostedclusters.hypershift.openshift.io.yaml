@@ -2870,6 +2870,11 @@ spec:
                     - PPC64LE
                     - S390X
                   description: The architecture of the release.
+                componentsNotRun:
+                  type: array
+                  items:
+                    type: string
+                  description: The components of a release of OpenShift that no part of this cluster runs.
                 backup:
                   type: object
                   properties:

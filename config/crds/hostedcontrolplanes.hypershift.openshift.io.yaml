@@ -2628,6 +2628,9 @@ spec:
                 clusterAPI:
                   type: boolean
                   description: Whether Cluster API's manager and the platform's provider run.
+                openShiftAPI:
+                  type: boolean
+                  description: Whether the OpenShift API server runs, because the release has it.
                 kubeconfig:
                   type: object
                   properties:

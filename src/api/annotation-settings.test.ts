@@ -48,6 +48,7 @@ test("upstream's annotations become the typed fields", () => {
       etcd: { priorityClassName: 'gold' },
       router: { priorityClassName: 'silver' },
       'oauth-openshift': { priorityClassName: 'silver' },
+      'openshift-apiserver': { priorityClassName: 'silver' },
       'kube-apiserver': {
         priorityClassName: 'silver',
         resources: { requests: { memory: '3Gi', cpu: '2000m' } },

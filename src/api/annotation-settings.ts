@@ -30,6 +30,8 @@ const readers = new Map(
     'capi-manager-image': (value) => images({ 'cluster-capi-controllers': value }),
     'capi-provider-aws-image': (value) => images({ 'aws-cluster-api-controllers': value }),
     'cluster-autoscaler-image': (value) => images({ 'cluster-autoscaler': value }),
+    'konnectivity-server-image': (value) => images({ 'konnectivity-server': value }),
+    'konnectivity-agent-image': (value) => images({ 'konnectivity-agent': value }),
     'kube-apiserver-gomemlimit': (value) =>
       apiServer({ goRuntime: { memoryLimit: unless(goMemoryLimitProblem(value), value) } }),
     'kube-apiserver-gogc': (value) =>

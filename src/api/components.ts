@@ -32,6 +32,7 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
       program: 'kubernetes',
       sidecars: [
         'konnectivity-server',
+        'proxy-server',
         'etcd-gate',
         'kms-plugin',
         'image-policy',
@@ -42,6 +43,15 @@ export const componentTraits: ReadonlyMap<string, Traits> = new Map<string, Trai
   ],
   ['kube-controller-manager', { tier: 'controlPlane', program: 'kubernetes' }],
   ['kube-scheduler', { tier: 'controlPlane', program: 'kubernetes' }],
+  [
+    'openshift-apiserver',
+    {
+      tier: 'apiCritical',
+      program: 'other',
+      sidecars: ['konnectivity-proxy', 'kms-plugin'],
+      auxiliary: true,
+    },
+  ],
   ['cloud-controller-manager', { tier: 'controlPlane', program: 'other', auxiliary: true }],
   ['ignition-server', { tier: 'controlPlane', program: 'own' }],
   ['oauth-openshift', { tier: 'apiCritical', program: 'own', auxiliary: true }],

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { backupStatus } from './backup.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
@@ -40,6 +40,9 @@ export const hostedClusterStatus = options('The state of the cluster, as the ope
   kubeconfig: reference('The Secret whose key kubeconfig gives administrator access.'),
   customKubeconfig: reference('The like Secret for spec.kubeAPIServerDNSName.'),
   payloadArch: choice('The architecture of the release.', ['Multi', 'AMD64', 'ARM64', 'PPC64LE', 'S390X']),
+  componentsNotRun: z
+    .array(z.string())
+    .describe('The components of a release of OpenShift that no part of this cluster runs.'),
   backup: backupStatus,
   ...sharedStatus,
 });

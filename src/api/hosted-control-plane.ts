@@ -33,6 +33,7 @@ export const hostedControlPlaneSpec = object(
     autoscaler: flag('Whether the autoscaler runs, because a pool has autoScaling.').optional(),
     cloudController: flag("Whether the platform's cloud controller manager runs.").optional(),
     clusterAPI: flag("Whether Cluster API's manager and the platform's provider run.").optional(),
+    openShiftAPI: flag('Whether the OpenShift API server runs, because the release has it.').optional(),
     kubeconfig: secretKey.describe("Where to write the administrator's kubeconfig.").optional(),
   },
 );

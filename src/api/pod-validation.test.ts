@@ -69,7 +69,7 @@ test('what has nothing to apply to is valid, and listed by its path', () => {
     labels: { 'app.kubernetes.io/managed-by': 'helm', team: 'red' },
     controlPlane: {
       components: {
-        'openshift-apiserver': { extraArgs: ['--config=x'] },
+        'openshift-controller-manager': { extraArgs: ['--config=x'] },
         etcd: { sidecarResources: { healthz: {} } },
         'ignition-server': { goRuntime: { gcPercent: 50 } },
       },
@@ -78,7 +78,7 @@ test('what has nothing to apply to is valid, and listed by its path', () => {
   expect(podProblems(cluster)).toEqual([]);
   expect(unappliedClusterSettings(cluster)).toEqual([
     'spec.labels["app.kubernetes.io/managed-by"]',
-    'spec.controlPlane.components["openshift-apiserver"]',
+    'spec.controlPlane.components["openshift-controller-manager"]',
     'spec.controlPlane.components["etcd"].sidecarResources["healthz"]',
     'spec.controlPlane.components["ignition-server"].goRuntime',
   ]);

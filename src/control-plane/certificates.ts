@@ -6,6 +6,7 @@ import { autoscalerUser } from '../guest/autoscaler-access.ts';
 import { cloudControllerUser } from '../guest/cloud-controller-access.ts';
 import { clusterApiUser } from '../guest/cluster-api-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
+import { openShiftAPIName } from '../guest/openshift-api.ts';
 import type { CertificateRequest } from '../pki/certificates.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -62,6 +63,7 @@ function healthServer(secret: string, commonName: string): Certificate {
 const forLogin = { isNeeded: ({ spec, state }: ControlPlane): boolean => runsOAuth(spec, state) };
 const forCloudController = { isNeeded: ({ spec }: ControlPlane): boolean => spec.cloudController === true };
 const forClusterApi = { isNeeded: ({ spec }: ControlPlane): boolean => spec.clusterAPI === true };
+const forOpenShiftAPI = { isNeeded: ({ spec }: ControlPlane): boolean => spec.openShiftAPI === true };
 const forImagePolicy = {
   isNeeded: ({ spec }: ControlPlane): boolean => activeImagePolicy(spec) !== undefined,
 };
@@ -170,6 +172,30 @@ export const certificates = {
     trusts: [signers.tunnel],
     commonName: 'konnectivity-agent',
     usages: ['client'],
+  },
+  tunnelClient: {
+    ...forOpenShiftAPI,
+    secret: 'konnectivity-client',
+    signer: signers.tunnel,
+    trusts: [signers.tunnel],
+    commonName: 'konnectivity-client',
+    usages: ['client'],
+  },
+  openShiftAPIServer: {
+    ...forOpenShiftAPI,
+    secret: 'openshift-apiserver-cert',
+    signer: signers.root,
+    trusts: [signers.aggregator],
+    commonName: 'openshift-apiserver',
+    usages: ['server'],
+    hosts: () => [openShiftAPIName],
+  },
+  // It writes OpenShift's roles at each start, and nobody may grant more than they hold.
+  openShiftAPIClient: {
+    ...apiClient('openshift-apiserver-client', signers.controlPlane, 'system:openshift-apiserver', [
+      'system:masters',
+    ]),
+    ...forOpenShiftAPI,
   },
   ignitionServer: {
     secret: 'ignition-server-serving-cert',

@@ -32,6 +32,8 @@ export interface Rendering {
   objects?: KubeObject[];
   /** Where the component counts its own pods. */
   replicas?: number;
+  /** From the deletion of a pod until it is killed, where Kubernetes' default is too long. */
+  graceSeconds?: number;
   /** Only with this does the pod get a token for the management cluster. */
   serviceAccount?: string;
   /**

@@ -10,6 +10,7 @@ import { kubeApiserver } from './components/kube-apiserver.ts';
 import { kubeControllerManager } from './components/kube-controller-manager.ts';
 import { kubeScheduler } from './components/kube-scheduler.ts';
 import { oauthServer } from './components/oauth-server.ts';
+import { openShiftApiserver } from './components/openshift-apiserver.ts';
 import { router } from './components/router.ts';
 
 /** Every part of a control plane, each after those that it needs. */
@@ -19,6 +20,7 @@ export const components: Component[] = [
   kubeApiserver,
   kubeControllerManager,
   kubeScheduler,
+  openShiftApiserver,
   cloudControllerManager,
   ignitionServer,
   oauthServer,

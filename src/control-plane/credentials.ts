@@ -41,6 +41,11 @@ export const kubeconfigs = {
     identity: certificates.cloudController,
     published: false,
   },
+  openShiftAPI: {
+    secret: 'openshift-apiserver-kubeconfig',
+    identity: certificates.openShiftAPIClient,
+    published: false,
+  },
 };
 
 export function readCertificate(

@@ -3,7 +3,11 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { publishedBy } from '../../test/support/api-objects.ts';
 import { cloudControlPlanes } from '../../test/support/cloud-specs.ts';
-import { commonComponents, sampleControlPlane } from '../../test/support/control-plane.ts';
+import {
+  commonComponents,
+  openShiftControlPlane,
+  sampleControlPlane,
+} from '../../test/support/control-plane.ts';
 import { componentTraits } from '../api/components.ts';
 import { flagName, flagProblem } from '../api/extra-args.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
@@ -109,13 +113,18 @@ const variants = {
   'all-settings': sampleControlPlane(allSettings, { volumes, router: 'Own' }, { inputs }),
 };
 
+const openShift = openShiftControlPlane(
+  { ...compliance, sleep: { afterIdle: '1h' } },
+  variants.compliance.state,
+);
+
 const onClouds = Object.values(cloudControlPlanes());
 
 const render = (component, controlPlane) => renderComponent(component, controlPlane, () => ({ data: {} }));
 const containersOf = (component) =>
   [
     ...(commonComponents.includes(component) ? [...Object.values(variants), withPortieris, metered] : []),
-    ...onClouds.filter(({ spec, state }) => componentsOf(spec, state).includes(component)),
+    ...[...onClouds, openShift].filter(({ spec, state }) => componentsOf(spec, state).includes(component)),
   ].flatMap((each) => render(component, each).workload.spec.template.spec.containers);
 
 describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
@@ -139,6 +148,19 @@ describe.each(Object.entries(variants))('%s', (variant, controlPlane) => {
     );
   });
 });
+
+test.each(['kube-apiserver', 'openshift-apiserver', 'router'])(
+  '%s of a release of OpenShift renders as its golden file',
+  async (name) => {
+    const { objects, workload } = render(
+      components.find((each) => each.name === name),
+      openShift,
+    );
+    await expect(toYamlDocuments([...objects, workload])).toMatchFileSnapshot(
+      `golden/openshift/${name}.yaml`,
+    );
+  },
+);
 
 test('a spec can name every component and container, and no other', () => {
   const rendered = components.map((each) => [each.name, new Set(containersOf(each).map(({ name }) => name))]);

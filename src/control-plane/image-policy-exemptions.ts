@@ -1,3 +1,4 @@
+import { konnectivityImages } from '../release/konnectivity.ts';
 import { imagesIn } from '../release/manifest-images.ts';
 import type { Release } from '../release/releases.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -10,5 +11,13 @@ export function systemImages(
   release: Release,
 ): string[] {
   const network = release.networkManifests?.[spec.networking.networkType] ?? '';
-  return [...new Set([ownImage, ...onNodes.map((name) => release.images[name]), ...imagesIn(network)])];
+  const agent = konnectivityImages(release.images)?.agent;
+  return [
+    ...new Set([
+      ownImage,
+      ...(agent ? [agent] : []),
+      ...onNodes.map((name) => release.images[name]),
+      ...imagesIn(network),
+    ]),
+  ];
 }

@@ -115,11 +115,16 @@ function published({ spec, state, network }: ControlPlane, service: ServiceName)
   ];
 }
 
-function etcdAccess(operator: NetworkPolicyPeer): NetworkPolicy {
-  const [members, apiServer] = [{ podSelector: podsOf('etcd') }, { podSelector: podsOf('kube-apiserver') }];
+function etcdAccess({ spec }: ControlPlane, operator: NetworkPolicyPeer): NetworkPolicy {
+  const members = { podSelector: podsOf('etcd') };
+  const apiServers = ['kube-apiserver', ...(spec.openShiftAPI ? ['openshift-apiserver'] : [])].map(
+    (name) => ({
+      podSelector: podsOf(name),
+    }),
+  );
   return policy('etcd', podsOf('etcd'), {
     ingress: [
-      { from: [apiServer, members, operator], ports: tcp(etcdPorts.client, etcdHttpPort) },
+      { from: [...apiServers, members, operator], ports: tcp(etcdPorts.client, etcdHttpPort) },
       { from: [members], ports: tcp(etcdPorts.peer) },
       { from: [monitoring, operator], ports: tcp(etcdPorts.metrics) },
     ],
@@ -141,7 +146,7 @@ export function isolationPolicies(controlPlane: ControlPlane): NetworkPolicy[] {
   return [
     policy('same-namespace', allButEtcd, { ingress: [{ from: [sameNamespace, operator, monitoring] }] }),
     policy('need-management-kas-access', usersPodsThatAsk, managementAPI(management)),
-    ...(spec.etcd.managementType === 'Managed' ? [etcdAccess(operator)] : []),
+    ...(spec.etcd.managementType === 'Managed' ? [etcdAccess(controlPlane, operator)] : []),
     ...(state.router === 'Own'
       ? [policy('published-router', podsOf('router'), { ingress: routerIngress })]
       : []),

@@ -19,6 +19,7 @@ import {
   type StatefulSet,
   statefulSets,
 } from '../kube/resources.ts';
+import { fitted } from '../release/image-layout.ts';
 import type { Component, InitContainerSpec, Rendering } from './component.ts';
 import { renderContainer } from './container.ts';
 import { type ControlPlane, pullSecretName } from './control-plane.ts';
@@ -109,10 +110,13 @@ function podTemplate(
   const settings = settingsFor(name, spec);
   const restartDate = spec.controlPlane?.restartDate;
   const render = (each: InitContainerSpec): Container =>
-    renderContainer(
-      name,
-      spec.fips ? { ...each, env: [...(each.env ?? []), ...fipsEnv(each.command)] } : each,
-      settings,
+    fitted(
+      controlPlane.release,
+      renderContainer(
+        name,
+        spec.fips ? { ...each, env: [...(each.env ?? []), ...fipsEnv(each.command)] } : each,
+        settings,
+      ),
     );
   return {
     metadata: {
@@ -133,6 +137,7 @@ function podTemplate(
     spec: {
       ...placement({ component: name, namespace, spread: replicasOf(name, spec, state) > 1 }, settings),
       priorityClassName: settings.priorityClassName,
+      ...(rendering.graceSeconds && { terminationGracePeriodSeconds: rendering.graceSeconds }),
       serviceAccountName: rendering.serviceAccount,
       automountServiceAccountToken: rendering.serviceAccount !== undefined,
       // etcd would read the variables of the Service `etcd-client` as its own settings.

@@ -9,7 +9,7 @@ import {
 } from '../api/publishing.ts';
 import type { Service } from '../kube/resources.ts';
 import { routeID } from '../router/proxy-header.ts';
-import type { Backend } from '../router/table.ts';
+import type { Backend, Listener } from '../router/table.ts';
 import { allowedSources, publishedServices, routedBy, type Publication } from './publishing.ts';
 
 type FindService = (name: string) => Service | undefined;
@@ -34,14 +34,17 @@ export function ownBackends({ name, spec }: Publication, find: FindService): Bac
   return servicesOf(spec).map((service) => {
     const names = [
       hostnameOf(spec, service),
-      service === 'Konnectivity' ? publishedServices[service].name : undefined,
+      ...(service === 'Konnectivity' ? [publishedServices[service].name] : []),
     ];
-    return backend(service, find, {
+    const result = backend(service, find, {
       public: routed.includes(service) ? [...names, service === fallback ? '*' : undefined] : [],
       private: isPrivate(spec)
         ? [...names, service === 'APIServer' ? '*' : privateNameOf(name, service)]
         : [],
     });
+    const listeners: Listener[] = ['public', 'private'];
+    const tunnelOf = listeners.filter((each) => result.names[each]?.length);
+    return service === 'Konnectivity' ? { ...result, tunnelOf } : result;
   });
 }
 

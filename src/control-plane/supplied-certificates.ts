@@ -7,7 +7,7 @@ import { signatureAlgorithm, supportedKeys } from '../pki/algorithms.ts';
 import { conformanceProblem } from '../pki/conformance.ts';
 import { isIssuedBy, isKeyPair, publicKeyOf } from '../pki/inspection.ts';
 import { certificatesToPem, keyToPem, readCertificates, readPrivateKey, readPublicKeys } from '../pki/pem.ts';
-import { type Certificate, certificatesOf, trustOf } from './certificates.ts';
+import { type Certificate, certificates, certificatesOf, trustOf } from './certificates.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { pairIn, signingKey } from './identity-roles.ts';
 import type { Values } from './inputs.ts';
@@ -140,7 +140,9 @@ function leaf(
   now: Date,
 ): Reading {
   const hosts = [...new Set(certificate.hosts?.(controlPlane))];
-  const isUser = hosts.length === 0 && !anonymous.includes(certificate.signer);
+  const isUser =
+    hosts.length === 0 &&
+    (!anonymous.includes(certificate.signer) || certificate === certificates.tunnelClient);
   if (!values) return hosts.length > 0 ? `is missing (for ${hosts.join(', ')})` : 'is missing';
   // Its signer is reported already.
   if (!issuer) return {};

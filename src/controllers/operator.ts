@@ -18,6 +18,7 @@ import { clusterConfigController } from './guest/cluster-config-controller.ts';
 import { guestConfigController } from './guest/config-controller.ts';
 import { Guests } from './guest/guests.ts';
 import { guestHealthController } from './guest/health-controller.ts';
+import { projectController } from './guest/project-controller.ts';
 import { hostedClusterController } from './hosted-cluster/controller.ts';
 import { hostedControlPlaneController } from './hosted-control-plane/controller.ts';
 import { machineController } from './machine/controller.ts';
@@ -45,6 +46,7 @@ const controllers = [
   guestConfigController,
   clusterConfigController,
   addonsController,
+  projectController,
   guestHealthController,
   encryptionController,
   rotationController,

@@ -2,11 +2,12 @@ import { isIP } from 'node:net';
 import type { Container } from 'kubernetes-types/core/v1.d.ts';
 import { familyOf, hostPort } from '../api/addresses.ts';
 import { flags, probes, unprivileged } from '../kube/container.ts';
-import { configMaps, endpoints, endpointSlices, manifest, type KubeObject } from '../kube/resources.ts';
+import { configMaps, manifest, type KubeObject } from '../kube/resources.ts';
 import { programCommand } from '../release/own-image.ts';
 import { tcpDefaults } from '../router/haproxy-defaults.ts';
 import type { AddonInput } from './addon-input.ts';
 import { diallingDaemon, isProxied, type ProxyInput } from './cluster-proxy.ts';
+import { fixedEndpoints } from './fixed-endpoints.ts';
 import { nonRoot, systemNamespace } from './node-daemon.ts';
 
 const name = 'kube-apiserver-proxy';
@@ -50,24 +51,6 @@ function ownForwarder({ ownImage, advertised, apiServer, routeID }: ApiProxyInpu
   };
 }
 
-function serviceEndpoints({ host, port }: ApiProxyInput['advertised']): KubeObject[] {
-  const metadata = { name: 'kubernetes', namespace: 'default' };
-  const ports = [{ name: 'https', protocol: 'TCP', port }];
-  return [
-    manifest(endpointSlices, {
-      metadata: { ...metadata, labels: { 'kubernetes.io/service-name': metadata.name } },
-      addressType: familyOf(host),
-      endpoints: [{ addresses: [host], conditions: { ready: true } }],
-      ports,
-    }),
-    // Monitoring tools still find the API server through this older kind.
-    manifest(endpoints, {
-      metadata: { ...metadata, labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' } },
-      subsets: [{ addresses: [{ ip: host }], ports }],
-    }),
-  ];
-}
-
 // The node must not send from it. IPv6 ignores the scope, but avoids an address whose preferred lifetime is over.
 function addAddress(address: string): string[] {
   return familyOf(address) === 'IPv4'
@@ -83,7 +66,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
   const config = haproxyConfig(input);
   const { host, port } = input.advertised;
   return [
-    ...serviceEndpoints(input.advertised),
+    ...fixedEndpoints({ name: 'kubernetes', namespace: 'default' }, input.advertised),
     manifest(configMaps, { metadata: { name, namespace: systemNamespace }, data: { 'haproxy.cfg': config } }),
     diallingDaemon(input, input.apiServer, {
       name,

@@ -12,7 +12,13 @@ export interface ClusterConfigInput {
   name: string;
   spec: Pick<
     HostedControlPlaneSpec,
-    'configuration' | 'dns' | 'infraID' | 'infrastructureAvailabilityPolicy' | 'networking' | 'platform'
+    | 'configuration'
+    | 'dns'
+    | 'infraID'
+    | 'infrastructureAvailabilityPolicy'
+    | 'networking'
+    | 'openShiftAPI'
+    | 'platform'
   >;
   /** The API server, for users and for nodes. */
   urls: { external: string; internal: string };
@@ -21,8 +27,7 @@ export interface ClusterConfigInput {
   platform?: PlatformDescription | undefined;
 }
 
-const group = 'config.openshift.io';
-const version = 'v1';
+const configGroup = 'config.openshift.io';
 /** Upstream's domain for names that resolve only inside a cluster. */
 const fallbackBaseDomain = 'hypershift.local';
 
@@ -33,10 +38,40 @@ const kinds = {
   Ingress: { plural: 'ingresses', about: 'The domain under which applications are published.' },
 };
 
+interface Kind {
+  plural: string;
+  about: string;
+  group?: string;
+  version?: string;
+}
+
+const unenforced = 'Stored, but not enforced.';
+const forImports = 'Mirrors that image streams import from.';
+
+/** The OpenShift API server watches these. It imports no image without the first. */
+const ofOpenShiftAPI = {
+  Image: { plural: 'images', about: 'The registries that image streams may import from.' },
+  ImageDigestMirrorSet: { plural: 'imagedigestmirrorsets', about: forImports },
+  ImageTagMirrorSet: { plural: 'imagetagmirrorsets', about: forImports },
+  ImageContentSourcePolicy: {
+    plural: 'imagecontentsourcepolicies',
+    about: forImports,
+    group: 'operator.openshift.io',
+    version: 'v1alpha1',
+  },
+  ClusterResourceQuota: { plural: 'clusterresourcequotas', about: unenforced, group: 'quota.openshift.io' },
+  SecurityContextConstraints: {
+    plural: 'securitycontextconstraints',
+    about: unenforced,
+    group: 'security.openshift.io',
+  },
+};
+
 /** Open schemas, so that a program that knows more of OpenShift's fields can store them. */
-export function clusterConfigDefinitions(): KubeObject[] {
+export function clusterConfigDefinitions(openShiftAPI: boolean = false): KubeObject[] {
   const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-  return Object.entries(kinds).map(([kind, { plural, about }]) => {
+  return Object.entries<Kind>({ ...kinds, ...(openShiftAPI && ofOpenShiftAPI) }).map(([kind, each]) => {
+    const { plural, about, group = configGroup, version = 'v1' } = each;
     const openAPIV3Schema = { type: 'object', description: about, properties: { spec: open, status: open } };
     return {
       apiVersion: crds.apiVersion,
@@ -80,16 +115,21 @@ export function clusterConfigObjects(input: ClusterConfigInput): KubeObject[] {
       },
     }),
     named('Ingress', {
-      spec: { ...configuration?.ingress, domain: configuration?.ingress?.domain || `apps.${domain}` },
+      spec: { ...configuration?.ingress, domain: applicationDomain(input) },
     }),
+    ...(input.spec.openShiftAPI ? [named('Image', { spec: {} })] : []),
   ];
 }
 
-function named(kind: keyof typeof kinds, body: object): KubeObject {
-  return { apiVersion: `${group}/${version}`, kind, metadata: { name: 'cluster' }, ...body };
+export function applicationDomain(input: Pick<ClusterConfigInput, 'name' | 'spec'>): string {
+  return input.spec.configuration?.ingress?.domain || `apps.${clusterDomain(input)}`;
 }
 
-function clusterDomain({ name, spec: { dns } }: ClusterConfigInput): string {
+function named(kind: keyof typeof kinds | 'Image', body: object): KubeObject {
+  return { apiVersion: `${configGroup}/v1`, kind, metadata: { name: 'cluster' }, ...body };
+}
+
+function clusterDomain({ name, spec: { dns } }: Pick<ClusterConfigInput, 'name' | 'spec'>): string {
   return [dns?.baseDomainPrefix ?? name, dns?.baseDomain || fallbackBaseDomain].filter(Boolean).join('.');
 }
 

@@ -10,6 +10,7 @@ import {
   type Resource,
   secrets,
 } from '../kube/resources.ts';
+import { fitted } from '../release/image-layout.ts';
 import { apiProxy, type ApiProxyInput } from './api-proxy.ts';
 import { autoscalerAccess, upstreamAutoscalerAccess } from './autoscaler-access.ts';
 import { cloudControllerAccess } from './cloud-controller-access.ts';
@@ -19,6 +20,7 @@ import { isProxied, proxySecret } from './cluster-proxy.ts';
 import { imagePolicyResources } from './image-policy.ts';
 import { loginResources } from './login-objects.ts';
 import { bootstrapTokenSecret, nodeAccess, type BootstrapToken } from './node-access.ts';
+import { apiServices } from './openshift-api.ts';
 import { tunnelAgent, type TunnelAgentInput } from './tunnel-agent.ts';
 
 export interface GuestInput extends ApiProxyInput, TunnelAgentInput {
@@ -37,6 +39,7 @@ export const guestResources: Resource[] = [
   ...addonResources,
   ...imagePolicyResources,
   ...loginResources,
+  apiServices,
   secrets,
   endpoints,
   endpointSlices,
@@ -59,11 +62,12 @@ export function guestObjects(input: GuestInput): KubeObject[] {
   ].map((each) => (isKind(daemonSets, each) ? finished(each, input) : each));
 }
 
-function finished(daemon: DaemonSet, { fips, rootID }: GuestInput): DaemonSet {
+function finished(daemon: DaemonSet, { release, fips, rootID }: GuestInput): DaemonSet {
   const copy = structuredClone(daemon);
   const { metadata, spec } = copy.spec?.template ?? {};
   for (const container of fips ? (spec?.containers ?? []) : [])
     container.env = [...(container.env ?? []), ...fipsEnv(container.command)];
+  if (spec) spec.containers = spec.containers.map((each) => fitted(release, each));
   // A client of the API server reads its CA once.
   if (metadata && rootID && spec?.serviceAccountName)
     metadata.annotations = { ...metadata.annotations, [annotations.rootCA]: rootID };

@@ -6,6 +6,7 @@ import type { Problem } from '../api/syntax.ts';
 import { unappliedClusterSettings } from '../api/unapplied-settings.ts';
 import type { Reference } from '../control-plane/inputs.ts';
 import { strayImages } from '../release/image-rewriting.ts';
+import { konnectivityComponents } from '../release/konnectivity.ts';
 import type { Release } from '../release/releases.ts';
 import { infraIDProblems, upstreamAutoscalerSettings } from './cluster-api-programs.ts';
 import { providerOf } from './cluster-api/providers.ts';
@@ -44,6 +45,12 @@ export function unappliedOnPlatform(cluster: HostedCluster, release: Release | u
     ...foreign.map((block) => `spec.platform.${block}`),
     ...(platform?.unapplied?.(spec) ?? []),
     ...((isIdle && platform?.cloudController?.onlyUserOf?.(spec)) || []),
-    ...strays.map((name) => `the image for ${JSON.stringify(name)} (the release has no such component)`),
+    ...strays.map((name) => `the image for ${JSON.stringify(name)} (${whyStray(name)})`),
   ];
+}
+
+function whyStray(component: string): string {
+  return Object.values(konnectivityComponents).includes(component)
+    ? 'Konnectivity needs an image for both its server and its agent'
+    : 'the release has no such component';
 }

@@ -3,6 +3,7 @@ import semver from 'semver';
 import { z } from 'zod';
 import { group } from '../api/names.ts';
 import { tryReference } from '../oci/reference.ts';
+import { isPayload, translatePayload } from './openshift-payload.ts';
 import {
   architectures,
   coreComponents,
@@ -13,6 +14,7 @@ import {
 } from './releases.ts';
 
 const versionsAnnotation = 'io.openshift.build.versions';
+const payloadAnnotations = { version: `${group}/openshift-version`, notRun: `${group}/components-not-run` };
 const maxComponents = 1000;
 
 export const componentPattern = /^[a-z\d][a-z\d.-]{0,127}$/;
@@ -36,7 +38,7 @@ const imageStream = z.object({
 });
 
 export type ImageStream = z.output<typeof imageStream>;
-type Contents = Pick<Release, 'version' | 'images' | 'downloads'>;
+type Contents = Pick<Release, 'version' | 'images' | 'downloads' | 'openShift'>;
 
 /** An error's message follows the release's name, and quotes nothing of the document. */
 export function readImageReferences(document: unknown): Contents {
@@ -48,22 +50,53 @@ export function readImageReferences(document: unknown): Contents {
     const where = path?.length ? `a bad or missing ${z.core.toDotPath(path)}` : 'no ImageStream';
     throw new Error(`its image-references has ${where}`);
   }
-  const images = imagesOf(data);
-  const version = versionOf(data);
-  return { version, images, downloads: downloadsOf(data, version) };
+  const listed = imagesOf(data);
+  if (isPayload(listed)) return readPayload(data, listed);
+  const images = completeImages(listed);
+  const version = versionOf(data, 'kube-apiserver');
+  return { version, images, downloads: downloadsOf(data, version), ...originOf(data) };
 }
 
-export function imageReferences({ version, images, downloads }: Contents): ImageStream {
+function readPayload(stream: ImageStream, listed: Record<string, string>): Contents {
+  const version = versionOf(stream, 'hyperkube');
+  const { images, notRun } = translatePayload(listed, version);
+  return {
+    version,
+    images: completeImages(images),
+    downloads: downloadsOf(stream, version),
+    openShift: { version: openShiftVersion(stream.metadata.name), notRun },
+  };
+}
+
+/** What `imageReferences` recorded of a payload. */
+function originOf({ metadata }: ImageStream): Pick<Release, 'openShift'> {
+  const { [payloadAnnotations.version]: version, [payloadAnnotations.notRun]: list = '' } =
+    metadata.annotations ?? {};
+  const notRun = list.split(',', maxComponents).filter((name) => componentPattern.test(name));
+  return version === undefined ? {} : { openShift: { version: openShiftVersion(version), notRun } };
+}
+
+function openShiftVersion(text: string): string {
+  const version = semver.valid(text);
+  if (!version) throw new Error('it names no version of OpenShift, such as 4.21.0');
+  return version;
+}
+
+export function imageReferences({ version, images, downloads, openShift }: Contents): ImageStream {
   const files = Object.entries(downloads).flatMap(([architecture, each]) =>
     (['kubelet', 'cni'] as const).map(
       (file) =>
         [`${group}/${file}.${architecture}`, `${each[file].url}#sha256=${each[file].sha256}`] as const,
     ),
   );
+  const origin = openShift && {
+    [payloadAnnotations.version]: openShift.version,
+    [payloadAnnotations.notRun]: openShift.notRun.join(','),
+  };
   return {
     apiVersion: 'image.openshift.io/v1',
     kind: 'ImageStream',
-    metadata: { name: version, annotations: Object.fromEntries(files) },
+    metadata: { name: version, annotations: { ...Object.fromEntries(files), ...origin } },
     spec: {
       tags: Object.entries(images)
         .toSorted(([a], [b]) => (a < b ? -1 : 1))
@@ -78,32 +111,29 @@ export function imageReferences({ version, images, downloads }: Contents): Image
   };
 }
 
-function imagesOf({ spec }: ImageStream): Images {
+function imagesOf({ spec }: ImageStream): Record<string, string> {
   const images = Object.fromEntries(spec.tags.map(({ name, from }) => [name, from.name]));
   if (Object.keys(images).length < spec.tags.length) throw new Error('it lists a component twice');
-  return completeImages(images);
+  return images;
 }
 
 /** An error names what every cluster needs and these lack. */
 export function completeImages(images: Record<string, string>): Images {
   if (isComplete(images)) return images;
   const missing = coreComponents.filter((name) => !images[name]);
-  const hint = images.hyperkube
-    ? '. It is a release of OpenShift, and this version runs plain Kubernetes'
-    : '';
-  throw new Error(`it lacks the component${missing.length > 1 ? 's' : ''} ${missing.join(', ')}${hint}`);
+  throw new Error(`it lacks the component${missing.length > 1 ? 's' : ''} ${missing.join(', ')}`);
 }
 
 function isComplete(images: Record<string, string>): images is Images {
   return coreComponents.every((name) => images[name]);
 }
 
-function versionOf({ metadata, spec }: ImageStream): string {
-  const versions = spec.tags.find(({ name }) => name === 'kube-apiserver')?.annotations?.[versionsAnnotation];
+function versionOf({ metadata, spec }: ImageStream, component: string): string {
+  const versions = spec.tags.find(({ name }) => name === component)?.annotations?.[versionsAnnotation];
   const version = semver.parse(/(?:^|,)\s*kubernetes=([^,]+)/.exec(versions ?? '')?.[1] ?? metadata.name);
   if (version?.major === 1) return `1.${version.minor}.${version.patch}`;
   throw new Error(
-    `it names no version of Kubernetes, such as 1.34.3, in metadata.name or in the annotation ${versionsAnnotation} of kube-apiserver`,
+    `it names no version of Kubernetes, such as 1.34.3, in metadata.name or in the annotation ${versionsAnnotation} of ${component}`,
   );
 }
 

@@ -1,5 +1,6 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { formatReference, isRepositoryPrefix, tryReference } from '../oci/reference.ts';
+import { konnectivityComponents, konnectivityImages } from './konnectivity.ts';
 import { replaceImages } from './manifest-images.ts';
 import { ownComponent, type Release, restoreImages } from './releases.ts';
 
@@ -90,8 +91,10 @@ export function rewriteImages(
 
 /** The components that a spec names an image for, and that nothing runs. */
 export function strayImages(release: Release, chosen: Record<string, string> = {}): string[] {
+  const hasBothEnds = konnectivityImages({ ...release.images, ...chosen }) !== undefined;
+  const optional = [ownComponent, 'etcdutl', ...(hasBothEnds ? Object.values(konnectivityComponents) : [])];
   return Object.keys(chosen).filter(
-    (name) => name !== ownComponent && name !== 'etcdutl' && !Object.hasOwn(release.images, name),
+    (name) => !optional.includes(name) && !Object.hasOwn(release.images, name),
   );
 }
 

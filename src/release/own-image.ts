@@ -15,6 +15,7 @@ export type Program =
   | 'ignition-server'
   | 'tunnel-server'
   | 'tunnel-agent'
+  | 'tunnel-client'
   | 'network-agent'
   | 'etcd-gate'
   | 'api-proxy'

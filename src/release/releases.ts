@@ -28,6 +28,8 @@ export const coreComponents = [
 /** The component name of our own image. */
 export const ownComponent = 'hypershift';
 
+export const openShiftAPIComponent = 'openshift-apiserver';
+
 /** By component. */
 export type Images = Record<(typeof coreComponents)[number], string> & Record<string, string>;
 
@@ -43,6 +45,8 @@ export interface Release {
   downloads: Partial<Record<Architecture, NodeDownloads>>;
   /** YAML documents by network type. */
   networkManifests?: Partial<Record<string, string>>;
+  /** If it is a release of OpenShift, or was made from one. `images` then has only what we run, under our names. */
+  openShift?: { version: string; notRun: string[] };
 }
 
 /** For a component that a release may lack. */

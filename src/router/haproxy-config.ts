@@ -5,6 +5,9 @@ import { headerLayouts, idLength } from './proxy-header.ts';
 
 export const routerPorts = { public: 8443, private: 8444, admin: 9443, health: 9444 };
 
+/** A client that offers this by ALPN goes to the tunnel of its listener, if that has one. */
+export const tunnelProtocol = 'konnectivity-server';
+
 export interface RouterFiles {
   table: string;
   /** Its key is beside it, in `tls.key`. */
@@ -74,9 +77,11 @@ frontend clients
   ${idRules().join('\n  ')}
   tcp-request content reject unless proxied or { req.ssl_hello_type 1 }
   tcp-request content set-var-fmt(sess.name) %[so_name]/%[req.ssl_sni,lower] if !proxied { req.ssl_sni -m found }
+  tcp-request content set-var-fmt(sess.protocol) tunnel/%[so_name] if !proxied { req.ssl_alpn -m str ${tunnelProtocol} }
   tcp-request content set-var-fmt(sess.any) %[so_name]/*
   tcp-request content set-var(sess.to) var(sess.id),map_str(${table})
   tcp-request content set-var(sess.to) var(sess.name),map_str(${table})
+  tcp-request content set-var(sess.to) var(sess.protocol),map_str(${table})
   tcp-request content set-var(sess.to) var(sess.any),map_str(${table}) unless proxied or routed
   tcp-request content reject unless routed
   # Here src is still the connection's own, whatever a PROXY header claims.

@@ -10,6 +10,8 @@ export interface Backend {
   port: number;
   /** The TLS server names that lead here. `*` takes whatever matches no other. */
   names: Partial<Record<Listener, string[]>>;
+  /** Where clients that offer the tunnel's protocol come here, whatever name they ask for. */
+  tunnelOf?: Listener[] | undefined;
   /** In a PROXY header. */
   id?: string | undefined;
   /** The only ranges that may connect. Empty allows all. */
@@ -32,7 +34,8 @@ export function tableOf(backends: Backend[]): Table {
     const names = Object.entries(backend.names).flatMap(([listener, hosts]) =>
       hosts.map((host) => `${listener}/${host}`),
     );
-    for (const key of [...names, ...(backend.id ? [`id/${backend.id}`] : [])]) {
+    const tunnels = (backend.tunnelOf ?? []).map((listener) => `tunnel/${listener}`);
+    for (const key of [...names, ...tunnels, ...(backend.id ? [`id/${backend.id}`] : [])]) {
       if (/^[a-z]+\/(\*|[-.a-z0-9]{1,253})$/.test(key) && !entries.has(key))
         entries.set(key, targetOf(backend));
     }

@@ -9,19 +9,22 @@ import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { addonsController } from '../../src/controllers/guest/addons/controller.ts';
 import { clusterConfigController } from '../../src/controllers/guest/cluster-config-controller.ts';
+import { projectController } from '../../src/controllers/guest/project-controller.ts';
 import { hostedClusterController } from '../../src/controllers/hosted-cluster/controller.ts';
 import { startContext } from '../../src/controllers/operator.ts';
 import { Dialler } from '../../src/kube/dialler.ts';
-import { configMaps, manifest, secrets } from '../../src/kube/resources.ts';
+import { configMaps, manifest, namespaces, secrets } from '../../src/kube/resources.ts';
 import { secretValue } from '../../src/kube/secret-data.ts';
 import { abortController } from '../../src/kube/waiting.ts';
-import { toYaml, toYamlDocuments } from '../../src/kube/yaml.ts';
+import { toYamlDocuments } from '../../src/kube/yaml.ts';
+import { readImageReferences } from '../../src/release/image-references.ts';
 import { infoOf } from '../../src/release/release-info.ts';
 import { defaultRelease, findRelease } from '../../src/release/releases.ts';
 import { BareManagement } from '../support/bare-management.ts';
 import { capturedLog } from '../support/captured-log.ts';
 import { untilCondition } from '../support/conditions.ts';
 import { eventually } from '../support/eventually.ts';
+import { payloadImages, payloadReferences } from '../support/release-images.ts';
 
 const management = new BareManagement();
 const cluster = { namespace: 'clusters', name: 'guest' };
@@ -29,6 +32,7 @@ const controlPlane = { namespace: 'clusters-guest', name: 'guest' };
 const { log, text: logged } = capturedLog();
 const releaseInfo = join(mkdtempSync(join(tmpdir(), 'guest-addons-')), 'releases.yaml');
 const release = { image: 'example.com/release:1' };
+const payload = { ...readImageReferences(payloadReferences(payloadImages)), name: 'example.com/payload:1' };
 let stop: () => Promise<unknown>;
 
 async function start(): Promise<void> {
@@ -45,7 +49,7 @@ async function start(): Promise<void> {
     releaseInfo,
   };
   const context = await startContext(settings, life.signal);
-  const controllers = [hostedClusterController, addonsController, clusterConfigController];
+  const controllers = [hostedClusterController, addonsController, clusterConfigController, projectController];
   const running = Promise.all(controllers.map((make) => make(context).run(life.signal)));
   context.guests.open(controlPlane.namespace, server.connection);
   stop = () => (life.abort(), running);
@@ -110,7 +114,11 @@ beforeAll(async () => {
   const networkManifests = { OVNKubernetes: toYamlDocuments([setting('ovn'), setting('ovn-tuning')]) };
   writeFileSync(
     releaseInfo,
-    toYaml(infoOf({ ...findRelease(defaultRelease), name: release.image, networkManifests })),
+    toYamlDocuments(
+      [{ ...findRelease(defaultRelease), name: release.image, networkManifests }, payload].map((each) =>
+        infoOf(each),
+      ),
+    ),
   );
   await management.restartOperator(undefined, { releaseInfo });
   await management.startedCluster('guest', { release, networking: { networkType: 'Calico' } });
@@ -309,4 +317,21 @@ test("the release's network comes and goes with networkType, and an add-on can r
 
   await patchSpec({ networking: { networkType: 'Other' } });
   await untilData('ovn', undefined);
+});
+
+test('with an OpenShift payload, status lists what is left out, and a project loses the finalizer that nothing else would remove', async () => {
+  await patchSpec({ release: { image: payload.name } });
+  await eventually(async () =>
+    expect((await management.client.get(hostedClusters, cluster)).status.componentsNotRun).toContain(
+      'console',
+    ),
+  );
+  const finalizers = ['kubernetes', 'openshift.io/origin', 'example.com/theirs'];
+  await management.client.create(
+    namespaces,
+    manifest(namespaces, { metadata: { name: 'shop' }, spec: { finalizers } }),
+  );
+  await eventually(async () =>
+    expect(await field('namespace/shop', '.spec.finalizers[*]')).toBe('kubernetes example.com/theirs'),
+  );
 });

@@ -9,7 +9,7 @@ import { apiProxy } from '../../src/guest/api-proxy.ts';
 import { createSigner } from '../../src/pki/certificates.ts';
 import { defaultRelease, resolveRelease } from '../../src/release/releases.ts';
 import { sendTable } from '../../src/router/admin.ts';
-import { haproxyConfig, routerPorts } from '../../src/router/haproxy-config.ts';
+import { haproxyConfig, routerPorts, tunnelProtocol } from '../../src/router/haproxy-config.ts';
 import { proxyHeader, routeID } from '../../src/router/proxy-header.ts';
 import { tableFile, tableOf } from '../../src/router/table.ts';
 import { freePort, startDaemon } from '../support/daemon.ts';
@@ -57,12 +57,12 @@ async function startRouter(backends, perService = 50) {
     sendTable({ host, port: routerPorts.admin, identity: as, path: table }, tableOf(next), signal);
 }
 
-async function open({ name, header, from, to = { host, port: routerPorts.public } }) {
+async function open({ name, protocols, header, from, to = { host, port: routerPorts.public } }) {
   const socket = connectTcp({ ...to, localAddress: from }).on('error', () => undefined);
   onTestFinished(() => void socket.destroy());
   await once(socket, 'connect');
   if (header) await new Promise((resolve) => socket.write(header, resolve));
-  const secure = connect({ socket, servername: name, rejectUnauthorized: false });
+  const secure = connect({ socket, servername: name, ALPNProtocols: protocols, rejectUnauthorized: false });
   const [greeting] = await once(secure, 'data');
   return { secure, greeting: String(greeting) };
 }
@@ -94,6 +94,17 @@ test('a connection goes by its name, in any case, and else to the default of its
       ].map(reaches),
     ),
   ).toEqual(['inner', 'nothing']);
+});
+
+test("Konnectivity's agent, which cannot choose its name, is known by the protocol that it offers", async () => {
+  const protocols = [tunnelProtocol, 'h2'];
+  const api = await cluster('api', { names: { public: ['*', 'balancer.test'] } });
+  const update = await startRouter([api, await cluster('tunnel', { tunnelOf: ['public'] })]);
+  const clients = [{ protocols }, { protocols, name: 'balancer.test' }, { protocols: ['h2'] }];
+  expect(await Promise.all(clients.map(reaches))).toEqual(['tunnel', 'tunnel', 'api']);
+  // As on the shared router, where a tenant may choose any host name.
+  await update([await cluster('a'), await cluster('thief', { names: { public: [tunnelProtocol] } })]);
+  expect(await reaches({ protocols, name: 'a.test' })).toBe('a');
 });
 
 test('a hello that comes in pieces is waited for', async () => {

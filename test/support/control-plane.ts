@@ -2,12 +2,25 @@ import { components } from '../../src/control-plane/components.ts';
 import { controlPlaneOf } from '../../src/control-plane/control-plane.ts';
 import { platformParts, platformPrograms, withPlatformImages } from '../../src/platforms/parts.ts';
 import { findRelease } from '../../src/release/releases.ts';
+import { readImageReferences } from '../../src/release/image-references.ts';
 import { sampleCluster } from './api-objects.ts';
+import { payloadImages, payloadReferences } from './release-images.ts';
 
-/** Without those that only a cloud's platform can render. */
+/** Without those that only a cloud's platform or a release of OpenShift can render. */
 export const commonComponents = components.filter(
-  ({ name }) => !['cloud-controller-manager', 'cluster-api', 'capi-provider'].includes(name),
+  ({ name }) =>
+    !['cloud-controller-manager', 'cluster-api', 'capi-provider', 'openshift-apiserver'].includes(name),
 );
+
+/** The same for a release of OpenShift, which has Konnectivity and the OpenShift API server. */
+export function openShiftControlPlane(spec = {}, state = {}, fields = {}) {
+  const release = {
+    name: 'example.com/ocp:4.21.2',
+    ...readImageReferences(payloadReferences(payloadImages)),
+  };
+  const plain = sampleControlPlane(spec, state, fields);
+  return { ...plain, spec: { ...plain.spec, openShiftAPI: true }, release, nodeRelease: release };
+}
 
 /** What renderers are given. `fields` replaces others of its fields, such as `inputs`. */
 export function sampleControlPlane(spec = {}, state = {}, fields = {}) {

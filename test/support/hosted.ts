@@ -25,6 +25,9 @@ function merged(target, patch) {
 
 /** A hosted cluster in a sandbox, driven as its user would. */
 export class Hosted {
+  /** For a file that runs another's tests on another kind of cluster. */
+  static moreFlags: string[] = [];
+
   readonly name: string;
   readonly sandbox: Sandbox;
   /** Its control-plane namespace. */
@@ -55,6 +58,7 @@ export class Hosted {
       `--name=${this.name}`,
       `--node-pool-replicas=${nodes}`,
       ...flags,
+      ...Hosted.moreFlags,
     ]);
   }
 

@@ -75,3 +75,25 @@ export function sampleRelease(
 export function referencesOf(release: Release): Record<string, string> {
   return { [referencesPath]: JSON.stringify(imageReferences(release)) };
 }
+
+export const payloadImages = Object.fromEntries(
+  `apiserver-network-proxy cluster-capi-controllers console coredns etcd haproxy-router hyperkube hypershift kube-proxy
+  openshift-apiserver pod`
+    .split(/\s+/)
+    .map((name) => [name, `example.com/ocp/${name}:1`]),
+);
+
+/** The table of contents of a release of OpenShift. */
+export function payloadReferences(images: Record<string, string>, kubernetes = '1.34.3'): object {
+  const tags = Object.entries(images).map(([name, image]) => ({
+    name,
+    annotations: name === 'hyperkube' ? { 'io.openshift.build.versions': `kubernetes=${kubernetes}` } : {},
+    from: { kind: 'DockerImage', name: image },
+  }));
+  return {
+    apiVersion: 'image.openshift.io/v1',
+    kind: 'ImageStream',
+    metadata: { name: '4.21.2' },
+    spec: { tags },
+  };
+}

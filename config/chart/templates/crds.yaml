@@ -2871,6 +2871,11 @@ spec:
                     - PPC64LE
                     - S390X
                   description: The architecture of the release.
+                componentsNotRun:
+                  type: array
+                  items:
+                    type: string
+                  description: The components of a release of OpenShift that no part of this cluster runs.
                 backup:
                   type: object
                   properties:
@@ -7242,6 +7247,9 @@ spec:
                 clusterAPI:
                   type: boolean
                   description: Whether Cluster API's manager and the platform's provider run.
+                openShiftAPI:
+                  type: boolean
+                  description: Whether the OpenShift API server runs, because the release has it.
                 kubeconfig:
                   type: object
                   properties:

@@ -71,6 +71,7 @@ async function withChanges(base: Release, flags: BuildFlags): Promise<Release> {
     images: await blameFlag(`cannot build ${flags.to}`, () => completeImages(images)),
     downloads: downloadsFor(base, version, flags.download),
     networkManifests,
+    ...(base.openShift && { openShift: base.openShift }),
   };
 }
 

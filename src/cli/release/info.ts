@@ -17,17 +17,20 @@ export async function showRelease(name: string, flags: InfoFlags): Promise<void>
   else print(describe(release).join('\n'));
 }
 
-function describe({ name, digest, version, images, downloads, networkManifests = {} }: Release): string[] {
+function describe(release: Release): string[] {
+  const { name, digest, version, images, downloads, networkManifests = {}, openShift } = release;
   const members = Object.entries({ [ownComponent]: "(the operator's choice)", ...images });
   return [
     ...columns([
       ['Release:', name],
       ['Digest:', digest ?? '(built in)'],
       ['Kubernetes:', version],
+      ...(openShift ? [['OpenShift:', openShift.version]] : []),
       ['Nodes:', Object.keys(downloads).join(', ') || '(none)'],
       ['Networks:', ['Builtin', ...Object.keys(networkManifests)].join(', ')],
     ]),
     '',
     ...columns([['COMPONENT', 'IMAGE'], ...members.toSorted(([a], [b]) => (a < b ? -1 : 1))]),
+    ...(openShift?.notRun.length ? ['', `Not run: ${openShift.notRun.join(', ')}`] : []),
   ];
 }

@@ -34,6 +34,12 @@ const sensitive = {
   ],
 };
 
+/** Every import reads these pull secrets. */
+const importSecrets = {
+  level: 'Metadata',
+  resources: [{ group: 'image.openshift.io', resources: ['imagestreams/secrets'] }],
+};
+
 const profiles = {
   None: [{ level: 'None' }],
   Default: [{ level: 'Metadata' }],
@@ -45,8 +51,10 @@ const profiles = {
   AllRequestBodies: [sensitive, { level: 'RequestResponse' }],
 };
 
-export function auditPolicy({ configuration }: HostedControlPlaneSpec): object {
+export function auditPolicy({ configuration, openShiftAPI }: HostedControlPlaneSpec): object {
   const { profile = 'Default', customRules = [] } = configuration?.apiServer?.audit ?? {};
+  const rulesOf = (name: keyof typeof profiles): object[] =>
+    openShiftAPI && name === 'AllRequestBodies' ? [importSecrets, ...profiles[name]] : profiles[name];
   return {
     apiVersion: 'audit.k8s.io/v1',
     kind: 'Policy',
@@ -55,9 +63,9 @@ export function auditPolicy({ configuration }: HostedControlPlaneSpec): object {
     rules: [
       ...background,
       ...customRules.flatMap((custom) =>
-        profiles[custom.profile].map((rule) => ({ ...rule, userGroups: [custom.group] })),
+        rulesOf(custom.profile).map((rule) => ({ ...rule, userGroups: [custom.group] })),
       ),
-      ...profiles[profile],
+      ...rulesOf(profile),
     ],
   };
 }

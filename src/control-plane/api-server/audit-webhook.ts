@@ -63,19 +63,26 @@ function usageMeter(controlPlane: ControlPlane, passesOn: boolean): ContainerSpe
 
 export function auditWebhook(controlPlane: ControlPlane): Part {
   const users = usersReceiver(controlPlane);
-  const isMetered = measuresUse(controlPlane.spec);
-  const receiver = isMetered ? meter : users;
-  if (!receiver) return { flags: [] };
-  const cluster = { ...receiver.cluster, 'proxy-url': `socks5://${auditRelayAddress}` };
+  const part = relayedAudit(controlPlane, config, auditRelayAddress);
+  if (!measuresUse(controlPlane.spec)) return part;
   return {
-    objects: [
-      kubeconfigSecret(config, { ...receiver, cluster }),
-      ...(isMetered && users ? [kubeconfigSecret(onward, users)] : []),
-    ],
-    mounts: [config],
-    sidecars: isMetered ? [usageMeter(controlPlane, users !== undefined)] : [],
+    ...part,
+    objects: [...(part.objects ?? []), ...(users ? [kubeconfigSecret(onward, users)] : [])],
+    sidecars: [usageMeter(controlPlane, users !== undefined)],
+  };
+}
+
+/** For any API server that reaches the tunnel server's relay at `relay`, a host and a port. */
+export function relayedAudit(controlPlane: ControlPlane, mount: Mount, relay: string): Part {
+  const users = usersReceiver(controlPlane);
+  const receiver = measuresUse(controlPlane.spec) ? meter : users;
+  if (!receiver) return { flags: [] };
+  const cluster = { ...receiver.cluster, 'proxy-url': `socks5://${relay}` };
+  return {
+    objects: [kubeconfigSecret(mount, { ...receiver, cluster })],
+    mounts: [mount],
     flags: flags({
-      'audit-webhook-config-file': `${config.path}/kubeconfig`,
+      'audit-webhook-config-file': `${mount.path}/kubeconfig`,
       // A receiver that is down must not hold up requests.
       'audit-webhook-mode': 'batch',
       'audit-webhook-batch-max-wait': '1s',

@@ -1,6 +1,6 @@
-// The API server's keys for what it stores, and the sidecar that holds those of a KMS.
+// An API server's keys for what it stores, and the sidecar that holds those of a KMS.
 import { type KmsConfig, kmsHealthPort } from '../../api/kms-protocol.ts';
-import { flags } from '../../kube/container.ts';
+import { flags, type Health } from '../../kube/container.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
@@ -9,13 +9,11 @@ import { programCommand } from '../../release/own-image.ts';
 import type { ContainerSpec, Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { dialFlags } from '../dial-flags.ts';
-import { isKms } from '../encryption/keys.ts';
+import { isKms, isKmsName } from '../encryption/keys.ts';
 import type { Provider } from '../encryption/providers.ts';
 import { serviceAccountFields, serviceAccountKey } from '../keys.ts';
 import { type Mount, scratchMount, secretMount } from '../mounts.ts';
 import { additionalCAs } from '../setting-references.ts';
-
-const encryptedResources = ['secrets', 'configmaps'];
 
 const sockets = scratchMount('kms');
 const tokenKey = secretMount(serviceAccountKey);
@@ -33,6 +31,21 @@ function secretOf({ name }: Mount, files: Record<string, string>): Secret {
 }
 
 export function encryption(controlPlane: ControlPlane): Part {
+  const names = { config: 'kas-secret-encryption-config', plugin: 'kms-plugin-config' };
+  return encrypting(['secrets', 'configmaps'], names, controlPlane);
+}
+
+/** A Route may hold a private key. */
+export function routeEncryption(controlPlane: ControlPlane): Part {
+  const names = { config: 'openshift-apiserver-encryption-config', plugin: 'openshift-apiserver-kms-config' };
+  return encrypting(['routes.route.openshift.io'], names, controlPlane);
+}
+
+function encrypting(
+  resources: string[],
+  names: Record<'config' | 'plugin', string>,
+  controlPlane: ControlPlane,
+): Part {
   const { spec, inputs, ownImage } = controlPlane;
   const providers = controlPlane.encryptionProviders();
   if (providers.length === 0) return { flags: [] };
@@ -52,13 +65,13 @@ export function encryption(controlPlane: ControlPlane): Part {
     'config.yaml': toYaml({
       apiVersion: 'apiserver.config.k8s.io/v1',
       kind: 'EncryptionConfiguration',
-      resources: [{ resources: encryptedResources, providers: providers.map(entryOf) }],
+      resources: [{ resources, providers: providers.map(entryOf) }],
     }),
     ...(keys.length > 0 && !isApart && pluginFiles),
   };
   // Named for its content, so that a container which restarts in an old pod still agrees with its neighbour.
-  const config = secretMount(`kas-secret-encryption-config-${contentHash(files, 8)}`);
-  const pluginConfig = isApart ? secretMount(`kms-plugin-config-${contentHash(pluginFiles, 8)}`) : config;
+  const config = secretMount(`${names.config}-${contentHash(files, 8)}`);
+  const pluginConfig = isApart ? secretMount(`${names.plugin}-${contentHash(pluginFiles, 8)}`) : config;
   const sidecar: ContainerSpec = {
     name: 'kms-plugin',
     image: ownImage,
@@ -77,5 +90,16 @@ export function encryption(controlPlane: ControlPlane): Part {
     ...(keys.length > 0
       ? { mounts: [config, sockets], sidecars: [sidecar], dialsOut: true }
       : { mounts: [config] }),
+  };
+}
+
+/** For an API server's probes. In a KMS outage a running one serves on with the seeds that it has, but a new one could not write. */
+export function readiness(
+  { state }: ControlPlane,
+  sidecars: ContainerSpec[],
+): Pick<Health, 'ready' | 'started'> {
+  return {
+    ready: sidecars.some(({ name }) => name === 'kms-plugin') ? '/readyz?exclude=kms-providers' : '/readyz',
+    started: isKmsName(state.encryption?.writer ?? '') ? '/readyz' : undefined,
   };
 }

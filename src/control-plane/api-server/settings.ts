@@ -10,9 +10,9 @@ import { settingFlags } from '../setting-flags.ts';
 import { auditPolicy } from './audit-policy.ts';
 import { auditWebhook } from './audit-webhook.ts';
 
-const policy = configMount('kas-audit-config');
-
-function auditLog({ spec }: ControlPlane): Part {
+/** `name` is that of the ConfigMap with its policy. */
+export function auditLog({ spec }: ControlPlane, name: string = 'kas-audit-config'): Part {
+  const policy = configMount(name);
   const data = { 'policy.yaml': toYaml(auditPolicy(spec)) };
   return {
     objects: [manifest(configMaps, { metadata: { name: policy.name }, data })],

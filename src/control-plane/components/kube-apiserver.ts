@@ -1,19 +1,19 @@
 import { flags } from '../../kube/container.ts';
 import { authentication } from '../api-server/authentication.ts';
-import { encryption } from '../api-server/encryption.ts';
+import { encryption, readiness } from '../api-server/encryption.ts';
 import { identity } from '../api-server/identity.ts';
 import { imageAdmission, imageAdmissionPlugins } from '../api-server/image-admission.ts';
 import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import type { Component } from '../component.ts';
-import { isKmsName } from '../encryption/keys.ts';
+import { openShiftAPIRoute } from '../direct-routes.ts';
 import { namedCertificateFlags } from '../named-certificates.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
 import { etcdGate, hasGate } from './etcd-gate.ts';
 import { etcd } from './etcd.ts';
-import { egress, tunnelServer } from './tunnel-server.ts';
+import { egress, tunnel } from './tunnel-server.ts';
 
 // How long a deleted replica serves on, so that every node has stopped sending it new connections.
 const shutdownDelaySeconds = 5;
@@ -36,25 +36,21 @@ export const kubeApiserver: Component = {
       imageAdmission,
       settings,
     ].map((part) => part(controlPlane));
+    const toNodes = tunnel(controlPlane, [
+      ...parts.flatMap(({ routes = [] }) => routes),
+      ...(spec.openShiftAPI ? [openShiftAPIRoute] : []),
+    ]);
     const sidecars = [
-      tunnelServer(
-        controlPlane,
-        parts.flatMap(({ routes = [] }) => routes),
-      ),
+      ...toNodes.sidecars,
       ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : []),
       ...parts.flatMap((part) => part.sidecars ?? []),
     ];
-    // In a KMS outage a running one serves on with the seeds that it has, but a new one could not write.
-    const started = isKmsName(state.encryption?.writer ?? '') ? '/readyz' : undefined;
-    const ready = sidecars.some(({ name }) => name === 'kms-plugin')
-      ? '/readyz?exclude=kms-providers'
-      : '/readyz';
     return {
       dialsOut:
         parts.some(({ dialsOut }) => dialsOut) ||
         spec.etcd.managementType === 'Unmanaged' ||
         Boolean(spec.auditWebhook?.name),
-      objects: [egress.config, ...parts.flatMap(({ objects = [] }) => objects)],
+      objects: [...toNodes.objects, ...parts.flatMap(({ objects = [] }) => objects)],
       containers: [
         {
           name: 'kube-apiserver',
@@ -83,7 +79,12 @@ export const kubeApiserver: Component = {
           ports: { [publishedServices.APIServer.targetPort]: port },
           mounts: [...parts.flatMap(({ mounts = [] }) => mounts), ...egress.mounts],
           // Restarting the API server would not bring etcd back.
-          health: { port, scheme: 'HTTPS', live: '/livez?exclude=etcd', ready, started },
+          health: {
+            port,
+            scheme: 'HTTPS',
+            live: '/livez?exclude=etcd',
+            ...readiness(controlPlane, sidecars),
+          },
           requests: { cpu: '50m', memory: '300Mi' },
           // The official binary carries this as a file capability, and cannot be executed without it.
           capabilities: ['NET_BIND_SERVICE'],

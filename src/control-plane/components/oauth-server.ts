@@ -1,8 +1,8 @@
-import { labels } from '../../api/names.ts';
 import { flags } from '../../kube/container.ts';
-import { configMaps, manifest, services } from '../../kube/resources.ts';
+import { configMaps, manifest } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
+import { componentService } from '../component-service.ts';
 import type { Component } from '../component.ts';
 import { dialFlags } from '../dial-flags.ts';
 import { tokenReviewRoute } from '../direct-routes.ts';
@@ -23,14 +23,7 @@ const tls = certificateMount(certificates.oauthServer);
 const client = certificateMount(certificates.oauthClient);
 const config = configMount(name);
 
-const reviewService = manifest(services, {
-  metadata: { name: review.host },
-  spec: {
-    type: 'ClusterIP',
-    selector: { [labels.component]: name },
-    ports: [{ name: 'review', protocol: 'TCP', port: review.port, targetPort: 'review' }],
-  },
-});
+const reviewService = componentService(review, name, 'review');
 
 export const oauthServer: Component = {
   name,

@@ -1,15 +1,18 @@
 import { environment, flags } from '../../kube/container.ts';
 import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
+import { konnectivityImages } from '../../release/konnectivity.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { auditRelayFlags } from '../api-server/audit-webhook.ts';
 import { certificates } from '../certificates.ts';
-import type { ContainerSpec } from '../component.ts';
+import { componentService } from '../component-service.ts';
+import type { ContainerSpec, Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import type { DirectRoute } from '../direct-routes.ts';
 import { certificateMount, configMount, scratchMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
+import { konnectivityFlags, konnectivityServer } from './konnectivity.ts';
 
 const tunnelHealthPort = 8092;
 const tls = certificateMount(certificates.tunnelServer);
@@ -38,10 +41,33 @@ export const egress = {
   }),
 };
 
-export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]): ContainerSpec {
-  const { ownImage, network, spec, state } = controlPlane;
-  const scrapes = certificates.metrics.isNeeded(controlPlane);
+/** Where the control plane's other pods enter the tunnel. */
+export const tunnelEntrance = { host: 'konnectivity-server-local', port: 8090 };
+
+export function tunnel(
+  controlPlane: ControlPlane,
+  routes: DirectRoute[],
+): Required<Pick<Part, 'objects' | 'sidecars'>> {
+  const { release, spec, state } = controlPlane;
+  const count = replicasOf('kube-apiserver', spec, state);
+  const own = tunnelServer(controlPlane, routes, count);
+  const upstream = konnectivityImages(release.images);
   const { port, targetPort } = publishedServices.Konnectivity;
+  const entrance = componentService(tunnelEntrance, 'kube-apiserver', 'tunnel-clients');
+  return {
+    objects: [egress.config, ...(spec.openShiftAPI ? [entrance] : [])],
+    sidecars: upstream
+      ? [
+          { ...own, command: [...own.command, ...konnectivityFlags(socketFolder)] },
+          konnectivityServer(upstream.server, count, socketFolder),
+        ]
+      : [{ ...own, ports: { [targetPort]: port, ...own.ports } }],
+  };
+}
+
+function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[], count: number): ContainerSpec {
+  const { ownImage, network, spec } = controlPlane;
+  const scrapes = certificates.metrics.isNeeded(controlPlane);
   return {
     name: 'konnectivity-server',
     image: ownImage,
@@ -49,10 +75,14 @@ export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]):
       ...programCommand('tunnel-server'),
       ...flags({
         socket,
-        'agent-port': port,
+        'agent-port': publishedServices.Konnectivity.port,
         'health-port': tunnelHealthPort,
-        'server-count': replicasOf('kube-apiserver', spec, state),
+        'server-count': count,
         'tls-dir': tls.path,
+        ...(spec.openShiftAPI && {
+          'client-port': tunnelEntrance.port,
+          'client-name': certificates.tunnelClient.commonName,
+        }),
       }),
       ...auditRelayFlags(controlPlane),
       ...routes.flatMap(({ asked, dialled }) =>
@@ -63,7 +93,7 @@ export function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[]):
     env: scrapes
       ? environment({ API_SERVER_PORT: String(network.podPort), METRICS_CLIENT_DIR: metricsClient.path })
       : [],
-    ports: { [targetPort]: port, metrics: tunnelHealthPort },
+    ports: { metrics: tunnelHealthPort, ...(spec.openShiftAPI && { 'tunnel-clients': tunnelEntrance.port }) },
     mounts: [tls, socketFolder, ...(scrapes ? [metricsClient] : [])],
     health: { port: tunnelHealthPort, live: '/healthz', ready: '/readyz' },
     requests: { cpu: '10m', memory: '32Mi' },

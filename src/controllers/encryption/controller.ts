@@ -78,9 +78,10 @@ async function reconcile(
   let pass: Rewriting | undefined;
   const guest = context.guests.get(namespace);
   if (stage === 'Migrating' && guest && !isHeld(context, object)) {
-    const id = `${uid} ${epoch}`;
+    const { openShiftAPI } = object.spec;
+    const id = `${uid} ${epoch} ${openShiftAPI}`;
     pass = passes.get(namespace);
-    if (pass?.id !== id) passes.set(namespace, (pass = new Rewriting(id)));
+    if (pass?.id !== id) passes.set(namespace, (pass = new Rewriting(id, openShiftAPI)));
     await pass.step(guest.client, context.signal);
   }
   const kmsKeys = [...keysInUse(state), staged ?? ''].filter(isKmsName);

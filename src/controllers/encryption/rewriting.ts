@@ -1,3 +1,4 @@
+import { routes } from '../../guest/openshift-api.ts';
 import { keyOf } from '../../kube/controller.ts';
 import type { Client } from '../../kube/client.ts';
 import { isApiError } from '../../kube/errors.ts';
@@ -5,7 +6,6 @@ import { configMaps, type Resource, secrets } from '../../kube/resources.ts';
 import { listNames, rewrite } from '../../kube/rewrite.ts';
 import { briefly } from '../guest/conditions.ts';
 
-const resources: Resource[] = [secrets, configMaps];
 const writesAtOnce = 5;
 
 /** One pass over all that is encrypted. It is kept in memory only, since a second pass writes nothing twice. */
@@ -14,13 +14,14 @@ export class Rewriting {
   objects = 0;
   /** Why the last step failed. The next one tries the same page again. */
   obstacle: string | undefined;
-  #left = resources;
+  #left: Resource[];
   #from: string | undefined;
   /** A list is in the order of these keys. */
   #lastKey = '';
 
-  constructor(id: string) {
+  constructor(id: string, hasRoutes: boolean = false) {
     this.id = id;
+    this.#left = [secrets, configMaps, ...(hasRoutes ? [routes] : [])];
   }
 
   get complete(): boolean {

@@ -62,7 +62,7 @@ async function keepApplied(
   const attempts = new Attempts(log.child({ guest: controlPlane.namespace }), signal);
   const unserved: string[] = [];
   for (const object of [
-    ...clusterConfigDefinitions(),
+    ...clusterConfigDefinitions(controlPlane.spec.openShiftAPI),
     ...clusterConfigObjects(clusterConfigInput(controlPlane)),
   ]) {
     await attempts.run(`apply ${object.kind} ${object.metadata.name}`, object, async () => {

@@ -2,9 +2,11 @@ import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts'
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
+import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
 import { isNarrowed, mutatingWebhooks } from '../../guest/image-policy.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
+import { tunnelAgentRef } from '../../guest/tunnel-agent.ts';
 import type { Connection } from '../../kube/connection.ts';
 import { Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
@@ -12,7 +14,7 @@ import { daemonSets, isKind, type KubeObject, type Resource, secrets } from '../
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { isTakenOver } from '../hold.ts';
-import { isRolloutPending } from '../hosted-control-plane/state.ts';
+import { isObserved, isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
@@ -71,6 +73,8 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
   const waiting = new Set(
     nodesWait(object) ? cachedOf(guest, daemonSets).map(({ metadata }) => keyOf(metadata)) : [],
   );
+  // It must match the server, which may have become Konnectivity's, and the rest of the rollout may need the tunnel.
+  if (isApiServerCurrent(object)) waiting.delete(keyOf(tunnelAgentRef));
   const webhooks = cachedOf(guest, mutatingWebhooks).filter(inScope);
   // It fails closed, and an API server that has yet to be replaced has no verifier beside it.
   const isEarly = (each: KubeObject): boolean =>
@@ -106,6 +110,11 @@ function scopeOf(context: Context, object: HostedControlPlane): (object: KubeObj
 /** An image that the control plane cannot run would take down the network and the tunnel of a node as well. */
 function nodesWait(object: HostedControlPlane): boolean {
   return object.status?.initialized === true && isRolloutPending(object);
+}
+
+function isApiServerCurrent(object: HostedControlPlane): boolean {
+  const { ready = false } = object.status?.components?.find(({ name }) => name === kubeApiserver.name) ?? {};
+  return isObserved(object) && ready;
 }
 
 function cachedOf<T extends KubeObject>({ objects }: Guest, resource: Resource<T>): T[] {

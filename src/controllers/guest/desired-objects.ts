@@ -3,6 +3,7 @@ import { proxySettings } from '../../api/proxy.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
+import { openShiftAPIRoute } from '../../control-plane/direct-routes.ts';
 import { requireValue, signerFields, signers } from '../../control-plane/keys.ts';
 import { loginInputOf } from '../../control-plane/login-settings.ts';
 import { tunnelServerName } from '../../control-plane/publishing.ts';
@@ -12,9 +13,11 @@ import { isOnSomeNode, networkAgent } from '../../guest/builtin-network.ts';
 import { guestObjects } from '../../guest/guest-objects.ts';
 import { imagePolicyObjects } from '../../guest/image-policy.ts';
 import { loginObjects } from '../../guest/login-objects.ts';
+import { openShiftAPIObjects } from '../../guest/openshift-api.ts';
 import { contentHash } from '../../kube/content-hash.ts';
 import { daemonSets, isKind, type KubeObject } from '../../kube/resources.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
+import { konnectivityImages } from '../../release/konnectivity.ts';
 import type { Caches } from '../caches.ts';
 import { secretsIn } from '../lookup.ts';
 import { bootstrapTokensIn } from '../node-pool/token-secret.ts';
@@ -46,6 +49,7 @@ export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest
     autoscaler: spec.autoscaler,
     clusterAPI: spec.clusterAPI,
     cloudController: spec.cloudController,
+    konnectivityAgent: konnectivityImages(controlPlane.release.images)?.agent,
     tunnel: {
       ...endpoints.Konnectivity,
       serverName: tunnelServerName({ spec, state }, endpoints),
@@ -55,6 +59,12 @@ export function desiredObjects(caches: Caches, controlPlane: ControlPlane, guest
   return [
     ...objects,
     ...(controlPlane.platform.guestObjects ?? []),
+    ...(spec.openShiftAPI
+      ? openShiftAPIObjects(
+          openShiftAPIRoute.asked,
+          readCertificate(secretsIn(caches, namespace), certificates.operator).ca,
+        )
+      : []),
     ...loginObjects(loginInputOf(controlPlane)),
     ...imagePolicyObjects(controlPlane, secretsIn(caches, namespace)),
   ].map((each) => ({

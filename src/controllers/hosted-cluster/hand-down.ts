@@ -17,6 +17,7 @@ import { isOwnedBy, namespaceFor, ownedBy, ownerIn } from '../../control-plane/o
 import { type KubeObject, manifest, namespaces, secrets } from '../../kube/resources.ts';
 import { encodeData, secretValue } from '../../kube/secret-data.ts';
 import { platformPrograms } from '../../platforms/parts.ts';
+import { openShiftAPIComponent } from '../../release/releases.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
@@ -120,6 +121,7 @@ function specOf(
     imagePolicy: readImagePolicy(cluster),
     controlPlane,
     ...(wanted && platformPrograms({ ...cluster.spec, controlPlane }, wanted)),
+    openShiftAPI: wanted?.images[openShiftAPIComponent] ? true : undefined,
     ...(copies.length > 0 && { inputs: Object.fromEntries(copies) }),
     autoscaler: poolsOf(caches, cluster.metadata).some((pool) => isAutoscaled(pool, cluster)) || undefined,
     operatorRevision: revision,

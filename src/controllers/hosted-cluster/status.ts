@@ -79,6 +79,7 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
     controlPlaneEndpoint: below?.controlPlaneEndpoint,
     ignitionEndpoint: below?.ignitionEndpoint,
     components: below?.components,
+    componentsNotRun: facts.release ? facts.release.openShift?.notRun : cluster.status?.componentsNotRun,
     startUp: firstStart(cluster, controlPlane),
     platform: below?.platform,
     nodeCount: below?.nodeCount,

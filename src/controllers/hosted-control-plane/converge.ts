@@ -2,6 +2,7 @@ import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../../api/hosted-control-plane.ts';
 import { hasSuppliedCertificates } from '../../api/pki-settings.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
+import { openShiftApiserver } from '../../control-plane/components/openshift-apiserver.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
 import { answeredAtBirth } from '../../control-plane/rotation/plan.ts';
@@ -77,7 +78,7 @@ async function run(context: Context, work: Work): Promise<void> {
   const { applied, unsettled } = await applyControlPlane(context, object);
   work.applied = applied;
   const rolledOut = unsettled.length === 0;
-  if (!unsettled.includes(kubeApiserver.name))
+  if (![kubeApiserver, openShiftApiserver].some(({ name }) => unsettled.includes(name)))
     work.state = await advanceEncryption(context, object, work.state);
   if (isSupplied && rolledOut) work.state = followSuppliedSigner(caches, object, work.state);
   work.state = advanceRotation(caches, object, work.state, rolledOut);

@@ -1,16 +1,21 @@
 // The proxy-agent packages only plug into HTTP/1.1's agents, and HTTP/2 needs the bare socket.
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
 import { isIP, isIPv6, type Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { messageOf } from '../errors.ts';
 import { endpointOf, openTcp, setUp, startTls, type Endpoint } from './sockets.ts';
 
 /** Returns a socket that leads to `target` through an http, https or socks5 proxy. */
-export async function openThroughProxy(proxy: URL, target: Endpoint, signal: AbortSignal): Promise<Socket> {
+export async function openThroughProxy(
+  proxy: URL,
+  target: Endpoint,
+  signal: AbortSignal,
+  open: (proxy: Endpoint, signal: AbortSignal) => Promise<Socket> = openTcp,
+): Promise<Socket> {
   try {
     const endpoint = endpointOf(proxy);
-    const tcp = await openTcp(endpoint, signal);
+    const tcp = await open(endpoint, signal);
     const socket = proxy.protocol === 'https:' ? await startTls(tcp, endpoint.host, {}, signal) : tcp;
     const handshake = proxy.protocol.startsWith('socks5') ? socksConnect : httpConnect;
     await setUp(socket, handshake(socket, proxy, target), signal);
@@ -25,20 +30,29 @@ function loginOf(proxy: URL): [user: string, password: string] {
   return [decodeURIComponent(proxy.username), decodeURIComponent(proxy.password)];
 }
 
+/** Resolves with the head of the reply. What follows that is left to be read from the socket. */
+export function requestConnect(
+  socket: Socket,
+  authority: string,
+  more: OutgoingHttpHeaders = {},
+): Promise<IncomingMessage> {
+  const headers = { host: authority, connection: 'keep-alive', ...more };
+  return new Promise((resolve, reject) => {
+    request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket })
+      .on('error', reject)
+      .once('connect', (reply, _, rest) => {
+        if (rest.length > 0) socket.unshift(rest);
+        resolve(reply);
+      })
+      .end();
+  });
+}
+
 async function httpConnect(socket: Socket, proxy: URL, { host, port }: Endpoint): Promise<void> {
   const authority = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const login = Buffer.from(loginOf(proxy).join(':')).toString('base64');
-  const headers = {
-    host: authority,
-    connection: 'keep-alive',
-    ...(proxy.username ? { 'proxy-authorization': `Basic ${login}` } : {}),
-  };
-  const status = await new Promise<number | undefined>((resolve, reject) => {
-    request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket })
-      .on('error', reject)
-      .once('connect', (reply) => resolve(reply.statusCode))
-      .end();
-  });
+  const headers = proxy.username ? { 'proxy-authorization': `Basic ${login}` } : {};
+  const status = (await requestConnect(socket, authority, headers)).statusCode;
   if (status === 407) throw new Error('it wants a valid user and password in its URL (status 407)');
   if (status !== 200) throw new Error(`it answered CONNECT ${authority} with status ${status}`);
 }

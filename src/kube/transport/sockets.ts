@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { isIP, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { connect as connectTls, type ConnectionOptions, type TLSSocket } from 'node:tls';
 import { type Connector, direct } from '../dialler.ts';
 import { abortable } from '../waiting.ts';
@@ -63,6 +64,13 @@ export async function startTls(
     socket.destroy();
     throw error;
   }
+}
+
+/** Copies both ways until either end closes. It never rejects, since the client reports a connection that breaks. */
+export async function join(client: Duplex, upstream: Duplex): Promise<void> {
+  // In a pipeline that ends where it starts, a TLS socket passes the count at which Node.js warns of a leak.
+  for (const end of [client, upstream]) end.setMaxListeners(20);
+  await pipeline(client, upstream, client).catch(() => upstream.destroy());
 }
 
 /** Of a server that listens on TCP. */

@@ -1,12 +1,12 @@
 // Stands in for HAProxy on the nodes of a cluster whose API server lies behind an HTTP proxy, which HAProxy cannot use.
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../kube/errors.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
+import { join } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import { proxyHeader } from '../../router/proxy-header.ts';
 import { endpointFlag, numberFlag, proxyVariable } from '../tunnel/flags.ts';
@@ -32,8 +32,7 @@ runProgram('api-proxy', async ({ log, signal }) => {
     client.on('error', () => undefined);
     const upstream = await withDeadline(deadline, (bounded) => openThroughProxy(proxy, apiServer, bounded));
     if (flags['route-id']) upstream.write(proxyHeader(flags['route-id']));
-    // The client reports a connection that breaks.
-    await pipeline(client, upstream, client).catch(() => undefined);
+    await join(client, upstream);
   };
   const server = createServer({ noDelay: true, keepAlive: true }, (client) => {
     forward(client).catch((error: unknown) => {

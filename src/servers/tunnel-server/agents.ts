@@ -2,19 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import type { ClientHttp2Stream } from 'node:http2';
 import { messageOf } from '../../kube/errors.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import type { Refusal } from '../tunnel/connect-replies.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 import type { AgentLink } from './agent-link.ts';
-
-export interface Refusal {
-  status: number;
-  diagnosis: string;
-}
-
-const noAgent: Refusal = {
-  status: 503,
-  diagnosis:
-    'no tunnel agent is connected: the cluster has no running node, or none can reach its Konnectivity address',
-};
+import { noAgent } from './carrier.ts';
 
 /** The connected agents, and the choice among them. */
 export class Agents {
@@ -44,7 +35,6 @@ export class Agents {
     for (const link of this.#links) link.sayGoodbye();
   }
 
-  /** Opens a stream to `authority`, whose host is `host`. The API server sets no deadline, so this does. */
   dial(authority: string, host: string): Promise<ClientHttp2Stream | Refusal> {
     const { dialMs } = this.#timing;
     return withDeadline({ ms: dialMs, message: `no answer within ${dialMs / 1000} s` }, async (signal) => {

@@ -4,14 +4,13 @@
 // it ask for that address too, with a webhook's URL or a redirect, but then it speaks TLS or HTTP, and neither starts
 // with SOCKS' first byte. TLS runs from the API server to the receiver, so no event or credential is read here.
 import type { Socket } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import ipaddr from 'ipaddr.js';
 import { canonicalAddress, hostPort } from '../../api/addresses.ts';
 import type { Dialler } from '../../kube/dialler.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { readBytes, socks } from '../../kube/transport/proxy.ts';
-import { openTcp, setUp, type Endpoint } from '../../kube/transport/sockets.ts';
+import { join, openTcp, setUp, type Endpoint } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import { oneLine, type Timing } from '../tunnel/protocol.ts';
 
@@ -69,6 +68,5 @@ export async function relayAudit(
   );
   if (!upstream) return;
   client.write(reply(outcomes.connected));
-  // The API server reports a connection that breaks.
-  await pipeline(client, upstream, client).catch(() => undefined);
+  await join(client, upstream);
 }

@@ -1,30 +1,20 @@
 import { createServer, type Server } from 'node:http';
 import { Socket } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import { auditRelayAddress } from '../../api/names.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { type Endpoint, openTcp } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
-import { oneLine, parseTarget, type Timing } from '../tunnel/protocol.ts';
+import { accept, connected, refuse } from '../tunnel/connect-replies.ts';
+import { parseTarget, type Timing } from '../tunnel/protocol.ts';
 import { splice } from '../tunnel/splice.ts';
-import type { Agents, Refusal } from './agents.ts';
 import { relayAudit, type AuditRoute } from './audit-relay.ts';
-
-const connected = 'HTTP/1.1 200 OK\r\n\r\n';
-
-// The API server shows only the reason phrase, so the diagnosis goes there and not in the body.
-function refuse(client: Socket, { status, diagnosis }: Refusal): void {
-  client.write(
-    `HTTP/1.1 ${status} ${oneLine(diagnosis, 900)}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n`,
-  );
-  client.destroySoon();
-}
+import type { Carrier } from './carrier.ts';
 
 /** The dials that end on the management side. */
 export interface Exceptions {
   audit?: AuditRoute | undefined;
-  /** Webhooks of our own, by the host and port that the API server asks for. */
+  /** Servers of our own, by the host and port that the API server asks for. */
   direct?: ReadonlyMap<string, Endpoint> | undefined;
 }
 
@@ -33,15 +23,12 @@ async function passOn(client: Socket, target: Endpoint, timing: Timing): Promise
   const upstream = await withDeadline(deadline, (signal) => openTcp(target, signal)).catch((error: unknown) =>
     refuse(client, { status: 502, diagnosis: `cannot reach ${target.host}: ${messageOf(error)}` }),
   );
-  if (!upstream) return;
-  client.write(connected);
-  // The API server reports a connection that breaks.
-  await pipeline(client, upstream, client).catch(() => undefined);
+  if (upstream) await accept(client, upstream);
 }
 
 /** The HTTP CONNECT proxy that kube-apiserver's egress selector talks to. No client chooses what it dials itself. */
 export function createConnectProxy(
-  agents: Agents,
+  carrier: Carrier,
   { audit, direct }: Exceptions,
   timing: Timing,
   log: Logger,
@@ -59,13 +46,14 @@ export function createConnectProxy(
     }
     const target = parseTarget(authority);
     if (!target) return refuse(client, { status: 400, diagnosis: 'the target must be host:port' });
-    const result = await agents.dial(authority, target.host);
+    const result = await carrier.dial(authority, target.host);
     if ('diagnosis' in result) {
       log.debug({ target: authority }, result.diagnosis);
       return refuse(client, result);
     }
-    client.write(connected);
     if (earlyBytes.length > 0) result.write(earlyBytes);
+    if (result instanceof Socket) return accept(client, result);
+    client.write(connected);
     // The API server fails a dial if any byte arrives together with the 200.
     return splice(client, result, { socketSpeaksFirst: earlyBytes.length === 0 });
   }

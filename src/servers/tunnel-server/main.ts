@@ -22,6 +22,10 @@ runProgram('tunnel-server', async ({ log, signal }) => {
       'health-port': { type: 'string', default: '8092' },
       'server-count': { type: 'string', default: '1' },
       'tls-dir': { type: 'string' },
+      'konnectivity-socket': { type: 'string' },
+      'konnectivity-admin-port': { type: 'string' },
+      'client-port': { type: 'string' },
+      'client-name': { type: 'string' },
       'audit-receiver': { type: 'string' },
       'direct-route': { type: 'string', multiple: true },
       'allow-cidr': { type: 'string', multiple: true },
@@ -35,6 +39,12 @@ runProgram('tunnel-server', async ({ log, signal }) => {
     agentPort: numberFlag(flags, 'agent-port'),
     serverCount: numberFlag(flags, 'server-count'),
     tlsFolder: requiredFlag(flags, 'tls-dir'),
+    konnectivity: flags['konnectivity-socket']
+      ? { socketPath: flags['konnectivity-socket'], adminPort: numberFlag(flags, 'konnectivity-admin-port') }
+      : undefined,
+    entrance: flags['client-port']
+      ? { port: numberFlag(flags, 'client-port'), name: requiredFlag(flags, 'client-name') }
+      : undefined,
     audit: flags['audit-receiver'] ? { receiver: endpointFlag(flags, 'audit-receiver'), dialler } : undefined,
     direct: new Map(flags['direct-route']?.map(directRoute)),
     log,
@@ -44,7 +54,7 @@ runProgram('tunnel-server', async ({ log, signal }) => {
   const apiServer = clientFolder
     ? { port: Number(process.env.API_SERVER_PORT), ...(await readTlsFolder(clientFolder)) }
     : undefined;
-  const metrics = podMetrics({ agentCount: () => server.agentCount(), apiServer, log });
+  const metrics = podMetrics({ agentCount: server.agentCount, apiServer, log });
   // Readiness never waits for an agent, because a cluster may have no nodes.
   await serveHealth({ port: healthPort, signal, metrics });
   log.info({ agentPort: server.agentPort }, 'listening');

@@ -8,7 +8,7 @@ import { messageOf } from '../../kube/errors.ts';
 import { exposition } from '../../kube/exposition.ts';
 
 interface Sources {
-  agentCount: () => number;
+  agentCount: () => number | Promise<number>;
   apiServer: (Pick<RequestOptions, 'ca' | 'cert' | 'key'> & { port: number }) | undefined;
   log: Logger;
 }
@@ -35,7 +35,7 @@ export function podMetrics({ agentCount, apiServer, log }: Sources): () => Promi
   return async () => {
     // Scrapes that overlap share one reading, so no number of them can burden the API server.
     reading ??= apiServer && readApiServer(apiServer, log).finally(() => (reading = undefined));
-    return ((await reading) ?? '') + exposition(agents, agentCount());
+    return ((await reading) ?? '') + exposition(agents, await agentCount());
   };
 }
 

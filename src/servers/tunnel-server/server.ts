@@ -1,119 +1,87 @@
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { chmod, lstat, unlink } from 'node:fs/promises';
-import type { ListenOptions, Server, Socket } from 'node:net';
-import { createServer as createTlsServer, type TLSSocket } from 'node:tls';
+import type { Server, Socket } from 'node:net';
 import { messageOf } from '../../kube/errors.ts';
-import type { Logger } from '../../kube/log.ts';
 import { abortable, untilAborted, withDeadline } from '../../kube/waiting.ts';
 import { defaultTiming, type Timing } from '../tunnel/protocol.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
-import { AgentLink } from './agent-link.ts';
-import { Agents } from './agents.ts';
+import { type GateOptions, openAgentGate } from './agent-gate.ts';
+import type { Carrier } from './carrier.ts';
 import { createConnectProxy, type Exceptions } from './connect-proxy.ts';
+import { konnectivity, type KonnectivityServer } from './konnectivity.ts';
+import { listen, mutualTlsServer, openSocketsOf } from './listening.ts';
 
-interface ServerOptions extends Exceptions {
+interface ServerOptions extends Exceptions, GateOptions {
   socketPath: string;
-  agentHost?: string;
-  agentPort: number;
-  serverCount: number;
-  tlsFolder: string;
-  log: Logger;
-  signal: AbortSignal;
+  /** It then takes the agents, and we open no port for them. */
+  konnectivity?: KonnectivityServer | undefined;
+  /** For the control plane's other pods. `name` is the common name of their certificate. */
+  entrance?: { port: number; name: string } | undefined;
   timing?: Timing;
 }
 
-export interface TunnelServer {
-  agentPort: number;
-  agentCount(): number;
+export interface TunnelServer extends Pick<Carrier, 'agentPort' | 'agentCount'> {
   /** Resolves once the signal has aborted and open connections have drained. */
   stopped: Promise<void>;
 }
 
-const maxAgentConnections = 10_000;
-
-/** Resolves once both the API server's socket and the agents' port are listening. */
+/** Resolves once the API server's socket and every port are listening. */
 export async function startTunnelServer(options: ServerOptions): Promise<TunnelServer> {
   const { socketPath, log, signal, timing = defaultTiming } = options;
-  const id = randomUUID();
-  const agents = new Agents(timing);
-
-  async function admit(socket: TLSSocket): Promise<void> {
-    const link = new AgentLink(socket, timing);
-    const self = { id, count: options.serverCount, agents: agents.size };
-    const deadline = { ms: timing.handshakeMs, message: 'it did not answer the hello', signal };
-    const wanted = await withDeadline(deadline, (bounded) => link.greet(self, bounded));
-    if (!wanted || link.closed) return void socket.destroy();
-    agents.add(link);
-    log.info({ node: link.nodeName, agents: agents.size }, 'an agent connected');
-    socket.once('close', () => {
-      agents.remove(link);
-      log.info({ node: link.nodeName, agents: agents.size }, 'an agent left');
-    });
-  }
-
-  const gate = createTlsServer({
-    ...(await readTlsFolder(options.tlsFolder)),
-    requestCert: true,
-    rejectUnauthorized: true,
-    handshakeTimeout: timing.handshakeMs,
-    noDelay: true,
-  });
-  const turnAway = (error: unknown, socket: TLSSocket): void => {
-    // Only at debug level, since anyone on the network can cause it. The agent logs its side.
-    log.debug(`turned a connection away: ${socket.authorizationError ?? messageOf(error)}`);
-    socket.destroy();
-  };
-  gate.maxConnections = maxAgentConnections;
-  gate.on('tlsClientError', turnAway);
-  gate.on('secureConnection', (socket) => void admit(socket).catch((error) => turnAway(error, socket)));
-
-  const proxy = createConnectProxy(agents, options, timing, log);
-  const agentSockets = openSocketsOf(gate);
-  const clients = openSocketsOf(proxy);
   await removeStaleSocket(socketPath);
-  await listen(proxy, { path: socketPath });
-  await chmod(socketPath, 0o660);
-  await listen(gate, { host: options.agentHost, port: options.agentPort }).catch((error: unknown) => {
-    proxy.close();
-    throw error;
-  });
+  const carrier = options.konnectivity
+    ? konnectivity(options.konnectivity, timing)
+    : await openAgentGate(options, timing);
+  const proxy = createConnectProxy(carrier, options, timing, log);
+  const clients = openSocketsOf(proxy);
+  let entrance: Server | undefined;
 
   async function drain(): Promise<void> {
-    gate.close();
-    agents.sayGoodbye();
+    carrier.leave?.();
+    entrance?.close();
     // The API server beside us is finishing its own requests, which may still need new dials.
     const deadline = { ms: timing.drainMs, message: 'closing the connections that are still open' };
     await withDeadline(deadline, (bounded) => abortable(untilEmpty(clients), bounded)).catch((error) =>
       log.info(messageOf(error)),
     );
     proxy.close();
-    for (const socket of [...clients, ...agentSockets]) socket.destroy();
+    for (const socket of clients) socket.destroy();
+    carrier.close?.();
   }
 
-  const address = gate.address();
+  try {
+    await listen(proxy, { path: socketPath });
+    await chmod(socketPath, 0o660);
+    entrance = await openEntrance(proxy, { ...options, timing });
+  } catch (error) {
+    await drain();
+    throw error;
+  }
   return {
-    agentPort: typeof address === 'object' && address ? address.port : options.agentPort,
-    agentCount: () => agents.size,
+    agentPort: carrier.agentPort,
+    agentCount: carrier.agentCount,
     stopped: untilAborted(signal).then(drain),
   };
 }
 
-function openSocketsOf(server: Server): Set<Socket> {
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
-  return sockets;
+async function openEntrance(
+  proxy: Server,
+  options: ServerOptions & { timing: Timing },
+): Promise<Server | undefined> {
+  const { entrance, agentHost } = options;
+  if (!entrance) return undefined;
+  const server = await mutualTlsServer(options, async (socket) => {
+    // Every node has a certificate from the same CA.
+    if (socket.getPeerCertificate().subject.CN !== entrance.name)
+      throw new Error(`it is not ${entrance.name}`);
+    socket.allowHalfOpen = true;
+    proxy.emit('connection', socket);
+  });
+  await listen(server, { host: agentHost, port: entrance.port });
+  return server;
 }
 
 async function untilEmpty(sockets: Set<Socket>): Promise<void> {
   // Iterating a Set also visits what is added meanwhile, and skips what has left.
   for (const socket of sockets) await new Promise((resolve) => socket.once('close', resolve));
-}
-
-async function listen(server: Server, where: ListenOptions): Promise<void> {
-  await once(server.listen(where), 'listening').catch((error: unknown) => {
-    throw new Error(`cannot listen on ${where.path ?? `port ${where.port}`}: ${messageOf(error)}`);
-  });
 }
 
 // The pod's volume outlives a container that was killed, and so does its socket file.

@@ -57,9 +57,11 @@ data:
       tcp-request content set-var-fmt(sess.id) id/%[req.payload(55,32)] if { req.payload(0,16) -m bin 0d0a0d0a000d0a515549540a21210047 } { req.payload(52,3) -m bin 050020 } { req.len ge 87 }
       tcp-request content reject unless proxied or { req.ssl_hello_type 1 }
       tcp-request content set-var-fmt(sess.name) %[so_name]/%[req.ssl_sni,lower] if !proxied { req.ssl_sni -m found }
+      tcp-request content set-var-fmt(sess.protocol) tunnel/%[so_name] if !proxied { req.ssl_alpn -m str konnectivity-server }
       tcp-request content set-var-fmt(sess.any) %[so_name]/*
       tcp-request content set-var(sess.to) var(sess.id),map_str(/etc/config/router-table/table.map)
       tcp-request content set-var(sess.to) var(sess.name),map_str(/etc/config/router-table/table.map)
+      tcp-request content set-var(sess.to) var(sess.protocol),map_str(/etc/config/router-table/table.map)
       tcp-request content set-var(sess.to) var(sess.any),map_str(/etc/config/router-table/table.map) unless proxied or routed
       tcp-request content reject unless routed
       # Here src is still the connection's own, whatever a PROXY header claims.
@@ -115,7 +117,7 @@ spec:
       annotations:
         hypershift.openshift.io/cluster: clusters/example
         hypershift.openshift.io/release-image: kubernetes:1.34.3
-        component.hypershift.openshift.io/config-hash: 15fe7e31fe7f252c
+        component.hypershift.openshift.io/config-hash: c1ba00561be0fd2c
     spec:
       tolerations:
         - key: hypershift.openshift.io/control-plane

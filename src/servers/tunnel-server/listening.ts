@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import type { ListenOptions, Server, Socket } from 'node:net';
+import { createServer, type TLSSocket } from 'node:tls';
+import { messageOf } from '../../kube/errors.ts';
+import type { Logger } from '../../kube/log.ts';
+import type { Timing } from '../tunnel/protocol.ts';
+import { readTlsFolder } from '../tunnel/tls-folder.ts';
+
+const maxConnections = 10_000;
+
+export function openSocketsOf(server: Server): Set<Socket> {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return sockets;
+}
+
+export async function listen(server: Server, where: ListenOptions): Promise<void> {
+  await once(server.listen(where), 'listening').catch((error: unknown) => {
+    throw new Error(`cannot listen on ${where.path ?? `port ${where.port}`}: ${messageOf(error)}`);
+  });
+}
+
+/** Lets in only those with a certificate from the tunnel's CA, and of them only those that `admit` does not reject. */
+export async function mutualTlsServer(
+  { tlsFolder, timing, log }: { tlsFolder: string; timing: Timing; log: Logger },
+  admit: (socket: TLSSocket) => Promise<void>,
+): Promise<Server> {
+  const server = createServer({
+    ...(await readTlsFolder(tlsFolder)),
+    requestCert: true,
+    rejectUnauthorized: true,
+    handshakeTimeout: timing.handshakeMs,
+    noDelay: true,
+  });
+  const turnAway = (error: unknown, socket: TLSSocket): void => {
+    // Only at debug level, since anyone on the network can cause it. The other end logs its side.
+    log.debug(`turned a connection away: ${socket.authorizationError ?? messageOf(error)}`);
+    socket.destroy();
+  };
+  server.maxConnections = maxConnections;
+  server.on('tlsClientError', turnAway);
+  return server.on(
+    'secureConnection',
+    (socket) => void admit(socket).catch((error) => turnAway(error, socket)),
+  );
+}
