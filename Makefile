@@ -7,7 +7,7 @@ NODE_VERSIONS := 20 (from 20.19), or 22.12 or newer
 WRITING := trap 'sh scripts/restore-owner.sh' EXIT; trap 'exit 1' INT TERM;
 WITH_SUDO := sudo env "PATH=$$PATH" make $(MAKECMDGOALS)
 
-.PHONY: demo test e2e e2e-full vm bench verify build image install uninstall generate format set-up node-version root
+.PHONY: demo test e2e e2e-full interop vm bench verify build image install uninstall generate format set-up node-version root
 .NOTPARALLEL:
 .DEFAULT_GOAL := build
 
@@ -22,6 +22,9 @@ e2e: build
 
 e2e-full: build
 	@$(WRITING) $(TSX) test/run.ts integration-full e2e-full -- $(ARGS)
+
+interop: build
+	@$(WRITING) $(TSX) test/run.ts interop -- $(ARGS)
 
 vm: build
 	@$(WRITING) $(TSX) test/run.ts vm -- $(ARGS)

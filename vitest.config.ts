@@ -48,6 +48,9 @@ export default defineConfig({
       },
       { test: { name: 'bench', include: ['test/bench/*.bench.ts'], ...sandbox, testTimeout: 30 * minute } },
       { test: { name: 'vm', include: ['test/vm/*.test.ts'], ...sandbox, testTimeout: 40 * minute } },
+      {
+        test: { name: 'interop', include: ['test/interop/*.test.ts'], ...sandbox, hookTimeout: 10 * minute },
+      },
       { test: { name: 'e2e', include: ['test/e2e/*.test.ts'], ...sandbox } },
       {
         test: {

@@ -1,6 +1,7 @@
 import { fetchHostTools } from '../../scripts/image/host-tools.ts';
 import { hostArchitecture } from '../../src/sandbox/host-architecture.ts';
 import { buildGuestRoot } from '../support/guest-root.ts';
+import { checkInteropInputs } from '../support/interop-programs.ts';
 import type { OutsideProgram } from '../support/outside-programs.ts';
 
 export interface Suite {
@@ -32,6 +33,7 @@ const known: Suite[] = [
     outsidePrograms: ['chromium', 'moto_server'],
     prepare: (signal) => fetchHostTools(hostArchitecture, signal),
   },
+  { name: 'interop', limitSeconds: 60 * 60, needsTools: true, needsRoot: true, prepare: checkInteropInputs },
   { name: 'vm', limitSeconds: 90 * 60, needsTools: true, needsRoot: true, prepare: buildGuestRoot },
   { name: 'bench', limitSeconds: 60 * 60, needsTools: true, needsRoot: true },
 ];
