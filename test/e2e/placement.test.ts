@@ -14,6 +14,7 @@ const optional = new Set([
   'capi-provider',
   'cluster-api',
   'cluster-autoscaler',
+  'openshift-apiserver',
   'router',
 ]);
 const names = [...componentTraits.keys()].filter((name) => !optional.has(name)).toSorted();
