@@ -149,6 +149,8 @@ describe('network policies', () => {
       visitors.map((each) => ({ ...each, metadata: { ...each.metadata, namespace: own.namespace } })),
     );
     await own.controlPlaneKubectl('wait', '--for=condition=Ready', '--timeout=60s', 'pod/asks', 'pod/silent');
+    // An earlier test has changed their names, which replaces the API servers.
+    for (const cluster of [own, fleet]) await cluster.condition('Progressing', 'False');
     const pod = ({ namespace }, name) => managementPod(sandbox, namespace, name);
     const [api, etcd, scheduler, ignition, router] = await Promise.all(
       ['kube-apiserver', 'etcd', 'kube-scheduler', 'ignition-server', 'router'].map((name) => pod(own, name)),

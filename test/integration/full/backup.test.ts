@@ -53,10 +53,16 @@ async function nextBackup(): Promise<string> {
   return (await last()).location;
 }
 
+/** In ranges, since the client refuses a reply of more than 16 MiB. */
 async function downloaded(): Promise<Buffer> {
-  const Key = new URL((await listed()).at(-1).location).pathname.slice(1);
-  const { Body } = await moto.aws().s3.send(new GetObjectCommand({ Bucket: 'backups', Key }));
-  return buffer(Body);
+  const { location, bytes } = (await listed()).at(-1);
+  const object = { Bucket: 'backups', Key: new URL(location).pathname.slice(1) };
+  const [parts, size] = [[], 8 << 20];
+  for (let start = 0; start < bytes; start += size) {
+    const Range = `bytes=${start}-${Math.min(start + size, bytes) - 1}`;
+    parts.push(await buffer((await moto.aws().s3.send(new GetObjectCommand({ ...object, Range }))).Body));
+  }
+  return Buffer.concat(parts);
 }
 
 test('a schedule that cannot be read, or a key that is missing, is named in status', async () => {
