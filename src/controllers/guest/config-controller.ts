@@ -73,8 +73,9 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
   const waiting = new Set(
     nodesWait(object) ? cachedOf(guest, daemonSets).map(({ metadata }) => keyOf(metadata)) : [],
   );
-  // It must match the server, which may have become Konnectivity's, and the rest of the rollout may need the tunnel.
-  if (isApiServerCurrent(object)) waiting.delete(keyOf(tunnelAgentRef));
+  // Neither kind of agent can talk to the other's server, and the rest of the rollout may need the tunnel.
+  if (isApiServerCurrent(object) && agentProgramIn(cachedOf(guest, daemonSets)) !== agentProgramIn(desired))
+    waiting.delete(keyOf(tunnelAgentRef));
   const webhooks = cachedOf(guest, mutatingWebhooks).filter(inScope);
   // It fails closed, and an API server that has yet to be replaced has no verifier beside it.
   const isEarly = (each: KubeObject): boolean =>
@@ -115,6 +116,13 @@ function nodesWait(object: HostedControlPlane): boolean {
 function isApiServerCurrent(object: HostedControlPlane): boolean {
   const { ready = false } = object.status?.components?.find(({ name }) => name === kubeApiserver.name) ?? {};
   return isObserved(object) && ready;
+}
+
+function agentProgramIn(objects: KubeObject[]): string | undefined {
+  const agent = objects
+    .filter((each) => isKind(daemonSets, each))
+    .find(({ metadata }) => keyOf(metadata) === keyOf(tunnelAgentRef));
+  return agent?.spec?.template.spec?.containers[0]?.command?.[0];
 }
 
 function cachedOf<T extends KubeObject>({ objects }: Guest, resource: Resource<T>): T[] {
