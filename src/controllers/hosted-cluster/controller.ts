@@ -22,6 +22,7 @@ import { untilValidityChanges } from '../../control-plane/named-certificates.ts'
 import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
+import { isFinished } from '../../kube/readiness.ts';
 import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { referencesOf } from '../../platforms/references.ts';
@@ -96,6 +97,7 @@ export function hostedClusterController(context: Context): Controller {
     caches.services,
   ])
     cache.onChange(enqueueOwner);
+  caches.pods.onChange((pod, _, deleted) => (deleted || isFinished(pod)) && enqueueOwner(pod));
   const enqueueAll = (): void => {
     for (const { metadata } of caches.clusters.list()) controller.enqueue(keyOf(metadata));
   };

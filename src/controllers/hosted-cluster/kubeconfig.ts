@@ -2,17 +2,19 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import {
   adminKubeconfigName,
+  annotations,
   controlPlaneNamespace,
   customKubeconfigName,
   kubeadminPasswordName,
 } from '../../api/names.ts';
+import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { customKubeconfig, kubeconfigs } from '../../control-plane/credentials.ts';
 import { kubeadminPassword } from '../../control-plane/login-modes.ts';
 import { clusterOwner, isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';
-import { controlPlaneFor } from '../lookup.ts';
+import { controlPlaneFor, podsIn } from '../lookup.ts';
 import type { Surroundings } from './checks.ts';
 
 /** Returns whether it is there. */
@@ -32,13 +34,19 @@ export async function publishCustomKubeconfig(
   const controlPlane = controlPlaneFor(context.caches, cluster);
   if (controlPlane?.status?.state && !controlPlane.status.customKubeconfig)
     return withdraw(context, cluster, live);
-  if (!controlPlane || !runsItsSpec(controlPlane))
+  if (!controlPlane || !runsItsSpec(controlPlane) || hasMixedApiServers(context, cluster))
     return live !== undefined && isOwnedBy(clusterOwner(cluster), live);
   return copy(context, cluster, {
     from: customKubeconfig,
     to: customKubeconfigName(cluster.metadata.name),
     live,
   });
+}
+
+/** A replaced pod counts as gone at once, but gets new connections until every node has heard of it. */
+function hasMixedApiServers({ caches }: Context, cluster: HostedCluster): boolean {
+  const pods = podsIn(caches, controlPlaneNamespace(cluster.metadata), kubeApiserver.name);
+  return new Set(pods.map(({ metadata }) => metadata.annotations?.[annotations.configHash])).size > 1;
 }
 
 export async function publishKubeadminPassword(
