@@ -9,7 +9,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { auditRelayAddress } from '../../src/api/names.ts';
 import { openSslCiphers, tlsSettings } from '../../src/api/tls-profile.ts';
 import { settings } from '../../src/control-plane/api-server/settings.ts';
-import { egress, tunnelServer } from '../../src/control-plane/components/tunnel-server.ts';
+import { egress, tunnel } from '../../src/control-plane/components/tunnel-server.ts';
 import { settingFlags } from '../../src/control-plane/setting-flags.ts';
 import { Client } from '../../src/kube/client.ts';
 import { configMaps, manifest, secrets } from '../../src/kube/resources.ts';
@@ -54,8 +54,8 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
   const sidecar = spawn(process.execPath, [
     '--import=tsx',
     'src/servers/tunnel-server/main.ts',
-    ...tunnelServer(controlPlane, [])
-      .command.filter((word) => word.startsWith('--'))
+    ...tunnel(controlPlane, [])
+      .sidecars[0].command.filter((word) => word.startsWith('--'))
       .map(moved),
     `--tls-dir=${root}`,
     `--agent-port=${await freePort()}`,
