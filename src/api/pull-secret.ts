@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nestingProblem } from '../kube/json.ts';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
@@ -15,6 +16,8 @@ const shape = '{"auths": {"REGISTRY": {"auth": "BASE64 OF USER:PASSWORD"}}}';
 /** Says what is wrong with a Docker config file, to follow its name. The answer never quotes the content. */
 export function pullSecretProblem(text: string): string | undefined {
   if (text.trim() === '') return `is empty; it should look like ${shape}`;
+  const tooDeep = nestingProblem(text);
+  if (tooDeep) return tooDeep;
   let json: unknown;
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));
@@ -37,7 +40,7 @@ function entryProblem(entry: unknown): string | undefined {
   if (!data) return `that is not an object of strings; it should look like ${shape}`;
   if (data.auth) {
     // Like the kubelet, accept base64 with line breaks or without padding.
-    const isBase64 = /^[A-Za-z0-9+/\r\n]+={0,2}[\r\n]*$/.test(data.auth);
+    const isBase64 = /^[A-Za-z0-9+/\r\n]+(?:={1,2}[\r\n]*)?$/.test(data.auth);
     const isPair = isBase64 && Buffer.from(data.auth, 'base64').includes(':');
     return isPair ? undefined : 'whose "auth" is not USER:PASSWORD in base64';
   }

@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { createGunzip, createGzip } from 'node:zlib';
 import { checkedSnapshot } from '../etcd/snapshot.ts';
 import { ByteReader } from '../kube/byte-reader.ts';
-import { parseJson } from '../kube/json.ts';
+import { errorCode } from '../kube/errors.ts';
+import { nestingProblem, parseJson } from '../kube/json.ts';
 import { contents, type Contents } from './contents.ts';
 import { BadBackup, seal, unseal } from './envelope.ts';
 
@@ -34,7 +35,10 @@ export function pack(
   snapshot: AsyncIterable<Buffer> | Buffer[],
   key: Buffer,
 ): AsyncGenerator<Buffer> {
-  const json = Buffer.from(JSON.stringify(held));
+  const text = JSON.stringify(held);
+  const tooDeep = nestingProblem(text);
+  if (tooDeep) throw new Error(`one of its objects ${tooDeep}`);
+  const json = Buffer.from(text);
   if (json.length > maxContentsBytes)
     throw new Error(`its Secrets, ConfigMaps and other objects take more than ${maxContentsBytes} bytes`);
   async function* plain(): AsyncGenerator<Buffer> {
@@ -46,17 +50,28 @@ export function pack(
   return seal(through(plain(), createGzip({ level: 1, chunkSize })), key);
 }
 
+async function readContents(reader: ByteReader): Promise<Contents> {
+  const start = await reader.read(lengthBytes);
+  const length = start.length === lengthBytes ? start.readUInt32BE() : 0;
+  if (length > maxContentsBytes) throw new BadBackup(`holds more than ${maxContentsBytes} bytes of objects`);
+  const json = (await reader.read(length)).toString();
+  const held = contents.safeParse(parseJson(json)).data;
+  if (held) return held;
+  const tooDeep = nestingProblem(json);
+  throw new BadBackup(
+    tooDeep ? `holds an object that ${tooDeep}` : 'holds objects that this release cannot read',
+  );
+}
+
 /** Yields the contents, then the snapshot's pieces. */
 async function* unpack({ name, read }: Archive, key: Buffer): AsyncGenerator<Contents | Buffer> {
   const reader = new ByteReader(through(unseal(read(), key), createGunzip({ chunkSize })));
   try {
-    const length = (await reader.read(lengthBytes)).readUInt32BE();
-    const json = length > maxContentsBytes ? '' : (await reader.read(length)).toString();
-    const held = contents.safeParse(parseJson(json)).data;
-    if (!held) throw new BadBackup('holds objects that this release cannot read');
+    const held = await readContents(reader);
     yield held;
     yield* held.revision === undefined ? reader.rest() : checkedSnapshot(reader.rest());
   } catch (error) {
+    if (errorCode(error)?.startsWith('Z_')) throw new BadBackup(`${name} does not hold valid gzip`);
     throw error instanceof BadBackup ? new BadBackup(`${name} ${error.message}`) : error;
   } finally {
     await reader.close();

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf } from '../kube/errors.ts';
-import { isRecord } from '../kube/json.ts';
+import { isRecord, sizeOf } from '../kube/json.ts';
 import { clusterRoles, isKind, type KubeObject, secrets } from '../kube/resources.ts';
 import { encodeData } from '../kube/secret-data.ts';
 import { sharedThreadTokens, yamlDocuments } from '../kube/yaml.ts';
@@ -69,7 +69,9 @@ export async function readManifests(files: ManifestFile[], signal?: AbortSignal)
   for (const file of files) {
     try {
       for (const { value, place } of entriesOf(file.text)) {
-        const json = jsonOf(value, place);
+        // Aliases can make a small file huge.
+        if (sizeOf(value, bytes) > bytes) return tooLarge;
+        const json = JSON.stringify(value);
         expanded += json.length;
         if (expanded > bytes) return tooLarge;
         // From JSON, because the parser's strings would keep the whole file in memory.
@@ -97,17 +99,10 @@ function* entriesOf(text: string): Generator<{ value: unknown; place: string }> 
 }
 
 function itemsOf(value: unknown): unknown[] | undefined {
-  if (!isRecord(value) || !String(value['kind']).endsWith('List') || !('items' in value)) return undefined;
+  if (!isRecord(value) || typeof value['kind'] !== 'string') return undefined;
+  if (!value['kind'].endsWith('List') || !('items' in value)) return undefined;
   const items = value['items'] ?? [];
   return Array.isArray(items) ? items : undefined;
-}
-
-function jsonOf(value: unknown, place: string): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    throw new Error(`at ${place}, an alias (*name) refers to itself`);
-  }
 }
 
 function objectOf(value: unknown, place: string): KubeObject {

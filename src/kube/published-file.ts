@@ -8,7 +8,7 @@ export function mirrored(url: string, env: NodeJS.ProcessEnv): URL {
     throw new Error('HYPERSHIFT_DOWNLOAD_MIRROR must be an http or https URL without credentials');
   }
   const { host, pathname } = new URL(url);
-  return new URL(`${mirror.replace(/\/+$/, '')}/${host}${pathname}`);
+  return new URL(`${mirror.replace(/(?<!\/)\/+$/, '')}/${host}${pathname}`);
 }
 
 export async function fetchPublished(url: URL, signal: AbortSignal): Promise<Response> {

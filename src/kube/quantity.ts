@@ -1,4 +1,4 @@
-const syntax = /^\+?(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([KMGTPE])i|([numkMGTPE]))?$/;
+const syntax = /^\+?(\d+(?:\.\d*)?|\.\d+)(?:[eE]([-+]?\d{1,2})|([KMGTPE])i|([numkMGTPE]))?$/;
 
 /** The value of a quantity such as 500m or 2Gi, as a float. Undefined if it is malformed or negative. */
 export function parseQuantity(quantity: string | number | undefined): number | undefined {

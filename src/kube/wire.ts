@@ -1,5 +1,5 @@
 // Where objects are served, and how the API server's replies become objects.
-import { isRecord, parseJson } from './json.ts';
+import { isRecord, nestingProblem, parseJson } from './json.ts';
 import type { KubeObject, ObjectRef, Resource } from './resources.ts';
 import { statusError } from './transport/replies.ts';
 
@@ -12,6 +12,9 @@ export interface Page<T> {
 export type WatchEvent<T> =
   | { type: 'ADDED' | 'MODIFIED' | 'DELETED'; object: T; resourceVersion: string }
   | { type: 'BOOKMARK'; resourceVersion: string };
+
+// Kubernetes stores up to 10,000 levels. With a lower limit, one tenant's object would fail a list of everyone's.
+const maxReplyNesting = 10_100;
 
 export function describe(resource: Resource, ref: ObjectRef): string {
   return `${resource.kind} ${resource.namespaced && ref.namespace ? `${ref.namespace}/` : ''}${ref.name}`;
@@ -36,6 +39,13 @@ export function objectPath(resource: Resource, ref: ObjectRef, subresource?: str
   return subresource ? `${path}/${subresource}` : path;
 }
 
+function parseReply(text: string): unknown {
+  const value = parseJson(text, maxReplyNesting);
+  const problem = value === undefined && nestingProblem(text, maxReplyNesting);
+  if (problem) throw new Error(`the server's reply ${problem}`);
+  return value;
+}
+
 function metadataField(value: unknown, field: string): string | undefined {
   const found = isRecord(value) && isRecord(value['metadata']) ? value['metadata'][field] : undefined;
   return typeof found === 'string' ? found : undefined;
@@ -54,11 +64,11 @@ function objectOf<T extends KubeObject>(resource: Resource<T>, value: unknown): 
 }
 
 export function decodeObject<T extends KubeObject>(resource: Resource<T>, text: string): T {
-  return objectOf(resource, parseJson(text));
+  return objectOf(resource, parseReply(text));
 }
 
 export function decodePage<T extends KubeObject>(resource: Resource<T>, text: string): Page<T> {
-  const list = parseJson(text);
+  const list = parseReply(text);
   const items = isRecord(list) && 'items' in list ? (list['items'] ?? []) : undefined;
   if (!Array.isArray(items)) {
     throw new Error(`the server's reply is not a list of ${resource.plural}; is it a Kubernetes API server?`);
@@ -72,7 +82,7 @@ export function decodePage<T extends KubeObject>(resource: Resource<T>, text: st
 
 /** Throws an ApiError for an ERROR event, which is how an expired resourceVersion arrives. */
 export function decodeEvent<T extends KubeObject>(resource: Resource<T>, line: string): WatchEvent<T> {
-  const event = parseJson(line);
+  const event = parseReply(line);
   const { type, object } = isRecord(event) ? event : {};
   const resourceVersion = metadataField(object, 'resourceVersion');
   if (type === 'ERROR') {

@@ -1,4 +1,4 @@
-// The yaml package's defaults disagree with Kubernetes in both directions, so nothing else imports it.
+// The yaml package's defaults disagree with Kubernetes in both directions, so nothing else parses with it.
 import {
   Composer,
   isMap,
@@ -15,7 +15,9 @@ import {
   type Document,
   type Tags,
 } from 'yaml';
+import { maxNesting } from './json.ts';
 import { cleanText } from './text-file.ts';
+import { expansionProblem, tooDeep } from './yaml-expansion.ts';
 
 /** Says where and what kind of fault, and never quotes the text, which may hold keys. */
 class YamlError extends Error {
@@ -42,6 +44,8 @@ function kubernetesTags(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
     if (typeof tag === 'string') return [tag];
     if (tag.tag.endsWith(':timestamp') || tag.format === 'TIME') return [];
+    // It ignores !!omap and !!set, for which JSON has no form.
+    if (tag.collection && !tag.default) return [];
     if (tag.collection || !tag.test || !tag.tag.endsWith(':float')) return [tag];
     return [{ ...tag, test: new RegExp(`^(?=[-+]?\\.?\\d|[-+]?\\.[iInN])${tag.test.source}`) }];
   });
@@ -78,12 +82,15 @@ function valueOf(document: Document.Parsed, text: string, lines: LineCounter): u
       error.code.toLowerCase().replaceAll('_', ' ');
     throw new YamlError(`invalid YAML at line ${line}, column ${col}: ${fault}`);
   }
+  const invalid = (cause: string): Error =>
+    new YamlError(`invalid YAML from line ${firstLine(document, lines)}: ${cause}`);
+  const problem = expansionProblem(document.contents);
+  if (problem) throw invalid(problem);
   try {
-    return document.toJS();
+    // The library's own count misses aliases of empty lists, and searches the whole document for each alias.
+    return document.toJS({ maxAliasCount: -1 });
   } catch {
-    throw new YamlError(
-      `invalid YAML from line ${firstLine(document, lines)}: an alias (*name) has no anchor, cannot be merged or expands too far`,
-    );
+    throw invalid('an alias (*name) has no anchor or cannot be merged');
   }
 }
 
@@ -126,6 +133,9 @@ function* syntaxOf(text: string, lines: LineCounter, maxTokens: number): Generat
       count = 0;
       yield token;
     }
+    // Before the parser unwinds them, which it does by recursion. Its stack also holds the document and a scalar.
+    if (parser.stack.length > maxNesting + 2)
+      throw new YamlError(`invalid YAML at line ${lines.lineStarts.length}: ${tooDeep}`);
   }
   yield* parser.end();
 }

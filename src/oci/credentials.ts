@@ -55,7 +55,7 @@ function scopeOf(key: string): string {
     .replace(/^https?:\/\//, '')
     .replace(/^([^/]+)\/v[12](?=\/|$)/, '$1')
     .replace(/^(?:index|registry-1)\.docker\.io(?=\/|$)/, 'docker.io')
-    .replace(/\/+$/, '');
+    .replace(/(?<!\/)\/+$/, '');
 }
 
 function covers(scope: string, { registry, repository }: Repository): boolean {

@@ -36,7 +36,7 @@ class LayerReader {
   readonly files = new Map<string, Buffer>();
   readonly #search: Search;
   readonly #used = { downloadMiB: 0, unpackedMiB: 0, filesMiB: 0 };
-  /** What higher layers have deleted, each with a slash at its end. */
+  /** What higher layers have deleted, each with a slash at its end. The root is the empty path. */
   readonly #deleted = new Set<string>();
 
   constructor(search: Search) {
@@ -103,6 +103,7 @@ class LayerReader {
     const parts = path.split('/');
     return (
       this.files.has(path) ||
+      this.#deleted.has('') ||
       parts.some((_, end) => this.#deleted.has(`${parts.slice(0, end + 1).join('/')}/`))
     );
   }

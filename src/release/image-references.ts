@@ -44,6 +44,8 @@ type Contents = Pick<Release, 'version' | 'images' | 'downloads' | 'openShift'>;
 export function readImageReferences(document: unknown): Contents {
   const { data, error } = imageStream.safeParse(document);
   if (!data) {
+    if (error.issues.some(({ code }) => code === 'too_big'))
+      throw new Error(`it has over ${maxComponents} components`);
     const path = error.issues[0]?.path.filter(
       (part, index, all) => all[index - 1] !== 'annotations' && part !== '',
     );

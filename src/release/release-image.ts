@@ -1,7 +1,7 @@
 // A release as a container image, in the format of OpenShift's payloads.
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { parseJson } from '../kube/json.ts';
+import { nestingProblem, parseJson } from '../kube/json.ts';
 import { cleanText, decodeText } from '../kube/text-file.ts';
 import { bytesContent, imageOf, jsonContent, mediaTypes, type Content, type Image } from '../oci/image.ts';
 import { readFiles, type Limits } from '../oci/layer-files.ts';
@@ -24,7 +24,8 @@ export async function readReleaseImage(name: string, digest: string, layers: Con
   const text = texts.get(referencesPath);
   if (text === undefined) throw new Error(`it is not a release: it has no file /${referencesPath}`);
   const references = parseJson(text);
-  if (references === undefined) throw new Error('its image-references is not JSON');
+  if (references === undefined)
+    throw new Error(`its image-references ${nestingProblem(text) ?? 'is not JSON'}`);
   const networks = [...texts].flatMap(([path, manifests]) => {
     const type = networkPath.exec(path)?.[1];
     return type ? [[type, manifests] as const] : [];

@@ -3,7 +3,7 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
 import { errorCode } from '../../kube/errors.ts';
-import { parseJson } from '../../kube/json.ts';
+import { nestingProblem, parseJson } from '../../kube/json.ts';
 import { blameFlag } from '../blame-flag.ts';
 import { readFlagFile } from '../create/flag-file.ts';
 import { writeOutput } from '../output-file.ts';
@@ -36,9 +36,12 @@ export async function readJson<T>(
   schema: z.ZodType<T>,
   command: string,
 ): Promise<T> {
-  const json = parseJson(await readFlagFile(flag, file));
+  const text = await readFlagFile(flag, file);
+  const json = parseJson(text);
   if (json === undefined)
-    throw new Error(`${flag}: ${file} is not JSON. It must be what "${command}" prints`);
+    throw new Error(
+      `${flag}: ${file} ${nestingProblem(text) ?? 'is not JSON'}. It must be what "${command}" prints`,
+    );
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   const fields = error.issues.map(({ path }) => path.join('.') || 'the object').join(', ');

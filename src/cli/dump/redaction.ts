@@ -24,7 +24,7 @@ export function scrubber(all: Secret[], proxies: (string | undefined)[] = []): (
     .flatMap(({ data = {} }) => Object.values(data))
     .flatMap((encoded) => [encoded, Buffer.from(encoded, 'base64').toString().trim()])
     .filter(({ length }) => length >= shortestSecret && length <= longestSecret);
-  const logins = proxies.flatMap((proxy) => /^(?:\w+:\/\/)?(.+:.+)@/s.exec(proxy ?? '')?.[1] ?? []);
+  const logins = proxies.flatMap((proxy) => /^(?:\w+:\/\/)?(.[^:]*:.+)@/s.exec(proxy ?? '')?.[1] ?? []);
   const asInYaml = logins.flatMap((login) => [
     JSON.stringify(login).slice(1, -1),
     login.replaceAll("'", "''"),

@@ -85,9 +85,11 @@ export function parseKubeconfig(content: string, origin: string): Kubeconfig {
   try {
     const config = parse(kubeconfig, parseYaml(content) ?? {});
     for (const section of ['clusters', 'users', 'contexts'] as const) {
-      const names = config[section]?.map((entry) => entry.name) ?? [];
-      const repeated = names.find((entry, index) => names.indexOf(entry) !== index);
-      if (repeated !== undefined) throw new Error(`two ${section} are named "${repeated}"; remove one`);
+      const names = new Set<string>();
+      for (const entry of config[section] ?? []) {
+        if (names.has(entry.name)) throw new Error(`two ${section} are named "${entry.name}"; remove one`);
+        names.add(entry.name);
+      }
     }
     return config;
   } catch (error) {

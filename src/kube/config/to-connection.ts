@@ -10,10 +10,15 @@ export interface PemFiles {
   key?: string | undefined;
 }
 
+function isPem(text: string): boolean {
+  const begin = text.indexOf('-----BEGIN ');
+  return begin >= 0 && text.includes('-----END ', begin);
+}
+
 function pem(field: string, base64: string | undefined, file: string | undefined): string | undefined {
   if (base64?.includes('-----BEGIN ')) throw new Error(`${field}-data must be base64-encoded, not plain PEM`);
   const text = base64 === undefined ? file : cleanText(Buffer.from(base64, 'base64').toString());
-  if (text === undefined || /-----BEGIN [^]*-----END /.test(text)) return text;
+  if (text === undefined || isPem(text)) return text;
   if (base64 === undefined) throw new Error(`the ${field} file does not hold PEM text`);
   throw new Error(
     `${field}-data is not base64-encoded PEM text; if it came from "kubectl config view", add --raw`,

@@ -64,7 +64,8 @@ export function statusError(action: string, code: number, body: unknown, retryAf
       ? 'the API server does not accept the credentials (401 Unauthorized); they may have expired'
       : printable(status['message'], maxMessageLength) || `the server answered ${code} ${phrase}`;
   const details = isRecord(status['details']) ? status['details'] : {};
-  const seconds = Number(retryAfter ?? details['retryAfterSeconds']);
+  const asked = retryAfter ?? details['retryAfterSeconds'];
+  const seconds = typeof asked === 'object' ? NaN : Number(asked);
   const retryAfterMs = seconds >= 0 ? Math.min(seconds * 1000, maxRetryAfterMs) : undefined;
   return new ApiError(code, reason, `cannot ${action}: ${message}`, retryAfterMs);
 }

@@ -178,7 +178,7 @@ export class Transport {
       .map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`)
       .join('&');
     // Gateways such as Rancher serve each cluster under a path.
-    const path = this.#server.pathname.replace(/\/+$/, '') + call.path;
+    const path = this.#server.pathname.replace(/(?<!\/)\/+$/, '') + call.path;
     const body =
       typeof call.body === 'string' || call.body === undefined ? call.body : JSON.stringify(call.body);
     return {

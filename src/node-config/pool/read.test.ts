@@ -152,5 +152,8 @@ test('a config that is too large, or unpacks or expands too far, is refused', ()
     'unpacks to more than',
   );
   expect(read('#'.repeat(300_000), '#'.repeat(300_000)).problem).toContain('512 KiB in all');
-  expect(read('kind: MachineConfig\nspec: &a { b: *a }').problem).toContain('expands too far');
+  expect(read('kind: MachineConfig\nspec: &a { b: *a }').problem).toContain('refers to itself');
+  expect(read(`a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(9)}]`).problem).toContain('expands too far');
+  expect(read(`spec: ${'['.repeat(50_000)}`).problem).toContain('nested more than 256 levels');
+  expect(read(`spec: [${'a,'.repeat(50_000)}]`).problem).toContain('over 100000 YAML tokens');
 });

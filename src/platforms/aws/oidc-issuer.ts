@@ -13,7 +13,7 @@ export interface OidcBucket {
 export const oidcPaths = { discovery: '.well-known/openid-configuration', keys: 'openid/v1/jwks' };
 
 export function issuerURLOf({ bucket, region, endpoint }: OidcBucket, infraID: string): string {
-  if (endpoint) return `${endpoint.replace(/\/+$/, '')}/${bucket}/${infraID}`;
+  if (endpoint) return `${endpoint.replace(/(?<!\/)\/+$/, '')}/${bucket}/${infraID}`;
   return `https://${bucket}.s3.${region}.${partition(region).dnsSuffix}/${infraID}`;
 }
 
