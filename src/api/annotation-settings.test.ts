@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sampleCluster } from '../../test/support/api-objects.ts';
+import { damagedText, forAll } from '../../test/support/properties.ts';
 import { readAnnotations } from './annotation-settings.ts';
 import { effectiveSettings } from './pod-validation.ts';
 import { controlPlane } from './spec/control-plane-pods.ts';
@@ -126,4 +127,18 @@ test('whatever the text, what is handed down fits the schema', () => {
     ).toBeUndefined();
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a damaged annotation applies, or is reported by its key and changes nothing', () => {
+  const damaged = Object.entries(all).map(([name, value]) => fc.tuple(fc.constant(name), damagedText(value)));
+  return forAll(
+    fc.oneof(...damaged),
+    ([name, value]) => {
+      const { controlPlane: settings, problems } = readAnnotations(annotated({ [name]: value }));
+      expect(controlPlane.optional().safeParse(settings).error).toBeUndefined();
+      for (const { path } of problems)
+        expect([path, settings]).toEqual([`metadata.annotations["${keyOf(name)}"]`, undefined]);
+    },
+    300,
+  );
 });

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { damagedText, forAll } from '../../test/support/properties.ts';
+import { tryReference } from '../oci/reference.ts';
 import {
   activeImagePolicy,
   imagePolicyProblems,
@@ -73,4 +75,17 @@ test('a name that could never match, or is given twice, is refused', () => {
     expect.stringContaining('[0].name must be an image name'),
     expect.stringContaining('[2].name is given twice'),
   ]);
+});
+
+test("a damaged Portieris annotation is an image's name, or is reported by its key", () =>
+  forAll(damagedText('icr.io/portieris:v1'), (text) => {
+    const found = problems(undefined, { [portierisAnnotation]: text });
+    expect(found.length).toBe(tryReference(text.trim()) ? 0 : 1);
+    for (const problem of found) expect(problem).toContain(portierisAnnotation);
+  }));
+
+test('over 200 rules are refused', () => {
+  const repositories = Array.from({ length: 201 }, (_, index) => ({ name: `quay.io/team${index}/*` }));
+  expect(problems({ repositories: repositories.slice(1) })).toEqual([]);
+  expect(problems({ repositories })).toEqual(['spec.imagePolicy.repositories must have at most 200 rules']);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { damagedText, forAll, nestedLists } from '../../test/support/properties.ts';
 import { pullSecretProblem } from './pull-secret.ts';
 
 const auth = Buffer.from('user:hunter2').toString('base64');
@@ -25,4 +26,15 @@ test.each([
 ])('%j is refused without being quoted', (text, cause) => {
   expect(pullSecretProblem(text)).toContain(cause);
   expect(pullSecretProblem(text)).not.toContain('hunter2');
+});
+
+test('a damaged pull secret is never quoted', () =>
+  forAll(damagedText('{"auths":{"hunter2.io":{"username":"hunter2","password":"hunter2"}}}'), (text) => {
+    expect(pullSecretProblem(text) ?? '').not.toContain('hunter');
+  }));
+
+test('deep nesting, and half a million line breaks in place of base64, are refused', () => {
+  expect(pullSecretProblem(`{"auths":{},"more":${nestedLists(50_000)}}`)).toContain('nested more than 256');
+  const auths = { 'quay.io': { auth: `${'\n'.repeat(500_000)}!` } };
+  expect(pullSecretProblem(JSON.stringify({ auths }))).toContain('USER:PASSWORD in base64');
 });

@@ -21,3 +21,8 @@ test('a failure names the file and the cause', async () => {
   await expect(readTextFile(join(folder, 'five'), 4)).rejects.toThrow('larger than 4 bytes');
   expect(await readTextFile(join(folder, 'five'), 5)).toBe('12345');
 });
+
+test('a file of over 16 MiB is refused', async () => {
+  const folder = await folderWith({ file: Buffer.alloc((16 << 20) + 1, 'a') });
+  await expect(readTextFile(join(folder, 'file'))).rejects.toThrow('larger than 16777216 bytes');
+});

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { damagedText, forAll, refusalOf } from '../../test/support/properties.ts';
 import { formatReference, parseReference } from './reference.ts';
 
 const digest = `sha256:${'a'.repeat(64)}`;
@@ -39,3 +40,16 @@ it('reads its own output as the same reference', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+it('refuses a damaged name by its part, or reads it as one that stays within its repository', () =>
+  forAll(
+    fc.oneof(...['quay.io:443/a/b-c:v1', '[fd00::1]/app', `app@${digest}`].map(damagedText)),
+    async (text) => {
+      const refusal = await refusalOf(() => parseReference(text));
+      if (refusal) return expect(refusal).toMatch(/ is not an image name: its (registry|path|tag|digest) /);
+      const reference = parseReference(text);
+      expect(new URL(`https://host/${reference.repository}`).pathname).toBe(`/${reference.repository}`);
+      return expect(parseReference(formatReference(reference))).toEqual(reference);
+    },
+    500,
+  ));

@@ -65,6 +65,11 @@ describe('a ClientHello', () => {
     expect(readHello(await realHello())).toEqual({ serverName: '' });
   });
 
+  test('of over 32 KiB is invalid before it has arrived', () => {
+    expect(readHello(Buffer.of(22, 3, 1, 0x7f, 0))).toBe('incomplete');
+    expect(readHello(Buffer.of(22, 3, 1, 0x80, 0))).toBe('invalid');
+  });
+
   test('with any byte changed is judged without a throw', async () => {
     const hello = await realHello('api.test');
     fc.assert(
