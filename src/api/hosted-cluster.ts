@@ -40,6 +40,7 @@ export const hostedClusterStatus = options('The state of the cluster, as the ope
   kubeconfig: reference('The Secret whose key kubeconfig gives administrator access.'),
   customKubeconfig: reference('The like Secret for spec.kubeAPIServerDNSName.'),
   payloadArch: choice('The architecture of the release.', ['Multi', 'AMD64', 'ARM64', 'PPC64LE', 'S390X']),
+  shard: z.string().describe('The shard whose operator runs the cluster. Absent for the first operator.'),
   componentsNotRun: z
     .array(z.string())
     .describe('The components of a release of OpenShift that no part of this cluster runs.'),

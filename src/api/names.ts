@@ -16,6 +16,8 @@ export const labels = {
   component: `${group}/control-plane-component`,
   controlPlane: `${group}/hosted-control-plane`,
   nodePool: `${group}/nodePool`,
+  /** On a HostedCluster and all that is made for it: which operator runs it. See shard.ts. */
+  shard: `${group}/shard`,
   /** On what we keep inside a hosted cluster. Not `managedBy`, since that cluster may run an operator of its own. */
   guestObject: `${group}/managed`,
   /** On a Machine: its platform type, which providers select by. */

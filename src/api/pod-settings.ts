@@ -12,7 +12,7 @@ export type PodSpecFields = Pick<
 
 /** Whether Services, workloads or the operator's caches select pods by it, so that a spec cannot set it. */
 export function isOwnLabel(key: string): boolean {
-  return key === labels.managedBy || key === labels.component || key === labels.controlPlane;
+  return [labels.managedBy, labels.component, labels.controlPlane, labels.shard].some((own) => own === key);
 }
 
 /** All that a spec asks of one component's pods. */

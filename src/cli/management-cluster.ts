@@ -1,6 +1,7 @@
 import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
 import { group } from '../api/names.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
+import { type Shard, shardLabelOf } from '../api/shard.ts';
 import { apiVersion } from '../api/version.ts';
 import { anyOperatorSelector } from '../install/operator.ts';
 import { Client } from '../kube/client.ts';
@@ -44,9 +45,12 @@ export async function requireInstalled({ client, signal }: Management): Promise<
   );
 }
 
-export async function findOperator({ client, signal }: Management): Promise<Deployment | undefined> {
-  const [operator] = await client.list(deployments, { labelSelector: anyOperatorSelector, signal });
-  return operator;
+export async function findOperators({ client, signal }: Management): Promise<Deployment[]> {
+  return client.list(deployments, { labelSelector: anyOperatorSelector, signal });
+}
+
+export async function findOperator(management: Management, shard?: Shard): Promise<Deployment | undefined> {
+  return (await findOperators(management)).find((each) => shardLabelOf(each) === shard);
 }
 
 export async function requireCluster({ client, signal }: Management, ref: ObjectRef): Promise<HostedCluster> {

@@ -2,6 +2,7 @@ import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { HostedControlPlane, HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { annotations } from '../api/names.ts';
+import { shardLabelOf } from '../api/shard.ts';
 import type { DialRanges } from '../kube/dialler.ts';
 import { rewriteImages, type RegistryOverride } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
@@ -11,12 +12,12 @@ import { inputsOf, type Inputs } from './inputs.ts';
 import type { FindSecret } from './keys.ts';
 import type { Management } from './management.ts';
 import { networkOf, type Network } from './network.ts';
-import type { Owner } from './ownership.ts';
+import type { PlacedOwner } from './ownership.ts';
 import type { PlatformParts } from './platform-parts.ts';
 import { endpointsOf, type Endpoints, type Publication } from './publishing.ts';
 
 /** All that rendering may depend on: the spec, what it refers to and the state record, never a workload. */
-export interface ControlPlane extends Required<Owner> {
+export interface ControlPlane extends PlacedOwner {
   spec: HostedControlPlaneSpec;
   state: ControlPlaneState;
   release: Release;
@@ -47,10 +48,11 @@ export interface Sources {
 export const pullSecretName = 'pull-secret';
 export const pullSecretKey = '.dockerconfigjson';
 
-export function ownerOf({ metadata, spec }: HostedControlPlane): Required<Owner> {
+export function ownerOf({ metadata, spec }: HostedControlPlane): PlacedOwner {
   return {
     cluster: metadata.annotations?.[annotations.cluster] ?? '',
     clusterID: spec.clusterID,
+    shard: shardLabelOf({ metadata }),
     namespace: metadata.namespace ?? '',
   };
 }

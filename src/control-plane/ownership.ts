@@ -1,5 +1,6 @@
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { annotations, controlPlaneNamespace, labels, managedBy } from '../api/names.ts';
+import { inShard, type Shard, shardOf } from '../api/shard.ts';
 import { keyOf } from '../kube/controller.ts';
 import { type KubeObject, manifest, type Namespace, namespaces } from '../kube/resources.ts';
 
@@ -8,8 +9,11 @@ export interface Owner {
   /** `<namespace>/<name>` of the HostedCluster. */
   cluster: string;
   clusterID: string;
+  shard?: Shard;
   namespace?: string;
 }
+
+export type PlacedOwner = Owner & { namespace: string };
 
 /**
  * Marks an object as a cluster's. We set no owner references: they tie an object to a UID,
@@ -18,7 +22,7 @@ export interface Owner {
  */
 export function ownedBy<T extends KubeObject>(owner: Owner, object: T, component?: string): T {
   const { metadata } = object;
-  return {
+  return inShard(owner.shard, {
     ...object,
     metadata: {
       ...metadata,
@@ -31,7 +35,7 @@ export function ownedBy<T extends KubeObject>(owner: Owner, object: T, component
       },
       annotations: { ...metadata.annotations, [annotations.cluster]: owner.cluster },
     },
-  };
+  });
 }
 
 // Both must match. Anyone can copy a clusterID into a spec, and a name can be used again by a new cluster.
@@ -42,12 +46,16 @@ export function isOwnedBy(owner: Owner, { metadata }: KubeObject): boolean {
   );
 }
 
-export function clusterOwner({ metadata, spec }: HostedCluster): Owner {
-  return { cluster: keyOf(metadata), clusterID: spec.clusterID ?? '' };
+export function clusterOwner(cluster: HostedCluster): Owner {
+  return {
+    cluster: keyOf(cluster.metadata),
+    clusterID: cluster.spec.clusterID ?? '',
+    shard: shardOf(cluster),
+  };
 }
 
 /** The owner of what is in a cluster's control-plane namespace. */
-export function ownerIn(cluster: HostedCluster): Required<Owner> {
+export function ownerIn(cluster: HostedCluster): PlacedOwner {
   return { ...clusterOwner(cluster), namespace: controlPlaneNamespace(cluster.metadata) };
 }
 

@@ -2,9 +2,10 @@ import type { EndpointSlice } from 'kubernetes-types/discovery/v1.d.ts';
 import { type HostedCluster, hostedClusters } from '../api/hosted-cluster.ts';
 import { type HostedControlPlane, hostedControlPlanes } from '../api/hosted-control-plane.ts';
 import { type Machine, machines } from '../api/machine.ts';
-import { labels, managedBy } from '../api/names.ts';
+import { labels } from '../api/names.ts';
 import { type NodeGroup, nodeGroups } from '../api/node-group.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
+import { madeBy, type Shard, shardOf } from '../api/shard.ts';
 import { allEntrances, serviceNameLabel } from '../control-plane/activator.ts';
 import { type Route, routes } from '../control-plane/published-objects.ts';
 import { priorityClassKind } from '../install/priority-classes.ts';
@@ -18,6 +19,9 @@ import { schedulingFacts } from '../kube/scheduling.ts';
 
 export interface Caches {
   clusters: Informer<HostedCluster>;
+  /** Those of other shards, with little more than their specs. */
+  otherClusters: Informer<HostedCluster>;
+  /** Those of other shards too, since a pool has no label to say whose it is. */
   pools: Informer<NodePool>;
   controlPlanes: Informer<HostedControlPlane>;
   machines: Informer<Machine>;
@@ -48,7 +52,10 @@ export interface Caches {
 }
 
 /** Users' clusters and pools, what decides where pods can run, and of every other kind only what we made. */
-export async function startCaches(client: Client, log: Logger, signal: AbortSignal): Promise<Caches> {
+export async function startCaches(
+  { client, log, shard }: { client: Client; log: Logger; shard?: Shard },
+  signal: AbortSignal,
+): Promise<Caches> {
   const served = await servedResources(client, routes.apiVersion, signal);
   const ours = <T extends kinds.KubeObject>(
     resource: kinds.Resource<T>,
@@ -57,11 +64,23 @@ export async function startCaches(client: Client, log: Logger, signal: AbortSign
     new Informer(client, resource, {
       log,
       signal,
-      labelSelector: `${labels.managedBy}=${managedBy}`,
+      labelSelector: madeBy(shard),
       transform,
     });
   return {
-    clusters: new Informer(client, hostedClusters, { log, signal }),
+    clusters: new Informer(client, hostedClusters, {
+      log,
+      signal,
+      keeps: (cluster) => shardOf(cluster) === shard,
+    }),
+    otherClusters: new Informer(client, hostedClusters, {
+      log,
+      signal,
+      // An operator that is alone is not sent everything twice.
+      labelSelector: shard ? undefined : labels.shard,
+      keeps: (cluster) => shardOf(cluster) !== shard,
+      transform: (cluster) => ({ ...cluster, status: { state: cluster.status?.state } }),
+    }),
     pools: new Informer(client, nodePools, { log, signal }),
     controlPlanes: ours(hostedControlPlanes),
     machines: ours(machines),
@@ -89,7 +108,7 @@ export async function startCaches(client: Client, log: Logger, signal: AbortSign
     entrances: new Informer(client, kinds.endpointSlices, {
       log,
       signal,
-      labelSelector: `${labels.managedBy}=${managedBy},${serviceNameLabel} in (${allEntrances.join(',')})`,
+      labelSelector: `${madeBy(shard)},${serviceNameLabel} in (${allEntrances.join(',')})`,
     }),
     nodes: new Informer(client, kinds.nodes, { log, signal, transform: schedulingFacts }),
     priorityClasses: new Informer<kinds.KubeObject>(client, priorityClassKind, { log, signal }),

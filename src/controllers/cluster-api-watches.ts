@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { PoolMachine } from '../api/machine.ts';
-import { labels, managedBy } from '../api/names.ts';
+import { labels } from '../api/names.ts';
+import { madeBy, type Shard } from '../api/shard.ts';
 import { Applier } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import { servedResources } from '../kube/discovery.ts';
@@ -37,6 +38,7 @@ export type Unwatched = { missing: string[] } | { error: string };
 interface Options {
   client: Client;
   log: Logger;
+  shard?: Shard;
   signal: AbortSignal;
 }
 
@@ -122,8 +124,8 @@ export class ClusterApiWatches extends EventEmitter<{ change: [object: KubeObjec
   }
 
   #watch<T extends KubeObject>(resource: Resource<T>): Informer<T> {
-    const { client, log, signal } = this.#options;
-    const labelSelector = `${labels.managedBy}=${managedBy}`;
+    const { client, log, shard, signal } = this.#options;
+    const labelSelector = madeBy(shard);
     const informer = new Informer(client, resource, { log, signal, labelSelector });
     informer.onChange((object) => this.emit('change', object));
     informer.onSync(() => this.emit('sync'));

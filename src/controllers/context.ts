@@ -1,3 +1,4 @@
+import type { Shard } from '../api/shard.ts';
 import type { Applier } from '../kube/applier.ts';
 import type { Client } from '../kube/client.ts';
 import type { Connector, Dialler } from '../kube/dialler.ts';
@@ -18,6 +19,7 @@ export interface Settings extends ReleaseSettings {
   dialler: Dialler;
   /** Where the operator runs. */
   namespace: string;
+  shard?: Shard;
   /** The image of ours that a cluster takes from this operator. */
   ownImage: string;
   /** A hash of this operator's code, and of every setting that changes what it renders. */

@@ -1,5 +1,6 @@
 // Lets each cluster's Cluster API manager read CRDs, for as long as the cluster has one.
 import { isDeepStrictEqual } from 'node:util';
+import { nameInShard } from '../api/shard.ts';
 import { clusterApiManager } from '../control-plane/components/cluster-api.ts';
 import { definitionReaders } from '../install/definition-readers.ts';
 import { Controller } from '../kube/controller.ts';
@@ -9,7 +10,8 @@ import type { Context, Runnable } from './context.ts';
 /** The binding is not watched, so a change that someone else makes lasts this long. */
 const recheckMs = 5 * 60_000;
 
-export function definitionReadersController({ caches, client, log, meter }: Context): Runnable {
+export function definitionReadersController({ caches, client, log, meter, shard }: Context): Runnable {
+  const binding = nameInShard(definitionReaders, shard);
   const controller = new Controller({
     name: 'crd-readers',
     log,
@@ -29,9 +31,8 @@ export function definitionReadersController({ caches, client, log, meter }: Cont
     },
   });
   caches.controlPlanes.onChange(({ spec }, previous, deleted) => {
-    if ((deleted ? undefined : spec.clusterAPI) !== previous?.spec.clusterAPI)
-      controller.enqueue(definitionReaders);
+    if ((deleted ? undefined : spec.clusterAPI) !== previous?.spec.clusterAPI) controller.enqueue(binding);
   });
-  controller.enqueue(definitionReaders);
+  controller.enqueue(binding);
   return controller;
 }

@@ -19,6 +19,7 @@ export function parseOperatorFlags(args: string[]): OperatorFlags {
     options: {
       namespace: { type: 'string', default: 'hypershift' },
       'control-plane-operator-image': { type: 'string' },
+      shard: { type: 'string' },
       'health-port': { type: 'string', default: '8081' },
       'health-host': { type: 'string' },
       kubeconfig: { type: 'string' },
@@ -45,6 +46,7 @@ export function parseOperatorFlags(args: string[]): OperatorFlags {
   };
   return {
     namespace: values.namespace,
+    shard: values.shard || undefined,
     ownImage: values['control-plane-operator-image'] || undefined,
     healthPort: Number(values['health-port']),
     healthHost: values['health-host'],

@@ -33,6 +33,11 @@ export function controlPlaneFor(caches: Caches, cluster: HostedCluster): HostedC
   return controlPlane && isOwnedBy(clusterOwner(cluster), controlPlane) ? controlPlane : undefined;
 }
 
+/** Those of other shards too, for what must be unique in the management cluster. */
+export function everyCluster(caches: Caches, namespace?: string): HostedCluster[] {
+  return [...caches.clusters.list(namespace), ...caches.otherClusters.list(namespace)];
+}
+
 export function poolsOf(caches: Caches, cluster: ObjectRef): NodePool[] {
   return caches.pools.list(cluster.namespace).filter(({ spec }) => spec.clusterName === cluster.name);
 }

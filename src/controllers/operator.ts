@@ -56,22 +56,25 @@ const controllers = [
   machineController,
   definitionReadersController,
   fleetController,
-  deploymentController,
   awsOnDemand,
 ];
+
+/** What they act on belongs to no shard. */
+const ofFirstOperator = [deploymentController];
 
 /** Runs every controller until the signal aborts. */
 export async function runOperator(settings: Settings, signal: AbortSignal): Promise<void> {
   const context = await startContext(settings, signal);
   settings.meter?.lead(() => fleetMetrics(context));
   settings.log.info('caches are in sync; starting the controllers');
-  await Promise.all(controllers.map((make) => make(context).run(signal)));
+  const own = [...controllers, ...(settings.shard ? [] : ofFirstOperator)];
+  await Promise.all(own.map((make) => make(context).run(signal)));
 }
 
 /** Resolves once the caches are in sync. */
 export async function startContext(settings: Settings, signal: AbortSignal): Promise<Context> {
   const { client, log } = settings;
-  const caches = await startCaches(client, log, signal);
+  const caches = await startCaches(settings, signal);
   await Promise.all(Object.values(caches).map((cache) => cache.waitForSync(signal)));
 
   const applier = new Applier(client, appliedCaches(caches));
@@ -86,7 +89,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     releases: await Releases.start({ ...settings, caches, applier, signal }),
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
-    clusterApi: new ClusterApiWatches({ client, log, signal }),
+    clusterApi: new ClusterApiWatches({ ...settings, signal }),
     userObjects: new UserObjects({ client, log, signal }),
     hasFipsProvider: hasFipsProvider(),
     guests: new Guests(log, signal, { dialler: pods, onReply: settings.meter?.repliesOf('hosted') }),

@@ -1,5 +1,6 @@
 import type { Condition } from '../api/conditions.ts';
 import { labels } from '../api/names.ts';
+import { shardOf } from '../api/shard.ts';
 import type { Pod } from '../kube/resources.ts';
 import { type Cause, describeObject, kubectlOn } from './cause.ts';
 import { isProblem } from './findings.ts';
@@ -24,8 +25,9 @@ export function diagnose(scene: Scene): Cause[] {
   return found.length > 0 ? found : conditionCauses(scene);
 }
 
-function operatorCauses({ operators, operatorLease }: Scene): Cause[] {
+function operatorCauses({ cluster, operators, operatorLease }: Scene): Cause[] {
   const [operator] = operators ?? [];
+  const shard = shardOf(cluster);
   // One may run outside the cluster.
   const isLed = operatorLease?.some(
     ({ spec }) =>
@@ -40,7 +42,7 @@ function operatorCauses({ operators, operatorLease }: Scene): Cause[] {
       problem: 'No operator is running, so nothing is reconciled and this status may be stale',
       next: operator
         ? `See: kubectl describe pods -n ${operator.metadata.namespace}`
-        : 'Run: hypershift install',
+        : `Run: hypershift install${shard ? ` --shard ${shard}` : ''}`,
     },
   ];
 }

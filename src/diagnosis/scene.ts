@@ -3,6 +3,7 @@ import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { type Machine, machines } from '../api/machine.ts';
 import { controlPlaneNamespace, sharedRouterNamespace } from '../api/names.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
+import { shardLabelOf, shardOf } from '../api/shard.ts';
 import { anyOperatorSelector } from '../install/operator.ts';
 import { Client, type Selection } from '../kube/client.ts';
 import { tolerating } from '../kube/errors.ts';
@@ -81,6 +82,7 @@ export async function readScene(cluster: HostedCluster, read: Reader): Promise<S
     read(deployments, { labelSelector: anyOperatorSelector }),
     read(leases, { fieldSelector: 'metadata.name=hypershift-operator' }),
   ]);
+  const others = operators?.filter((each) => shardLabelOf(each) !== shardOf(cluster)) ?? [];
   return {
     cluster,
     pools: pools?.filter(({ spec }) => spec.clusterName === name) ?? [],
@@ -90,8 +92,10 @@ export async function readScene(cluster: HostedCluster, read: Reader): Promise<S
     services: ownServices && [...ownServices, ...(shared ?? [])],
     events: ownEvents,
     storageClasses: classes,
-    operators,
-    operatorLease,
+    operators: operators?.filter((each) => !others.includes(each)),
+    operatorLease: operatorLease?.filter(
+      (lease) => !others.some(({ metadata }) => metadata.namespace === lease.metadata.namespace),
+    ),
   };
 }
 

@@ -1,13 +1,14 @@
 import type { PolicyRule } from 'kubernetes-types/rbac/v1.d.ts';
 import { deploymentDefinition } from '../api/hypershift-deployment.ts';
 import { group } from '../api/names.ts';
+import { nameInShard, type Shard } from '../api/shard.ts';
 import { definitionReaders } from './definition-readers.ts';
 
 const read = ['get', 'list', 'watch'];
 // A server-side apply needs `patch`, and `create` too when the object is new.
 const manage = [...read, 'create', 'patch', 'delete'];
 
-export const operatorClusterRules: PolicyRule[] = [
+export const operatorClusterRules = (shard?: Shard): PolicyRule[] => [
   {
     apiGroups: [group],
     resources: [
@@ -65,13 +66,13 @@ export const operatorClusterRules: PolicyRule[] = [
   {
     apiGroups: ['rbac.authorization.k8s.io'],
     resources: ['clusterrolebindings'],
-    resourceNames: [definitionReaders],
+    resourceNames: [nameInShard(definitionReaders, shard)],
     verbs: ['get', 'patch'],
   },
   {
     apiGroups: ['rbac.authorization.k8s.io'],
     resources: ['clusterroles'],
-    resourceNames: [definitionReaders],
+    resourceNames: [nameInShard(definitionReaders, shard)],
     verbs: ['bind'],
   },
   { apiGroups: ['networking.k8s.io'], resources: ['networkpolicies'], verbs: manage },

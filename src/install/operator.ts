@@ -1,6 +1,7 @@
 import type { PolicyRule } from 'kubernetes-types/rbac/v1.d.ts';
 import { priorityClassNames } from '../api/components.ts';
 import { group, labels, managedBy } from '../api/names.ts';
+import { inShard, nameInShard, type Shard } from '../api/shard.ts';
 import { fieldEnv, flags, probes, unprivileged } from '../kube/container.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import {
@@ -28,6 +29,7 @@ import { priorityClasses } from './priority-classes.ts';
 
 export interface OperatorSettings {
   namespace: string;
+  shard?: Shard;
   image: string;
   imagePullPolicy: string;
   /** A Secret in `namespace`. */
@@ -67,18 +69,22 @@ export const anyOperatorSelector = `app.kubernetes.io/name=${roleName},${labels.
 
 /** Everything but the CRDs, in the order in which to apply it. `platformRules` join the operator's ClusterRole. */
 export function operatorObjects(settings: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
+  const { shard } = settings;
   const classes = priorityClasses().map((each) => ({
     ...each,
     metadata: { ...each.metadata, labels: operatorLabels },
   }));
-  return [
-    operatorNamespace(settings),
-    ...classes,
+  const own = [
     ...operatorAccess(settings, platformRules),
-    ...definitionReaderObjects(operatorLabels),
+    ...definitionReaderObjects(operatorLabels, shard),
     ...releaseInfoMap(settings),
     operatorDeployment(settings),
     operatorBudget(settings),
+  ];
+  return [
+    inShard(shard, operatorNamespace(settings)),
+    ...classes,
+    ...own.map((each) => inShard(shard, each)),
   ];
 }
 
@@ -95,14 +101,17 @@ function operatorNamespace({ namespace }: OperatorSettings): Namespace {
   });
 }
 
-function operatorAccess({ namespace }: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
-  const clusterWide = { name: roleName, labels: operatorLabels };
+function operatorAccess({ namespace, shard }: OperatorSettings, platformRules: PolicyRule[]): KubeObject[] {
+  const clusterWide = { name: nameInShard(roleName, shard), labels: operatorLabels };
   const local = { ...clusterWide, namespace };
   const subjects = [{ kind: serviceAccounts.kind, name, namespace }];
-  const role = { apiGroup: 'rbac.authorization.k8s.io', name: roleName };
+  const role = { apiGroup: 'rbac.authorization.k8s.io', name: clusterWide.name };
   return [
     manifest(serviceAccounts, { metadata: { ...local, name } }),
-    manifest(clusterRoles, { metadata: clusterWide, rules: [...operatorClusterRules, ...platformRules] }),
+    manifest(clusterRoles, {
+      metadata: clusterWide,
+      rules: [...operatorClusterRules(shard), ...platformRules],
+    }),
     manifest(clusterRoleBindings, {
       metadata: clusterWide,
       roleRef: { ...role, kind: clusterRoles.kind },
@@ -129,6 +138,7 @@ function operatorArgs(settings: OperatorSettings): string[] {
   return [
     ...flags({
       namespace,
+      shard: settings.shard,
       'control-plane-operator-image': settings.controlPlaneOperatorImage,
       'health-port': healthPort,
       'pull-secret': settings.pullSecret,

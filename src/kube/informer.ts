@@ -13,6 +13,8 @@ interface InformerOptions<T> extends Selection {
   maxObjects?: number | undefined;
   /** Called each time that a list or a watch fails, once `lastError` says why. */
   onFailure?: (() => void) | undefined;
+  /** For what no selector can say. An object that fails it counts as deleted. */
+  keeps?: ((object: T) => boolean) | undefined;
   /** Trims an object before it is cached. It must keep the name, namespace, uid and resourceVersion. */
   transform?: ((object: T) => T) | undefined;
 }
@@ -119,7 +121,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     this.#store.beginList();
     for await (const page of this.#client.pages(this.resource, this.#options)) {
       this.#checkSize(objects.length + page.items.length);
-      for (const item of page.items) objects.push(this.#trim(item));
+      for (const item of page.items) if (this.#keeps(item)) objects.push(this.#trim(item));
       resourceVersion = page.resourceVersion;
     }
     this.#synced = true;
@@ -157,8 +159,13 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   #receive(event: WatchEvent<T>): void {
     if (event.type === 'BOOKMARK') return this.#store.apply(event);
+    if (!this.#keeps(event.object)) return this.#store.apply({ ...event, type: 'DELETED' });
     if (event.type !== 'DELETED' && !this.get(event.object.metadata)) this.#checkSize(this.#store.size + 1);
     return this.#store.apply({ ...event, object: this.#trim(event.object) });
+  }
+
+  #keeps(object: T): boolean {
+    return this.#options.keeps?.(object) ?? true;
   }
 
   #checkSize(size: number): void {

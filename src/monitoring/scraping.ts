@@ -1,5 +1,6 @@
 // What Prometheus scrapes, written once, and given both as PodMonitors and as a plain configuration.
 import { annotations, labels, managedBy } from '../api/names.ts';
+import type { Shard } from '../api/shard.ts';
 import { operatorLabels } from '../install/operator.ts';
 import { type KubeObject, manifest, type Metadata, resource } from '../kube/resources.ts';
 import { selectorText } from '../kube/selector.ts';
@@ -89,8 +90,8 @@ const jobs: Job[] = [
 /** Each cluster has a CA of its own, and no credential is sent. */
 const tlsConfig = { insecureSkipVerify: true };
 
-/** For the Prometheus operator. */
-export function monitoringObjects(namespace: string, runbookURL?: string): KubeObject[] {
+/** For the Prometheus operator. A shard adds only a monitor of its operator, since the rest covers the whole fleet. */
+export function monitoringObjects(namespace: string, runbookURL?: string, shard?: Shard): KubeObject[] {
   const metadata = (name: string): Metadata => ({ name, namespace, labels: operatorLabels });
   const monitors = jobs.map(({ name, selector, isOperator, schemes, relabelings, metricRelabelings }) =>
     manifest(podMonitors, {
@@ -110,6 +111,7 @@ export function monitoringObjects(namespace: string, runbookURL?: string): KubeO
       },
     }),
   );
+  if (shard) return monitors.filter((each) => each.metadata.name === operatorJob);
   return [
     ...monitors,
     manifest(prometheusRules, {

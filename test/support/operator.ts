@@ -19,7 +19,7 @@ export async function startOperator(
   run = runOperator,
 ): Promise<RunningOperator> {
   const admin = new Client(server.connection);
-  const path = '/api/v1/namespaces/hypershift/serviceaccounts/operator/token';
+  const path = `/api/v1/namespaces/${settings.namespace ?? 'hypershift'}/serviceaccounts/operator/token`;
   const { token } = JSON.parse(await admin.request({ method: 'POST', path, body: { spec: {} } })).status;
   admin.close();
   const { server: url, ca } = server.connection;

@@ -2871,6 +2871,9 @@ spec:
                     - PPC64LE
                     - S390X
                   description: The architecture of the release.
+                shard:
+                  type: string
+                  description: The shard whose operator runs the cluster. Absent for the first operator.
                 componentsNotRun:
                   type: array
                   items:

@@ -44,7 +44,7 @@ export async function createCluster(platform: string, flags: ClusterFlags, cloud
   return withManagement(flags, async (management) => {
     await requireInstalled(management);
     const address = isComplete ? given : await managementNodeAddress(management);
-    await warnOfMissingOperator(management);
+    await warnOfMissingOperator(management, draft.cluster);
     if (!flags.externalDnsDomain && (await hasSharedRouter(management)))
       warn('without --external-dns-domain, the cluster will not be behind the shared router');
 

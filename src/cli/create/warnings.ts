@@ -1,6 +1,7 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { shardLabelOf, shardOf } from '../../api/shard.ts';
 import { isApiError } from '../../kube/errors.ts';
-import { findOperator, type Management } from '../management-cluster.ts';
+import { findOperators, type Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
 import { type FlagsByPath, flagFor } from './refusal.ts';
 
@@ -20,11 +21,14 @@ export function warnOfNoMachineNetwork({ spec }: HostedCluster): void {
 }
 
 /** Only a warning, because the operator may be running outside the cluster. */
-export async function warnOfMissingOperator(management: Management): Promise<void> {
+export async function warnOfMissingOperator(management: Management, cluster?: HostedCluster): Promise<void> {
+  const shard = cluster && shardOf(cluster);
   try {
-    if (await findOperator(management)) return;
+    if ((await findOperators(management)).some((each) => !cluster || shardLabelOf(each) === shard)) return;
     warn(
-      'the management cluster has the CRDs but no operator, so nothing will start. Run: hypershift install',
+      shard
+        ? `the shard ${shard} has no operator, so nothing will start. Run: hypershift install --shard ${shard}`
+        : 'the management cluster has the CRDs but no operator, so nothing will start. Run: hypershift install',
     );
   } catch (error) {
     if (!isApiError(error, 403)) throw error;

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { dnsLabelProblem } from '../../api/syntax.ts';
 import { defaultExternalDNSImage, externalDNSProviders } from '../../install/external-dns-providers.ts';
 import {
   collect,
@@ -15,7 +16,11 @@ export function registerInstall(parent: Command): void {
   const install = parent
     .command('install')
     .description('Install or update the CRDs and the operator in the management cluster')
-    .addOption(namespaceOption('namespace for the operator').default('hypershift'))
+    .addOption(
+      namespaceOption('namespace for the operator; for a shard, hypershift-SHARD unless given').default(
+        'hypershift',
+      ),
+    )
     .addOption(
       new Option(
         '--hypershift-image <image>',
@@ -74,6 +79,11 @@ export function registerInstall(parent: Command): void {
       '--assigned-user-ids',
       'leave the user IDs of pods to the management cluster (default: detected, but not by render)',
     )
+    .addOption(
+      shardOption(
+        'add an operator for the clusters with this value in the label hypershift.openshift.io/shard',
+      ).conflicts(['sharedRouter', 'externalDnsProvider']),
+    )
     .option('--shared-router', 'one load balancer on port 443 for every cluster that publishes by Route')
     .option('--cluster-api', 'also install the CRDs of Cluster API and its providers, from their releases')
     .option('--cluster-api-crds <folder>', 'the same, from the YAML files in this folder')
@@ -93,7 +103,7 @@ export function registerInstall(parent: Command): void {
     )
     .option('--output-file <file>', 'file to render to (default: standard output)')
     .action(async (_: unknown, command: Command) => {
-      const flags = command.optsWithGlobals<InstallFlags>();
+      const flags = installFlags(command, install);
       if (flags.render) return render(flags);
       // Whoever gives one of these expects a file, and must not get an installation.
       if (['format', 'outputs', 'outputFile'].some((name) => command.getOptionValueSource(name) === 'cli')) {
@@ -108,16 +118,31 @@ export function registerInstall(parent: Command): void {
   install
     .command('render')
     .description('Print what install would apply; needs no cluster')
-    .action((_: unknown, command: Command) => render(command.optsWithGlobals<InstallFlags>()));
+    .action((_: unknown, command: Command) => render(installFlags(command, install)));
 
   parent
     .command('uninstall')
     .description('Remove the operator and the CRDs; refuses while hosted clusters exist')
     .addOption(namespaceOption('namespace of the operator (default: wherever it is)').default(undefined))
+    .addOption(shardOption("remove only this shard's operator"))
     .addOption(durationOption('--timeout', 'how long to wait for the CRDs to go', '5m'))
     .action(async (_: unknown, command: Command) => {
       await (await import('./uninstall.ts')).uninstall(command.optsWithGlobals<UninstallFlags>());
     });
+}
+
+function shardOption(description: string): Option {
+  return new Option('--shard <name>', description).argParser((name) => {
+    const problem = dnsLabelProblem(name) ?? dnsLabelProblem(`hypershift-${name}`);
+    if (problem) throw new InvalidArgumentError(`It becomes part of a namespace's name: ${problem}.`);
+    return name;
+  });
+}
+
+function installFlags(command: Command, install: Command): InstallFlags {
+  const flags = command.optsWithGlobals<InstallFlags>();
+  const isGiven = install.getOptionValueSource('namespace') !== 'default';
+  return flags.shard && !isGiven ? { ...flags, namespace: `${flags.namespace}-${flags.shard}` } : flags;
 }
 
 // None has a default here, so that one given without a provider can be told from one left out.

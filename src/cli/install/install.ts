@@ -1,5 +1,6 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
 import { isInstalledByUs } from '../../api/marks.ts';
+import { inShard, shardLabelOf } from '../../api/shard.ts';
 import { detectManagement } from '../../controllers/management.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
@@ -7,7 +8,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { configMaps, crds, deployments, type KubeObject, pods, secrets } from '../../kube/resources.ts';
 import { monitoringObjects } from '../../monitoring/scraping.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';
-import { findOperator, type Management, withManagement } from '../management-cluster.ts';
+import { findOperators, type Management, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
 import { checkUsersSecret, grantObjects, pruneGrants } from './aws-grants.ts';
@@ -32,7 +33,7 @@ import { withoutForeign } from './shared-crds.ts';
 import { hasSharedRouter } from './shared-router.ts';
 
 export async function install(flags: InstallFlags): Promise<void> {
-  const { namespace, timeout, waitUntilAvailable } = flags;
+  const { namespace, shard, timeout, waitUntilAvailable } = flags;
   const settings = await operatorSettings(flags);
   const request = await dnsRequest(flags);
   const grants = await awsGrants(flags);
@@ -49,16 +50,18 @@ export async function install(flags: InstallFlags): Promise<void> {
     for (const grant of grants) await checkUsersSecret(management, namespace, grant);
     const objects = [
       ...operatorObjects({ ...settings, assignsUserIDs }, operatorRules()),
-      ...grantObjects(namespace, grants),
-      ...pullSecrets,
-      ...dnsObjects,
-      ...(await monitors(management, flags)),
+      ...[
+        ...grantObjects(namespace, grants),
+        ...pullSecrets,
+        ...dnsObjects,
+        ...(await monitors(management, flags)),
+      ].map((each) => inShard(shard, each)),
     ];
     const existing = [...(await ownCrds(management, 'install')), ...(await liveCopies(management, objects))];
-    await refuseConflicts(management, existing, namespace);
+    await refuseConflicts(management, existing, flags);
     if (!inSandbox && flags.hypershiftImage === undefined) await requireImage(management);
     if (!inSandbox) print(checkLines(await checkFacilities(management)).join('\n'));
-    if (!flags.sharedRouter && (await hasSharedRouter(management)))
+    if (!shard && !flags.sharedRouter && (await hasSharedRouter(management)))
       warn('without --shared-router, new clusters no longer go behind the shared router');
     // An uninstall may still be under way, and would take along whatever was applied now.
     const leaving = existing.filter(({ metadata }) => metadata.deletionTimestamp);
@@ -99,7 +102,7 @@ export async function install(flags: InstallFlags): Promise<void> {
     if (flags.podMonitors === false) await removeMonitors(management, namespace);
     await warnOfMissingPullSecret(management, settings);
     await pruneGrants(management, namespace, grants);
-    await pruneExternalDNS(management, namespace, dnsObjects, dns?.secretName);
+    if (!shard) await pruneExternalDNS(management, namespace, dnsObjects, dns?.secretName);
     if (waitUntilAvailable) await waitForOperator(management, flags);
   });
   print(`HyperShift is installed in the namespace ${namespace}.`);
@@ -107,7 +110,7 @@ export async function install(flags: InstallFlags): Promise<void> {
 
 async function monitors(
   management: Management,
-  { namespace, podMonitors: wanted, runbookUrl }: InstallFlags,
+  { namespace, shard, podMonitors: wanted, runbookUrl }: InstallFlags,
 ): Promise<KubeObject[]> {
   if (wanted === false) return [];
   const served = await monitoringResources(management);
@@ -115,11 +118,13 @@ async function monitors(
     throw new Error(
       '--pod-monitors: the Prometheus operator is not installed. For a plain Prometheus: hypershift monitoring scrape-config',
     );
-  if (served.length > 0 && !runbookUrl)
+  if (served.length > 0 && !runbookUrl && !shard)
     warn(
       'without --runbook-url, the links in alerts lead nowhere. Publish docs/runbooks.md, and give its address',
     );
-  return monitoringObjects(namespace, runbookUrl).filter((object) => served.includes(resourceOf(object)));
+  return monitoringObjects(namespace, runbookUrl, shard).filter((object) =>
+    served.includes(resourceOf(object)),
+  );
 }
 
 async function removeMonitors(management: Management, namespace: string): Promise<void> {
@@ -135,7 +140,7 @@ async function liveCopies({ client, signal }: Management, objects: KubeObject[])
 async function refuseConflicts(
   management: Management,
   existing: KubeObject[],
-  namespace: string,
+  { namespace, shard }: InstallFlags,
 ): Promise<void> {
   const foreign = existing.find((live) => !isInstalledByUs(live) && !mayBeUsers(live));
   if (foreign) {
@@ -144,7 +149,15 @@ async function refuseConflicts(
       `cannot install: ${foreign.kind} ${name} exists and is not ours. Nothing was changed. Remove it first.`,
     );
   }
-  const elsewhere = (await findOperator(management))?.metadata.namespace;
+  const operators = await findOperators(management);
+  const rival = operators.find(
+    (each) => each.metadata.namespace === namespace && shardLabelOf(each) !== shard,
+  );
+  if (rival)
+    throw new Error(
+      `cannot install in ${namespace}: the operator of another shard is there. Choose another --namespace.`,
+    );
+  const elsewhere = operators.find((each) => shardLabelOf(each) === shard)?.metadata.namespace;
   if (elsewhere !== undefined && elsewhere !== namespace) {
     throw new Error(
       `cannot install in ${namespace}: the operator is already in the namespace ${elsewhere}, and two would fight. ` +

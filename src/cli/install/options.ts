@@ -35,6 +35,7 @@ export interface ClusterApiFlags {
 
 export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlags, ClusterApiFlags {
   namespace: string;
+  shard?: string;
   hypershiftImage?: string;
   imagePullSecret?: string;
   replicas?: number;
@@ -62,5 +63,6 @@ export interface InstallFlags extends ConnectionFlags, ExternalDNSFlags, AwsFlag
 
 export interface UninstallFlags extends ConnectionFlags {
   namespace?: string;
+  shard?: string;
   timeout: Duration;
 }

@@ -1,4 +1,5 @@
 import { customResourceDefinitions } from '../../api/crds.ts';
+import { inShard } from '../../api/shard.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, type OperatorSettings } from '../../install/operator.ts';
@@ -31,9 +32,13 @@ export async function render(flags: InstallFlags): Promise<void> {
       ? []
       : [
           ...operatorObjects(settings, operatorRules()),
-          ...grantObjects(settings.namespace, grants),
-          ...(await pullSecretObjects(flags)),
-          ...(flags.podMonitors ? monitoringObjects(settings.namespace, flags.runbookUrl) : []),
+          ...[
+            ...grantObjects(settings.namespace, grants),
+            ...(await pullSecretObjects(flags)),
+            ...(flags.podMonitors
+              ? monitoringObjects(settings.namespace, flags.runbookUrl, flags.shard)
+              : []),
+          ].map((each) => inShard(flags.shard, each)),
         ]),
     ...(flags.outputs === 'crds' || !dns ? [] : dnsObjects(settings, dns)),
   ].filter((object) => isShown(object, flags));

@@ -29,6 +29,7 @@ export async function operatorSettings(flags: InstallFlags): Promise<OperatorSet
     throw new Error('--rollout-batch-size: must be 1 or more. To hold a rollout: hypershift rollout pause');
   return {
     namespace: flags.namespace,
+    shard: flags.shard,
     image,
     pullSecret: pullSecretNameOf(flags),
     replicas: flags.development ? 0 : replicas,

@@ -1,6 +1,7 @@
-import { hostedClusters } from '../../api/hosted-cluster.ts';
+import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { deploymentDefinition, hypershiftDeployments } from '../../api/hypershift-deployment.ts';
+import { shardOf, shardSelector } from '../../api/shard.ts';
 import { externalDNSSelector } from '../../install/external-dns.ts';
 import { anyOperatorSelector } from '../../install/operator.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -15,7 +16,7 @@ import { unusedClusterApiCrds } from './shared-crds.ts';
 
 export async function uninstall(flags: UninstallFlags): Promise<void> {
   await withManagement({ ...flags, requestMs: flags.timeout.ms }, async (management) => {
-    const { client, signal } = management;
+    if (flags.shard) return uninstallShard(management, flags.shard);
     const own = await ownCrds(management, 'uninstall');
     if (own.some(({ metadata }) => metadata.name === deploymentDefinition))
       await refuseWhileDeployed(management);
@@ -26,11 +27,7 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
         `--namespace: the operator is in ${actual}, not in ${flags.namespace}. Nothing was changed.`,
       );
     }
-    const resources = [...(await monitoringResources(management)), ...operatorResources];
-    const lists = [externalDNSSelector, anyOperatorSelector].flatMap((labelSelector) =>
-      resources.map((of) => client.list(of, { labelSelector, signal })),
-    );
-    const objects = (await Promise.all(lists)).flat();
+    const objects = await installedObjects(management, [externalDNSSelector, anyOperatorSelector]);
     const definitions = [...own, ...(await unusedClusterApiCrds(management))];
 
     // The CRDs go first, while the operator is still there to lift its finalizer from a stray NodePool.
@@ -41,6 +38,24 @@ export async function uninstall(flags: UninstallFlags): Promise<void> {
       definitions.length + objects.length > 0 ? 'HyperShift is uninstalled.' : 'HyperShift is not installed.',
     );
   });
+}
+
+async function uninstallShard(management: Management, shard: string): Promise<void> {
+  const { client, signal } = management;
+  const clusters = (await tolerating(404, client.list(hostedClusters, { signal }))) ?? [];
+  refuseWhileHosting(clusters.filter((each) => shardOf(each) === shard));
+  const objects = await installedObjects(management, [`${anyOperatorSelector},${shardSelector(shard)}`]);
+  await deleteAll(management, objects);
+  print(`The shard ${shard} is ${objects.length > 0 ? 'uninstalled' : 'not installed'}.`);
+}
+
+async function installedObjects(management: Management, selectors: string[]): Promise<KubeObject[]> {
+  const { client, signal } = management;
+  const resources = [...(await monitoringResources(management)), ...operatorResources];
+  const lists = selectors.flatMap((labelSelector) =>
+    resources.map((of) => client.list(of, { labelSelector, signal })),
+  );
+  return (await Promise.all(lists)).flat();
 }
 
 /** One may stand for cloud resources, or for a cluster elsewhere, which would go with its CRD. */
@@ -54,17 +69,19 @@ async function refuseWhileDeployed({ client, signal }: Management): Promise<void
   );
 }
 
-async function refuseWhileInUse({ client, signal }: Management): Promise<void> {
-  const clusters = (await tolerating(404, client.list(hostedClusters, { signal }))) ?? [];
+function refuseWhileHosting(clusters: HostedCluster[]): void {
   const [first] = clusters;
-  if (first) {
-    const names = clusters.map(({ metadata }) => keyOf(metadata));
-    const more = names.length > 5 ? ` and ${names.length - 5} more` : '';
-    throw new Error(
-      `cannot uninstall while hosted clusters exist: ${names.slice(0, 5).join(', ')}${more}. Nothing was changed.\n` +
-        `Destroy each first, as in: hypershift destroy cluster ${clusterFlags(first.metadata)}`,
-    );
-  }
+  if (!first) return;
+  const names = clusters.map(({ metadata }) => keyOf(metadata));
+  const more = names.length > 5 ? ` and ${names.length - 5} more` : '';
+  throw new Error(
+    `cannot uninstall while hosted clusters exist: ${names.slice(0, 5).join(', ')}${more}. Nothing was changed.\n` +
+      `Destroy each first, as in: hypershift destroy cluster ${clusterFlags(first.metadata)}`,
+  );
+}
+
+async function refuseWhileInUse({ client, signal }: Management): Promise<void> {
+  refuseWhileHosting((await tolerating(404, client.list(hostedClusters, { signal }))) ?? []);
   const [orphan] = (await tolerating(404, client.list(hostedControlPlanes, { signal }))) ?? [];
   if (orphan) {
     throw new Error(

@@ -3,10 +3,11 @@ import { admissionOf, admissionPatch, rolloutSwitch, standings, upToDate } from 
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace, labels, managedBy } from '../../api/names.ts';
+import { inShard, shardLabelOf } from '../../api/shard.ts';
 import { keyOf } from '../../kube/controller.ts';
-import { configMaps, manifest, type ObjectRef } from '../../kube/resources.ts';
+import { type ConfigMap, configMaps, manifest, type ObjectRef } from '../../kube/resources.ts';
 import type { ConnectionFlags } from '../flags.ts';
-import { findOperator, withManagement, type Management } from '../management-cluster.ts';
+import { findOperators, withManagement, type Management } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 
 export function pauseRollout(flags: ConnectionFlags): Promise<void> {
@@ -33,21 +34,30 @@ export function resumeRollout(flags: ConnectionFlags & { skipFailed?: boolean })
 
 export async function isPaused(management: Management): Promise<boolean> {
   const { client, signal } = management;
-  return (await client.get(configMaps, await switchRef(management), { signal }))?.data?.paused === 'true';
+  const live = await Promise.all(
+    (await switches(management)).map(({ metadata }) => client.get(configMaps, metadata, { signal })),
+  );
+  return live.some((each) => each?.data?.paused === 'true');
 }
 
-async function switchRef(management: Management): Promise<ObjectRef> {
-  const operator = await findOperator(management);
-  if (!operator) throw new Error('the operator is not installed. Run: hypershift install');
-  return { namespace: operator.metadata.namespace, name: rolloutSwitch };
+/** One for each shard's operator. */
+async function switches(management: Management): Promise<ConfigMap[]> {
+  const operators = await findOperators(management);
+  if (operators.length === 0) throw new Error('the operator is not installed. Run: hypershift install');
+  return operators.map((operator) => {
+    const metadata = {
+      namespace: operator.metadata.namespace,
+      name: rolloutSwitch,
+      labels: { [labels.managedBy]: managedBy },
+    };
+    return inShard(shardLabelOf(operator), manifest(configMaps, { metadata }));
+  });
 }
 
 async function setPaused(management: Management, paused: boolean): Promise<void> {
   const { client, signal } = management;
-  const metadata = { ...(await switchRef(management)), labels: { [labels.managedBy]: managedBy } };
-  await client.apply(configMaps, manifest(configMaps, { metadata, data: { paused: String(paused) } }), {
-    signal,
-  });
+  for (const each of await switches(management))
+    await client.apply(configMaps, { ...each, data: { paused: String(paused) } }, { signal });
 }
 
 async function skip({ client, signal }: Management, cluster: ObjectRef): Promise<void> {

@@ -4,6 +4,7 @@ import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts'
 import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { annotations, controlPlaneNamespace } from '../../api/names.ts';
 import { type NodePool, nodePools } from '../../api/node-pool.ts';
+import { shardLabelOf, shardOf } from '../../api/shard.ts';
 import { type Contents, machineryKinds, type Holder, holderKind } from '../../backup/contents.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -53,9 +54,14 @@ export async function planFor(
 ): Promise<Plan> {
   const { client, signal } = management;
   await requireCurrentOperator(management);
-  if (!(await findOperator(management))?.status?.readyReplicas)
-    throw new Error('the operator is not running. Run: hypershift install --wait-until-available');
+  const shard = shardLabelOf(held.cluster);
+  if (!(await findOperator(management, shard))?.status?.readyReplicas)
+    throw new Error(
+      `the operator is not running. Run: hypershift install ${shard ? `--shard ${shard} ` : ''}--wait-until-available`,
+    );
   const live = await client.get(hostedClusters, held.cluster.metadata, { signal });
+  if (live && shardOf(live) !== shard)
+    throw new Error('it is now in another shard than when it was backed up. Destroy it first');
   if (live?.metadata.deletionTimestamp)
     throw new Error(
       `it is still being deleted. Wait for that with: hypershift destroy cluster ${clusterFlags(live.metadata)}`,

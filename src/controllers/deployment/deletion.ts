@@ -13,6 +13,7 @@ import { isApiError, messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
 import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { accessKeys } from '../../platforms/aws/provider-secret.ts';
+import { everyCluster } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { destroyCloud, iamCondition, infraCondition } from './cloud.ts';
 import type { DeploymentContext } from './context.ts';
@@ -140,9 +141,9 @@ async function removeCluster(
 /** Bare infrastructure is there to be used. Only its own namespace counts, so that no stranger can hold a deletion up. */
 function tenantOf({ caches }: DeploymentContext, deployment: HypershiftDeployment): Progress | undefined {
   const infraID = infraIDOf(deployment);
-  const tenant = caches.clusters
-    .list(deployment.metadata.namespace)
-    .find(({ spec }) => spec.infraID === infraID);
+  const tenant = everyCluster(caches, deployment.metadata.namespace).find(
+    ({ spec }) => spec.infraID === infraID,
+  );
   if (!tenant || !deployment.status?.cloud) return undefined;
   const message = `HostedCluster ${keyOf(tenant.metadata)} uses infra ID ${infraID}. Delete it first. ${giveUp}`;
   return { verdicts: [no(infraCondition, 'Waiting', message)] };

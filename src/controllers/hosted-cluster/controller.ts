@@ -15,6 +15,7 @@ import {
   sharedRouterNamespace,
 } from '../../api/names.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
+import { shardChangeProblems } from '../../api/shard.ts';
 import { asleepCondition } from '../../api/sleep.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { inputsOf } from '../../control-plane/inputs.ts';
@@ -212,6 +213,7 @@ async function surroundingsOf(
       ...etcdConflicts(caches, cluster),
       ...hostNameProblems(context, cluster),
       ...accessChangeProblems(context, cluster),
+      ...shardChangeProblems(cluster),
     ],
     unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),

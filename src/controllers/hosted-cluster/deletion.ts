@@ -25,6 +25,7 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
   if (!cluster.metadata.finalizers?.includes(finalizer)) return;
   const report = (left: string): Promise<unknown> =>
     writeStatus(context, context.caches.clusters, cluster, {
+      shard: context.shard,
       state: cluster.status?.state,
       version: cluster.status?.version,
       conditions: [

@@ -3,7 +3,7 @@ import type { HostedCluster, HostedClusterSpec } from '../../api/hosted-cluster.
 import { etcdEndpoints, etcdPrefix } from '../../api/spec/etcd.ts';
 import type { Problem } from '../../api/syntax.ts';
 import type { Caches } from '../caches.ts';
-import { controlPlaneFor } from '../lookup.ts';
+import { everyCluster, controlPlaneFor } from '../lookup.ts';
 
 type Storage = Pick<HostedClusterSpec, 'etcd' | 'clusterID'>;
 
@@ -17,7 +17,7 @@ export function etcdConflicts(caches: Caches, cluster: HostedCluster): Problem[]
   if (wanted.length === 0) return [];
 
   const prefix = etcdPrefix(cluster.spec);
-  const rival = caches.clusters.list().find((other) => {
+  const rival = everyCluster(caches).find((other) => {
     if (other.metadata.uid === cluster.metadata.uid || !overlap(prefix, etcdPrefix(other.spec))) return false;
     // One that has never run must not keep another from being repaired.
     if (cluster.status?.state && !other.status?.state) return false;

@@ -6,7 +6,7 @@ import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import { usesPrivateLink } from '../../platforms/aws/private-link.ts';
 import type { Context } from '../context.ts';
-import { controlPlaneFor, seniority } from '../lookup.ts';
+import { everyCluster, controlPlaneFor, seniority } from '../lookup.ts';
 
 /** A cluster keeps the names that it runs with. Of two that ask for a new one together, the older gets it. */
 export function hostNameProblems({ caches, sharedRouter }: Context, cluster: HostedCluster): Problem[] {
@@ -21,14 +21,12 @@ export function hostNameProblems({ caches, sharedRouter }: Context, cluster: Hos
   const taken = namesOf(cluster)
     .filter((name) => !held.includes(name))
     .flatMap((name) => {
-      const rival = caches.clusters
-        .list()
-        .find(
-          (other) =>
-            other.metadata.uid !== metadata.uid &&
-            (running(other).includes(name) ||
-              (seniority(other) < seniority(cluster) && namesOf(other).includes(name))),
-        );
+      const rival = everyCluster(caches).find(
+        (other) =>
+          other.metadata.uid !== metadata.uid &&
+          (running(other).includes(name) ||
+            (seniority(other) < seniority(cluster) && namesOf(other).includes(name))),
+      );
       if (!rival) return [];
       const whose =
         rival.metadata.namespace === metadata.namespace

@@ -11,6 +11,7 @@ import {
   customKubeconfigName,
   kubeadminPasswordName,
 } from '../../api/names.ts';
+import { shardOf } from '../../api/shard.ts';
 import { secondsToReady, type StartUp } from '../../api/start-up.ts';
 import type { Problem } from '../../api/syntax.ts';
 import { runsOAuth } from '../../control-plane/login-modes.ts';
@@ -64,6 +65,7 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
   const ownFailure = error === undefined ? findCondition(controlPlane, 'ReconciliationSucceeded') : undefined;
 
   return {
+    shard: shardOf(cluster),
     state: below?.state ?? (restored ?? cluster.status)?.state,
     sleep: restored ? restored.sleep : (below?.sleep ?? cluster.status?.sleep),
     version,

@@ -1,5 +1,6 @@
 import { isTrue } from '../../api/conditions.ts';
 import { haltOf } from '../../api/halt.ts';
+import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { finalizer, labels } from '../../api/names.ts';
 import { type NodePool, nodePools } from '../../api/node-pool.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
@@ -45,15 +46,24 @@ export function nodePoolController(context: Context): Controller {
     restMs: 100,
     reconcile: async (key, signal) => {
       const pool = caches.pools.get(refOf(key));
-      if (pool) return reconcile({ ...context, signal }, configs, pool);
-      // A pool is simply gone if someone removed its finalizer, and its machines must not outlive it.
       const current = { ...context, signal };
+      if (pool) return (await isOwnPool(current, pool)) ? reconcile(current, configs, pool) : undefined;
+      // A pool is simply gone if someone removed its finalizer, and its machines must not outlive it.
       await removeAll(current, { poolKey: key, namespace: undefined }, everyBackEnd(current, key));
       return undefined;
     },
   });
   watch(context, (key) => controller.enqueue(key));
   return controller;
+}
+
+/** A pool is in its cluster's shard. One without a cluster is the first operator's to report on. */
+async function isOwnPool({ caches, client, shard, signal }: Context, pool: NodePool): Promise<boolean> {
+  if (clusterOfPool(caches, pool)) return true;
+  const ref = { namespace: pool.metadata.namespace, name: pool.spec.clusterName };
+  if (shard || caches.otherClusters.get(ref)) return false;
+  // The caches may lag. Should the cluster turn out to be ours, its arrival there brings the pool back.
+  return !ref.name || (await client.get(hostedClusters, ref, { signal })) === undefined;
 }
 
 function watch(context: Context, enqueueKey: (key: string) => void): void {
@@ -67,7 +77,8 @@ function watch(context: Context, enqueueKey: (key: string) => void): void {
       enqueueCluster(clusterKeyOf(object));
   };
   caches.pools.onChange((pool) => enqueue([pool]));
-  caches.clusters.onChange(({ metadata }) => enqueueCluster(keyOf(metadata)));
+  for (const cache of [caches.clusters, caches.otherClusters])
+    cache.onChange(({ metadata }) => enqueueCluster(keyOf(metadata)));
   caches.controlPlanes.onChange((object) => enqueueCluster(clusterKeyOf(object)));
   for (const cache of [caches.machines, caches.secrets, caches.configMaps, caches.nodeGroups])
     cache.onChange(enqueueOwner);

@@ -5,7 +5,7 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace, forceUpgradeAnnotation, labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { ownerOf, pullSecretKey, pullSecretName } from '../../control-plane/control-plane.ts';
-import { clusterOwner, isOwnedBy, ownedBy, type Owner } from '../../control-plane/ownership.ts';
+import { clusterOwner, isOwnedBy, ownedBy, type PlacedOwner } from '../../control-plane/ownership.ts';
 import { trustBundle } from '../../control-plane/setting-references.ts';
 import type { Applier } from '../../kube/applier.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -206,7 +206,7 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     return { verdict: no(type, outcome.reason, `spec.release.image: ${outcome.problem}`) };
   }
 
-  async #store(owner: Required<Owner>, object: HostedCluster | NodePool, signal: AbortSignal): Promise<void> {
+  async #store(owner: PlacedOwner, object: HostedCluster | NodePool, signal: AbortSignal): Promise<void> {
     const name = object.spec.release.image;
     if (this.find(owner.namespace, name)) return;
     const release = this.#unpinned(object);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
+import { inShard } from '../../api/shard.ts';
 import { isStopped } from '../../api/sleep.ts';
 import {
   activatorName,
@@ -81,7 +82,7 @@ async function reconcile(context: Context): Promise<undefined> {
 
   const [image] = locationsOf(ownImage, { registryOverrides });
   const objects = identity ? activatorObjects(image, identity, managementOf(context)) : [];
-  for (const object of objects) await applier.apply(object, signal);
+  for (const object of objects) await applier.apply(inShard(context.shard, object), signal);
   const owns = ({ metadata }: KubeObject): boolean => metadata.labels?.[labels.component] === activatorName;
   await applier.prune(objects, { namespace, owns }, signal);
 }

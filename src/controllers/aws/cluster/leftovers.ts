@@ -7,7 +7,7 @@ import { accountOf } from '../../../platforms/aws/iam/caller.ts';
 import { removeLoadBalancers, removeVolumes } from '../../../platforms/aws/leftovers.ts';
 import type { Context } from '../../context.ts';
 import { isCloudController } from '../../hosted-control-plane/ending.ts';
-import { controlPlaneFor } from '../../lookup.ts';
+import { everyCluster, controlPlaneFor } from '../../lookup.ts';
 import { claims, holds } from './claims.ts';
 import { type Subject, within } from './subject.ts';
 
@@ -37,7 +37,7 @@ async function isShared(
 ): Promise<boolean> {
   const { caches, events } = context;
   const { infraID } = cluster.spec;
-  for (const other of caches.clusters.list()) {
+  for (const other of everyCluster(caches)) {
     const isAlike = other.spec.infraID === infraID && other.spec.platform.aws?.region === aws.region;
     if (!isAlike || other.metadata.uid === cluster.metadata.uid || !needs(other)) continue;
     const controlPlane = controlPlaneFor(caches, other);

@@ -15,7 +15,7 @@ import { oidcPaths } from '../../../platforms/aws/oidc-issuer.ts';
 import { oidcSecretName } from '../../../platforms/aws/operator-secrets.ts';
 import { roleNames } from '../../../platforms/aws/roles.ts';
 import type { Context } from '../../context.ts';
-import { secretsIn, seniority } from '../../lookup.ts';
+import { everyCluster, secretsIn, seniority } from '../../lookup.ts';
 import { operatorAccess } from '../operator-access.ts';
 import { claim, claims, holds } from './claims.ts';
 import { blamesIssuer, type Refusal, usesToken } from './identities.ts';
@@ -49,7 +49,7 @@ function objectIn({ bucket, prefix }: Folder, name: Name): { Bucket: string; Key
 
 /** Anyone can read an object's metadata, so the mark is a hash. */
 function markOf(cluster: HostedCluster): string {
-  return contentHash(clusterOwner(cluster), 32);
+  return contentHash({ ...clusterOwner(cluster), shard: undefined }, 32);
 }
 
 async function read(folder: Folder, name: Name): Promise<Stored | undefined> {
@@ -102,9 +102,9 @@ export async function publishDocuments(
 
 /** An issuer stays the earlier cluster's even while its documents are missing. */
 function hasElder({ caches }: Context, cluster: HostedCluster): boolean {
-  return caches.clusters
-    .list()
-    .some((each) => each.spec.issuerURL === cluster.spec.issuerURL && seniority(each) < seniority(cluster));
+  return everyCluster(caches).some(
+    (each) => each.spec.issuerURL === cluster.spec.issuerURL && seniority(each) < seniority(cluster),
+  );
 }
 
 /** Returns why they are out of the operator's reach, if they are. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type AwsEndpointService, awsEndpointServices } from '../../../api/aws-endpoint-service.ts';
 import { isDetached } from '../../../api/halt.ts';
-import { controlPlaneNamespace, labels, managedBy } from '../../../api/names.ts';
+import { controlPlaneNamespace } from '../../../api/names.ts';
+import { madeBy } from '../../../api/shard.ts';
 import { endpointRecordsName } from '../../../control-plane/published-objects.ts';
 import { routerServices } from '../../../control-plane/publishing.ts';
 import { Applier } from '../../../kube/applier.ts';
@@ -21,7 +22,7 @@ const removalCheckMs = 2000;
 /** Connects each private cluster's VPC to its control plane. Its key is the control-plane namespace. */
 export function privateLinkControllers(context: Context, access: ClusterAccess): Runnable[] {
   const { client, log } = context;
-  const labelSelector = `${labels.managedBy}=${managedBy}`;
+  const labelSelector = madeBy(context.shard);
   const links = new Informer(client, awsEndpointServices, { log, signal: context.signal, labelSelector });
   const linkApplier = new Applier(client, [links]);
   // A tenant may abandon what is in its own account, but the endpoint service would pin our load balancer.

@@ -1,7 +1,7 @@
 // Which objects the add-ons have put into a hosted cluster. It is kept in the management cluster, and holds
 // only what a manifest named, so nobody in the hosted cluster can add to it.
 import { z } from 'zod';
-import { ownedBy, type Owner } from '../../../control-plane/ownership.ts';
+import { ownedBy, type PlacedOwner } from '../../../control-plane/ownership.ts';
 import { groupOf } from '../../../kube/discovery.ts';
 import { parseJson } from '../../../kube/json.ts';
 import { configMaps, type KubeObject, manifest } from '../../../kube/resources.ts';
@@ -30,7 +30,7 @@ export function readInventory({ caches }: Context, namespace: string): KubeObjec
 
 export async function writeInventory(
   { applier, signal }: Context,
-  owner: Required<Owner>,
+  owner: PlacedOwner,
   objects: KubeObject[],
 ): Promise<void> {
   const data = { [key]: JSON.stringify(inventorySchema.parse(objects)) };
