@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { blameFlag } from '../src/cli/blame-flag.ts';
 import { ownCrds } from '../src/cli/install/installed.ts';
 import { isSandbox } from '../src/cli/install/preflight.ts';

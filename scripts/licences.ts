@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The licence of each package that has a file among these, which their terms ask to go along with a bundle. */
 export function licencesOf(inputs: Iterable<string>): string {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { Parser } from 'tar';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../src/kube/json.ts';
 import { type Content, mediaTypes } from '../../src/oci/image.ts';
 import { pullImage } from '../../src/oci/pull.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { conditions } from './conditions.ts';
 import { object, options, text, texts } from './fields.ts';

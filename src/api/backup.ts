@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { KubeObject } from '../kube/resources.ts';
 import { flag, integer, object, options, text } from './fields.ts';
 import { timestamp } from './formats.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { choice, integer, list, object, text } from './fields.ts';
 import { timestamp, timestampOf } from './formats.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { restoreState } from './backup.ts';
 import { encryptionState } from './encryption.ts';
 import { choice, flag, integer, options, text, textMap, texts } from './fields.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { conditions } from './conditions.ts';
 import { controlPlaneState } from './control-plane-state.ts';
 import { encryptionStatus } from './encryption.ts';

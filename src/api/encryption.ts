@@ -1,5 +1,5 @@
 // Which keys a cluster's stored Secrets may be under, and how a change of key is getting on.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { choice, flag, integer, object, options, text, texts } from './fields.ts';
 
 /** The name of no encryption, as a key. */

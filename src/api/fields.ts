@@ -1,5 +1,5 @@
 // The vocabulary that the schemas are written in. Every field has a description, which `kubectl explain` shows.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A CEL rule. Only the API server evaluates these; zod carries them into the CRD. */
 export interface Rule {

@@ -1,5 +1,5 @@
 // What the operator and the CLI both know of a fleet rollout.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../kube/json.ts';
 import type { KubeObject } from '../kube/resources.ts';
 import { annotations } from './names.ts';

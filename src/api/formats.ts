@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { integer, text, withRules } from './fields.ts';
 
 type Format = (description: string) => z.ZodString;

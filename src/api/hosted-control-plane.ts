@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { sharedStatus, versionStatus } from './control-plane-status.ts';
 import { choice, flag, object, options, text, textMap, texts } from './fields.ts';

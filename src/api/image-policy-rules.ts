@@ -1,5 +1,6 @@
 // What a rule asks of an image: Portieris's policy, with `cosign` added.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { isRepositoryPrefix, tryReference } from '../oci/reference.ts';
 import { choice, flag, list, text } from './fields.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, type Problem } from './syntax.ts';
@@ -117,7 +118,7 @@ export type SignedIdentity = z.output<typeof signedIdentity>;
 export function readPolicy(value: unknown, path: string): { policy?: Policy; problems: Problem[] } {
   const { data, error } = policySchema.safeParse(value ?? {});
   const problems = (error?.issues ?? []).map((issue) => ({
-    path: [path, z.core.toDotPath(issue.path)].filter(Boolean).join('.'),
+    path: [path, toDotPath(issue.path)].filter(Boolean).join('.'),
     message:
       issue.code === 'unrecognized_keys'
         ? `has the unknown field ${JSON.stringify(issue.keys[0]?.slice(0, 64))}`

@@ -1,5 +1,5 @@
 // What passes between the operator and the KMS plug-in.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const aws = z.object({
   provider: z.literal('AWS'),

@@ -1,5 +1,6 @@
 // Upstream's annotations about login, read into the typed fields of `spec.configuration.oauth`.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { nestingProblem, parseJson } from '../kube/json.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
 import { httpsProblem, type IdentityProvider, type LoginSpec } from './login-providers.ts';
@@ -56,9 +57,7 @@ export function readLoginAnnotations({ metadata, spec: { configuration } }: Host
     const [issue] = error?.issues ?? [];
     if (!oauth.identityProviders?.some(isMeant)) report('names no identity provider of type OpenID');
     else if (issue)
-      report(
-        nestingProblem(text) ?? [z.core.toDotPath(issue.path), issue.message].filter(Boolean).join(': '),
-      );
+      report(nestingProblem(text) ?? [toDotPath(issue.path), issue.message].filter(Boolean).join(': '));
     // Without its overrides a provider would take other claims for IDs, so it loses the block that makes it usable.
     oauth.identityProviders &&= oauth.identityProviders.map((each) =>
       isMeant(each) ? { ...each, openID: data && overridden(each.openID, data) } : each,

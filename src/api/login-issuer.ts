@@ -1,6 +1,7 @@
 // The outside issuer of `authentication.type: OIDC`. The CRD stores it unchecked, so it is parsed here.
 // Whatever the API server would refuse must be refused here, or it would not start.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import type { HostedClusterSpec } from './hosted-cluster.ts';
 import { issuerProblem } from './login-providers.ts';
 import { problemsAt, type Problem } from './syntax.ts';
@@ -61,8 +62,7 @@ export function readIssuer(spec: IssuerSpec): { issuer?: OutsideIssuer; problems
   if (!given) return { problems: problemsAt(issuerPath, 'is required when the type is OIDC') };
   const { data, error } = provider.safeParse(given);
   if (error) {
-    const pathOf = (steps: PropertyKey[]): string =>
-      [issuerPath, z.core.toDotPath(steps)].filter(Boolean).join('.');
+    const pathOf = (steps: PropertyKey[]): string => [issuerPath, toDotPath(steps)].filter(Boolean).join('.');
     return { problems: error.issues.map(({ path, message }) => ({ path: pathOf(path), message })) };
   }
   const url = data.issuer.issuerURL;

@@ -1,5 +1,5 @@
 // The OAuth server's configuration file. The operator writes it, and lists only the providers that are usable.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const names = z.array(z.string());
 const common = { name: z.string(), mappingMethod: z.enum(['claim', 'lookup', 'add']) };

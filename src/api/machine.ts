@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { conditions } from './conditions.ts';
 import { choice, list, object, options, reference, text, withRules } from './fields.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type KubeObject, resource } from '../kube/resources.ts';
 import { flag, integer, object, options, text, textMap, texts } from './fields.ts';
 import { timestamp } from './formats.ts';

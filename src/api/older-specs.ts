@@ -1,5 +1,5 @@
 // Reads the v1alpha1 forms of a cluster's and a pool's spec, which HypershiftDeployments were written in.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../kube/json.ts';
 import { type Draft, isBlank, textAt, valueAt, withDefaults, withValues } from './drafts.ts';
 import { configuration } from './spec/configuration.ts';

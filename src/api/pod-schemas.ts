@@ -1,5 +1,5 @@
 // The two settings that the CRD stores unchecked. They are strict, so that a mistyped key is refused and not dropped.
-import { z } from 'zod';
+import * as z from 'zod';
 
 function requirements<const T extends string>(...operators: T[]) {
   const requirement = z

@@ -1,5 +1,5 @@
 // A StatefulSet deletes a pod before it learns that the next one is refused, so pod settings are checked first.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { parseQuantity } from '../kube/quantity.ts';
 import { amountProblem, goMemoryLimitProblem, leastMemory } from './amounts.ts';
 import { readAnnotations } from './annotation-settings.ts';

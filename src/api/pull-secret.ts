@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nestingProblem } from '../kube/json.ts';
 
 const jsonObject = z.record(z.string(), z.unknown());

@@ -1,5 +1,5 @@
 // The record of a key rotation.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { choice, object, text, textMap, texts } from './fields.ts';
 import { timestamp } from './formats.ts';
 

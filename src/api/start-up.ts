@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KubeObject } from '../kube/resources.ts';
 import { list, text } from './fields.ts';
 import { timestamp, timestampOf } from './formats.ts';

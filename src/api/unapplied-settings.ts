@@ -1,5 +1,5 @@
 // These are allow-lists: a field that is added to a schema is reported until it is listed here.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Metadata } from '../kube/resources.ts';
 import { isSettingAnnotation, restartAnnotation } from './annotation-settings.ts';
 import { idleConfiguration } from './configuration-validation.ts';

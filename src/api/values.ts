@@ -8,3 +8,4 @@ export const architectures = ['amd64', 'arm64', 'ppc64le', 's390x'] as const;
 export const availabilityPolicies = ['HighlyAvailable', 'SingleReplica'] as const;
 export const networkTypes = ['Builtin', 'OpenShiftSDN', 'Calico', 'OVNKubernetes', 'Other'] as const;
 export const upgradeTypes = ['Replace', 'InPlace'] as const;
+export const endpointAccessTypes = ['Public', 'PublicAndPrivate', 'Private'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { inheritance } from '../api/control-plane-status.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { machines } from '../api/machine.ts';

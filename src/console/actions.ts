@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nodePools } from '../api/node-pool.ts';
 import { type Management, requirePool } from '../cli/management-cluster.ts';
 import type { ObjectRef } from '../kube/resources.ts';

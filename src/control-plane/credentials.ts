@@ -5,10 +5,11 @@ import { customNameOf } from '../api/publishing.ts';
 import type { Connection } from '../kube/connection.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import { perObject } from '../kube/per-object.ts';
 import { manifest, secrets, type Secret } from '../kube/resources.ts';
 import { encodeData, secretValue } from '../kube/secret-data.ts';
-import { issueCertificate, type CertificateRequest } from '../pki/certificates.ts';
-import { isCurrent } from '../pki/inspection.ts';
+import { issueCertificate, type CertificateRequest, type KeyPair } from '../pki/certificates.ts';
+import { currentUntil } from '../pki/inspection.ts';
 import { type Certificate, certificates, certificatesOf, trustOf } from './certificates.ts';
 import { routerAdminSecret } from './components/router.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -119,18 +120,17 @@ async function certificateSecret(
     ...(lifetimeMs && { lifetimeMs }),
   };
   const requestHash = contentHash(request);
-  const signer = activeSigner(find, certificate.signer);
 
   const live = find(certificate.secret);
-  const held = {
-    cert: secretValue(live, 'tls.crt')?.replace(/(?<=-----END CERTIFICATE-----\n).*/s, '') ?? '',
-    key: secretValue(live, 'tls.key') ?? '',
-  };
+  const issuer = find(certificate.signer);
   const keep =
+    issuer &&
     live?.metadata.annotations?.[annotations.certificateRequest] === requestHash &&
-    isCurrent(held, signer.cert);
-  const { cert, key } = keep ? held : await issueCertificate(signer, request);
-  const chain = secretValue(find(certificate.signer), signerFields.chain) ?? '';
+    Date.now() < keptUntil(live, issuer);
+  const { cert, key } = keep
+    ? heldPair(live)
+    : await issueCertificate(activeSigner(find, certificate.signer), request);
+  const chain = secretValue(issuer, signerFields.chain) ?? '';
 
   return manifest(secrets, {
     metadata: { name: certificate.secret, annotations: { [annotations.certificateRequest]: requestHash } },
@@ -140,4 +140,24 @@ async function certificateSecret(
       ...trustOf(certificate, controlPlane, find),
     }),
   });
+}
+
+function heldPair(secret: Secret): KeyPair {
+  return {
+    cert: secretValue(secret, 'tls.crt')?.replace(/(?<=-----END CERTIFICATE-----\n).*/s, '') ?? '',
+    key: secretValue(secret, 'tls.key') ?? '',
+  };
+}
+
+// Checking a certificate takes milliseconds, so it is done again only when its Secret or its signer's has changed.
+const lastCheckOf = perObject<Secret, { issuer?: Secret; until: number }>(() => ({ until: -Infinity }));
+
+function keptUntil(secret: Secret, issuer: Secret): number {
+  const check = lastCheckOf(secret);
+  if (check.issuer !== issuer)
+    Object.assign(check, {
+      issuer,
+      until: currentUntil(heldPair(secret), secretValue(issuer, signerFields.cert) ?? ''),
+    });
+  return check.until;
 }

@@ -1,5 +1,6 @@
 // An adopted cluster's EncryptionConfiguration. It is run as given, since each stored value names its key.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../kube/errors.ts';
 import { parseYaml } from '../kube/yaml.ts';
 
@@ -63,7 +64,7 @@ export function encryptionProblem(
   const { data: next, error } = configuration.safeParse(document);
   if (!next) {
     const [first] = error.issues.map(({ path, code, message }) =>
-      [z.core.toDotPath(path), code === 'unrecognized_keys' ? 'has an unknown field' : message]
+      [toDotPath(path), code === 'unrecognized_keys' ? 'has an unknown field' : message]
         .filter(Boolean)
         .join(': '),
     );

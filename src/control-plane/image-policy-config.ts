@@ -1,5 +1,5 @@
 // What the operator tells the built-in verifier, in a file.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PolicySecret } from '../api/image-policy-rules.ts';
 import { contentHash } from '../kube/content-hash.ts';
 

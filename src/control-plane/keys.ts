@@ -1,10 +1,11 @@
 // The keys that are made once per cluster. Everything else in its PKI is issued from these, and can be made again.
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { contentHash } from '../kube/content-hash.ts';
+import { perObject } from '../kube/per-object.ts';
 import type { Secret } from '../kube/resources.ts';
-import { secretValue } from '../kube/secret-data.ts';
+import { secretValue, secretValues } from '../kube/secret-data.ts';
 import { createServiceAccountKey, createSigner, type KeyPair } from '../pki/certificates.ts';
-import { isKeyPair, publicKeyOf } from '../pki/inspection.ts';
+import { publicKeyOf } from '../pki/inspection.ts';
 
 /** One signer per trust, so that a credential for one door opens no other. */
 export const signers = {
@@ -64,16 +65,26 @@ export async function generateKey(name: KeyName, subject: string = name): Promis
 
 /** Identifies the active key by its public half. Undefined if the key is damaged, or missing from its own bundle. */
 export function keyFingerprint(name: KeyName, secret: Secret): string | undefined {
-  const read = (field: string): string => secretValue(secret, field) ?? '';
-  const fields = name === serviceAccountKey ? serviceAccountFields : signerFields;
-  const key = read(fields.key);
-  const publicKey = publicKeyOf(key);
-  const trusted = name === serviceAccountKey ? publicKey : read(signerFields.cert);
-  if (!publicKey || !trusted || !read(fields.bundle).includes(trusted.trim())) return undefined;
-  return name === serviceAccountKey || isKeyPair({ cert: trusted, key })
-    ? contentHash(publicKey, 32)
-    : undefined;
+  return (name === serviceAccountKey ? tokenKeyFingerprint : signerFingerprint)(secret);
 }
+
+// OpenSSL takes a millisecond to read a key, and every reconciliation asks about all of them.
+const tokenKeyFingerprint = perObject((secret: Secret) => {
+  const { [serviceAccountFields.key]: key = '', [serviceAccountFields.bundle]: bundle = '' } =
+    secretValues(secret);
+  const publicKey = publicKeyOf(key);
+  return publicKey && bundle.includes(publicKey.trim()) ? contentHash(publicKey, 32) : undefined;
+});
+
+const signerFingerprint = perObject((secret: Secret) => {
+  const {
+    [signerFields.key]: key = '',
+    [signerFields.cert]: cert = '',
+    [signerFields.bundle]: bundle = '',
+  } = secretValues(secret);
+  const publicKey = bundle.includes(cert.trim()) && publicKeyOf(key, cert);
+  return publicKey ? contentHash(publicKey, 32) : undefined;
+});
 
 export function requireValue(find: FindSecret, name: string, field: string): string {
   const value = secretValue(find(name), field);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stampConditions, type Condition, type Verdict } from '../api/conditions.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { isApiError } from '../kube/errors.ts';
@@ -29,10 +30,7 @@ export async function writeStatus<T extends Reported>(
     'conditions',
     conditions.map(({ type }) => object.status?.conditions?.find((each) => each.type === type)),
   );
-  if (
-    Object.entries(status).every(([field, value]) => contentHash([value]) === contentHash([live.get(field)]))
-  )
-    return object;
+  if (Object.entries(status).every(([field, value]) => isSameJson(value, live.get(field)))) return object;
 
   const { apiVersion, kind } = cache.resource;
   // The UID keeps this from landing on a new object of the same name.
@@ -46,4 +44,9 @@ export async function writeStatus<T extends Reported>(
       throw new Error(`${kind} ${namespace}/${name} was deleted meanwhile`, { cause: error });
     throw error;
   }
+}
+
+/** The quick comparison tells a field that is undefined from one that is absent. */
+function isSameJson(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(a, b) || contentHash([a]) === contentHash([b]);
 }

@@ -50,8 +50,12 @@ export class UserObjects extends EventEmitter<{ change: [object: KubeObject] }> 
       secrets: new Informer(client, secrets, { ...common, fieldSelector: 'type!=helm.sh/release.v1' }),
       configMaps: new Informer(client, configMaps, common),
     };
-    for (const cache of [caches.secrets, caches.configMaps])
-      cache.onChange((object) => this.emit('change', object));
+    for (const cache of [caches.secrets, caches.configMaps]) {
+      // The first list is news to nobody, since `in` waits for it.
+      let isListed = false;
+      cache.onSync(() => (isListed = true));
+      cache.onChange((object) => isListed && this.emit('change', object));
+    }
     this.#open.set(namespace, { caches, stop });
     return caches;
   }

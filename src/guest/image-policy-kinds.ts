@@ -1,5 +1,5 @@
 // Portieris's two kinds.
-import { z } from 'zod';
+import * as z from 'zod';
 import { list, object, text, withRules } from '../api/fields.ts';
 import { policySchema, type ImageRule } from '../api/image-policy-rules.ts';
 import { toOpenApi } from '../api/open-api.ts';

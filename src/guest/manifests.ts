@@ -1,6 +1,6 @@
 // Reads the objects of any kind that a user or a release supplies as YAML.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../kube/errors.ts';
 import { isRecord, sizeOf } from '../kube/json.ts';
 import { clusterRoles, isKind, type KubeObject, secrets } from '../kube/resources.ts';

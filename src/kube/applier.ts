@@ -77,6 +77,8 @@ export class Applier {
    * ("0.5" CPUs become "500m"), so the desired object alone would show drift for ever.
    */
   readonly #settled = new Map<string, string>();
+  /** The very objects that were, which saves hashing them again. */
+  readonly #right = new WeakSet<KubeObject>();
 
   constructor(client: Client, informers: readonly Cache[], options: ApplierOptions = {}) {
     this.#client = client;
@@ -105,6 +107,7 @@ export class Applier {
       live = informer.observe(await this.#client.apply(informer.resource, body, options));
       this.#settled.set(idOf(desired), fingerprint(live, desired));
     }
+    this.#right.add(live);
     return live;
   }
 
@@ -131,6 +134,7 @@ export class Applier {
   }
 
   #hasDrifted(live: KubeObject, desired: KubeObject): boolean {
+    if (this.#right.has(live)) return false;
     const now = fingerprint(live, desired);
     const settled = this.#settled.get(idOf(desired));
     if (settled !== undefined) return settled !== now;

@@ -8,5 +8,8 @@ export function contentHash(value: unknown, length = 16): string {
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+  const keys = Object.keys(value);
+  // The API server sends most keys in order.
+  if (keys.every((key, index) => index === 0 || (keys[index - 1] ?? '') < key)) return value;
+  return Object.fromEntries(keys.toSorted().map((key) => [key, value[key]]));
 }

@@ -117,3 +117,18 @@ test('a key that is resting is not run again, and holds no worker', async () => 
   }
   expect(runs).toEqual(['noisy', 'a', 'b']);
 });
+
+test('a change does not wait behind the keys that were there at the start, and those all get their turn', async () => {
+  const runs: string[] = [];
+  const controller = new Controller({
+    name: 'test',
+    log: capturedLog().log,
+    reconcile: async (key) => {
+      if (runs.push(key) === 10) controller.enqueue('changed');
+    },
+  });
+  for (let index = 0; index < 200; index++) controller.enqueue(String(index));
+  void controller.run(testController().signal);
+  await eventually(() => expect(runs).toHaveLength(201));
+  expect(runs.indexOf('changed')).toBeLessThan(15);
+});

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isApiError, messageOf } from './errors.ts';
 import type { Logger } from './log.ts';
 import type { ObjectRef } from './resources.ts';
-import { backoffMs, onAbort, withDeadline } from './waiting.ts';
+import { backoffMs, onAbort, sleep, withDeadline } from './waiting.ts';
 import { WorkQueue } from './work-queue.ts';
 
 export type Result = { requeueAfterMs?: number | undefined } | undefined;
@@ -31,6 +31,9 @@ interface ControllerOptions {
   reconcile: (key: string, signal: AbortSignal) => Promise<Result>;
 }
 
+// Under a load that never lets up, routine keys still get through at this pace.
+const routinePauseMs = 250;
+
 export function keyOf(ref: ObjectRef): string {
   return ref.namespace ? `${ref.namespace}/${ref.name}` : ref.name;
 }
@@ -45,6 +48,9 @@ export class Controller {
   readonly #options: ControllerOptions;
   readonly #log: Logger;
   readonly #queue = new WorkQueue();
+  /** Keys that probably need nothing. A change must not wait behind a whole fleet of them. */
+  readonly #routine = new WorkQueue();
+  #isRunning = false;
   readonly #failures = new Map<string, number>();
 
   constructor(options: ControllerOptions) {
@@ -52,16 +58,37 @@ export class Controller {
     this.#log = options.log.child({ controller: options.name });
   }
 
+  /** Before `run`, this is the caches telling of all that exists, which is routine. */
   enqueue(key: string): void {
-    this.#queue.add(key);
+    (this.#isRunning ? this.#queue : this.#routine).add(key);
+  }
+
+  /** For one of many keys that an event may concern. It gives way to the others. */
+  enqueueRoutine(key: string): void {
+    this.#routine.add(key);
   }
 
   /** Resolves once the signal has aborted and every worker has stopped. */
   async run(signal: AbortSignal): Promise<void> {
     const { name, meter } = this.#options;
-    meter?.started(name, () => ({ ...this.#queue.sizes, failing: this.#failures.size }));
-    onAbort(signal, () => this.#queue.close());
-    await Promise.all(Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal)));
+    this.#isRunning = true;
+    meter?.started(name, () => {
+      const { waiting, running } = this.#queue.sizes;
+      return { waiting: waiting + this.#routine.sizes.waiting, running, failing: this.#failures.size };
+    });
+    onAbort(signal, () => [this.#queue, this.#routine].forEach((queue) => queue.close()));
+    const workers = Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal));
+    await Promise.all([...workers, this.#admitRoutine(signal)]);
+  }
+
+  /** One in each turn of the event loop, so that the turns stay short for all else. */
+  async #admitRoutine(signal: AbortSignal): Promise<void> {
+    for (let key; (key = await this.#routine.take()) !== undefined;) {
+      if (this.#queue.sizes.waiting > 0) await sleep(routinePauseMs, signal);
+      this.#routine.done(key);
+      this.#queue.add(key);
+      await nextTurn();
+    }
   }
 
   async #work(signal: AbortSignal): Promise<void> {

@@ -1,5 +1,5 @@
 // Asks an API server where it serves a kind.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Client } from './client.ts';
 import { isApiError } from './errors.ts';
 import { parseJson } from './json.ts';

@@ -3,7 +3,7 @@ import { open, readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Parser, type ReadEntry } from 'tar';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { measure, type Content } from './image.ts';
 
 const maxJsonBytes = 8 << 20;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ArchiveFiles } from './archive-files.ts';
 import { imageOf, mediaTypes, type Content, type Image } from './image.ts';
 import { digestPattern } from './reference.ts';

@@ -1,5 +1,5 @@
 // Answers a registry's challenge: with a password, or with a token from the realm that it names.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../kube/json.ts';
 import type { Credential } from './credentials.ts';
 import { readBounded, RegistryError, type Http, type HttpRequest } from './http.ts';

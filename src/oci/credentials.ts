@@ -1,5 +1,5 @@
 // Which entry of a Docker config file serves an image. The matching is the kubelet's, so both read a pull secret alike.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../kube/json.ts';
 import type { Reference } from './reference.ts';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../kube/json.ts';
 import type { Repository } from './credentials.ts';
 import { bodyOf, readBounded, RegistryError } from './http.ts';

@@ -1,21 +1,31 @@
-import { createPrivateKey, createPublicKey, X509Certificate } from 'node:crypto';
+import { createPublicKey, type KeyObject, X509Certificate } from 'node:crypto';
 import type { KeyPair } from './certificates.ts';
 import { keyToPem, readPrivateKey } from './pem.ts';
 
 /** Whether both parts parse, and belong together. */
 export function isKeyPair({ cert, key }: KeyPair): boolean {
+  return certificateFor(readPrivateKey(key), cert) !== undefined;
+}
+
+function certificateFor(key: KeyObject | undefined, cert: string): X509Certificate | undefined {
   try {
-    return new X509Certificate(cert).checkPrivateKey(createPrivateKey(key));
+    const certificate = new X509Certificate(cert);
+    return key && certificate.checkPrivateKey(key) ? certificate : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** Whether a certificate is whole, comes from this signer, and has more than a third of its life left. */
+/** Until a third of its life is left. Never, unless it is whole and comes from this signer. */
+export function currentUntil({ cert, key }: KeyPair, signerCert: string): number {
+  const certificate = certificateFor(readPrivateKey(key), cert);
+  return certificate && isIssuedBy(certificate, new X509Certificate(signerCert))
+    ? renewalTime(certificate)
+    : -Infinity;
+}
+
 export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Date()): boolean {
-  if (!isKeyPair(pair)) return false;
-  const certificate = new X509Certificate(pair.cert);
-  return isIssuedBy(certificate, new X509Certificate(signerCert)) && now.getTime() < renewalTime(certificate);
+  return now.getTime() < currentUntil(pair, signerCert);
 }
 
 /** When only this share of its life is left. */
@@ -33,8 +43,9 @@ export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate
   return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
 }
 
-/** The public half of a private key, as PEM, or undefined if it does not parse. */
-export function publicKeyOf(key: string): string | undefined {
+/** The public half of a private key, as PEM, or undefined if it does not parse or is not that of `cert`. */
+export function publicKeyOf(key: string, cert?: string): string | undefined {
   const parsed = readPrivateKey(key);
+  if (cert !== undefined && !certificateFor(parsed, cert)) return undefined;
   return parsed && keyToPem(createPublicKey(parsed));
 }

@@ -1,6 +1,7 @@
 // A release's table of contents: the ImageStream that OpenShift's payloads keep in `image-references`.
 import semver from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { group } from '../api/names.ts';
 import { tryReference } from '../oci/reference.ts';
 import { isPayload, translatePayload } from './openshift-payload.ts';
@@ -49,7 +50,7 @@ export function readImageReferences(document: unknown): Contents {
     const path = error.issues[0]?.path.filter(
       (part, index, all) => all[index - 1] !== 'annotations' && part !== '',
     );
-    const where = path?.length ? `a bad or missing ${z.core.toDotPath(path)}` : 'no ImageStream';
+    const where = path?.length ? `a bad or missing ${toDotPath(path)}` : 'no ImageStream';
     throw new Error(`its image-references has ${where}`);
   }
   const listed = imagesOf(data);

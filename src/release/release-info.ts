@@ -1,6 +1,6 @@
 // A release as one document: what `oc adm release info -o json` prints, plus the manifests of networks.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../kube/errors.ts';
 import { parseYamlDocuments } from '../kube/yaml.ts';
 import { digestPattern } from '../oci/reference.ts';

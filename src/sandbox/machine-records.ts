@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathIn } from './layout.ts';
 import { namesIn, readIfPresent, replaceFile } from './linux/files.ts';
 

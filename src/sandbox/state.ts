@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../kube/json.ts';
 import { pathIn } from './layout.ts';
 import { sandboxCgroupPrefix } from './linux/caller-cgroup.ts';

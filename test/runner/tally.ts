@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Reporter, TestModule } from 'vitest/node';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const tally = z.object({
   passed: z.number(),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { choice, list, object, optionalChoice, optionalReference, options, text, texts } from '../fields.ts';
 
 const auditProfiles = ['Default', 'WriteRequestBodies', 'AllRequestBodies', 'None'] as const;

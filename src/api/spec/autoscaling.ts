@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { choice, integer, list, options, texts, withRules } from '../fields.ts';
 import { duration } from '../formats.ts';
 

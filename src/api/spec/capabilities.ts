@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { immutable, list, options, withRules } from '../fields.ts';
 
 const capability = z.enum([

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, freeForm, list, optionalChoice, optionalReference, options, text, texts } from '../fields.ts';
 import { apiServer } from './api-server-configuration.ts';
 import { oauth } from './oauth.ts';

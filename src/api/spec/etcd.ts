@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { blockFor, choice, immutable, list, object, reference, text, withRules } from '../fields.ts';
 import { httpsUrl, snapshotUrl, storageSize } from '../formats.ts';
 import { defaultEtcdSize } from '../values.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, freeForm, list, options, text } from '../fields.ts';
 
 export const imagePolicy = options('Signature checks on the images that the hosted cluster runs.', {

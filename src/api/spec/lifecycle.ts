@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, integer, list, object, options, reference, text } from '../fields.ts';
 import { duration, url } from '../formats.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   choice,
   immutable,
@@ -12,9 +12,13 @@ import {
   withRules,
 } from '../fields.ts';
 import { port } from '../formats.ts';
-import { defaultClusterNetwork, defaultServiceNetwork, networkTypes } from '../values.ts';
+import {
+  endpointAccessTypes,
+  defaultClusterNetwork,
+  defaultServiceNetwork,
+  networkTypes,
+} from '../values.ts';
 
-export const endpointAccessTypes = ['Public', 'PublicAndPrivate', 'Private'] as const;
 export const defaultAdvertiseAddress = { IPv4: '172.20.0.1', IPv6: 'fd00::1' };
 export const defaultHostPrefix = { IPv4: 24, IPv6: 64 };
 

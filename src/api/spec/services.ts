@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blockFor, celHas, choice, list, object, options, type Rule, text, withRules } from '../fields.ts';
 import { dnsName, port } from '../formats.ts';
 

@@ -1,7 +1,7 @@
 // The account that the user's own credentials open. A spec never chooses where these calls go.
 import { AssumeRoleCommand } from '@aws-sdk/client-sts';
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../kube/errors.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
 import type { AwsAccess } from '../../platforms/aws/clients.ts';

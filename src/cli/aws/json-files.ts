@@ -1,7 +1,7 @@
 // The JSON that one command writes and another reads.
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { errorCode } from '../../kube/errors.ts';
 import { nestingProblem, parseJson } from '../../kube/json.ts';
 import { blameFlag } from '../blame-flag.ts';

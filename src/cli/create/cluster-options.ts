@@ -1,12 +1,12 @@
 // The flags of `create cluster` that become settings of the HostedCluster.
 import { type Command, Option } from 'commander';
-import { endpointAccessTypes } from '../../api/spec/networking.ts';
 import {
   availabilityPolicies,
   defaultClusterNetwork,
   defaultEtcdSize,
   defaultServiceNetwork,
   networkTypes,
+  endpointAccessTypes,
 } from '../../api/values.ts';
 import { defaultRelease } from '../../release/releases.ts';
 import { choice, collect, collectList } from '../flags.ts';

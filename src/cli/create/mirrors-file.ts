@@ -1,5 +1,6 @@
 // The file of --image-content-sources.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { isRecord } from '../../kube/json.ts';
 import { yamlDocuments } from '../../kube/yaml.ts';
 
@@ -25,7 +26,7 @@ export function parseMirrors(text: string): Mirrors {
     const index = Number(error.issues[0]?.path[0]);
     const faults = error.issues
       .filter(({ path }) => path[0] === index)
-      .map(({ path, message }) => [z.core.toDotPath(path.slice(1)), message].filter(Boolean).join(': '));
+      .map(({ path, message }) => [toDotPath(path.slice(1)), message].filter(Boolean).join(': '));
     throw new Error(`entry ${index + 1} needs just "source" and a list of "mirrors" (${faults.join('; ')})`);
   });
   if (mirrors.length === 0) throw new Error('it lists no source');

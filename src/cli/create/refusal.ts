@@ -1,5 +1,5 @@
 // The schemas and the API server speak of fields, but the user typed flags.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Problem, problemsAt } from '../../api/syntax.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { releaseNameProblem } from '../../release/releases.ts';

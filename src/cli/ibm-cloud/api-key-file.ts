@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../kube/json.ts';
 import { readFlagFile } from '../create/flag-file.ts';
 

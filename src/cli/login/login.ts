@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { issuerProblem } from '../../api/login-providers.ts';
 import { Client } from '../../kube/client.ts';
 import { proxyFor } from '../../kube/config/proxy-settings.ts';

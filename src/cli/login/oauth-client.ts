@@ -1,5 +1,5 @@
 import * as oauth from 'openid-client';
-import { z } from 'zod';
+import * as z from 'zod';
 import { loginInfo, oauthClients, oauthPaths } from '../../api/login-names.ts';
 import { issuerProblem } from '../../api/login-providers.ts';
 import { Client } from '../../kube/client.ts';

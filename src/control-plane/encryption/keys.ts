@@ -1,7 +1,7 @@
 // The keys that `spec.secretEncryption` names. Each is kept in a Secret of ours for as long as data may be under it,
 // so that no edit of the spec, or of a Secret that it refers to, can take one away.
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { credentialsKey, credentialsProblem, parseCredentials } from '../../api/aws-credentials.ts';
 import { unsupportedEncryption } from '../../api/encryption-validation.ts';
 import type { HostedClusterSpec } from '../../api/hosted-cluster.ts';

@@ -1,5 +1,5 @@
 // What a key's Secret holds at each stage of a rotation. Each step can be repeated.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RotationStage } from '../../api/rotation.ts';
 import { crossSign, type KeyPair } from '../../pki/certificates.ts';
 import { isSameAuthority } from '../../pki/inspection.ts';

@@ -1,5 +1,5 @@
 // From a deployment's specs to the HostedCluster and NodePools that they ask for.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Draft, droppedPaths, isBlank, textAt, withDefaults, withValues } from '../../api/drafts.ts';
 import { type HostedCluster, hostedClusters, hostedClusterSpec } from '../../api/hosted-cluster.ts';
 import { hasOverride, hostingSecretOf, type HypershiftDeployment } from '../../api/hypershift-deployment.ts';

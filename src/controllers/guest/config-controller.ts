@@ -48,9 +48,9 @@ export function guestConfigController(context: Context): Controller {
 async function reconcile(context: Context, namespace: string): Promise<Result> {
   const { caches, guests } = context;
   const object = controlPlaneIn(caches, namespace);
-  const controlPlane = object && renderingInput(context, object);
   const connection = isTrue(object, 'KubeAPIServerAvailable') && serviceConnection(caches, namespace);
-  if (!controlPlane || !connection) {
+  const controlPlane = object && connection && renderingInput(context, object);
+  if (!object || !controlPlane || !connection) {
     guests.close(namespace);
     if (object)
       await report(context, object, unknown(type, 'WaitingForAvailable', 'Waiting for the API server'));

@@ -6,6 +6,7 @@ import { validateHostedCluster } from '../../api/validation.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
+import { perObject } from '../../kube/per-object.ts';
 import type { Namespace, Secret } from '../../kube/resources.ts';
 import { keyProblem, secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
@@ -53,6 +54,11 @@ function unsupported({ spec }: HostedCluster): Problem[] {
   );
 }
 
+const ownProblems = perObject((cluster: HostedCluster) => [
+  ...validateHostedCluster(cluster),
+  ...platformProblems(cluster.spec),
+]);
+
 function configuration(surroundings: Surroundings): Verdict {
   const { cluster, pullSecret, kubeconfig, customKubeconfig, namespace, inputs, conflicts } = surroundings;
   const type = 'ValidConfiguration';
@@ -60,8 +66,7 @@ function configuration(surroundings: Surroundings): Verdict {
   const secretName = `Secret ${metadata.namespace}/${spec.pullSecret.name}`;
   const { wanted } = surroundings;
   const problems = [
-    ...validateHostedCluster(cluster),
-    ...platformProblems(spec),
+    ...ownProblems(cluster),
     ...problemsAt('spec.pullSecret', pullSecret && contentProblem(secretName, pullSecret)),
     ...inputs.problems,
     ...conflicts,

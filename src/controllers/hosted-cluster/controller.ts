@@ -24,6 +24,7 @@ import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { isFinished } from '../../kube/readiness.ts';
+import { perObject } from '../../kube/per-object.ts';
 import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { referencesOf } from '../../platforms/references.ts';
@@ -51,6 +52,14 @@ const clearingCheckMs = 250;
 // The certificates of a control plane that is held run out with no event to say so.
 const expiryCheckMs = 6 * 60 * 60 * 1000;
 
+/** Of the Secrets and ConfigMaps in its own namespace. */
+const namesUsedBy = perObject((cluster: HostedCluster): string[] => [
+  ...[cluster.spec.pullSecret, ...referencesOf(cluster)].flatMap(({ name }) => name ?? []),
+  ...[adminKubeconfigName, customKubeconfigName, kubeadminPasswordName].map((nameOf) =>
+    nameOf(cluster.metadata.name),
+  ),
+]);
+
 /** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
 export function hostedClusterController(context: Context): Controller {
   const { caches, log, userObjects } = context;
@@ -59,6 +68,8 @@ export function hostedClusterController(context: Context): Controller {
     log,
     meter: context.meter,
     workers: 16,
+    // A new control plane's Secrets arrive in bursts.
+    restMs: 50,
     reconcile: async (key, signal) => {
       const { namespace = '', name } = refOf(key);
       const cluster = caches.clusters.get({ namespace, name });
@@ -73,14 +84,8 @@ export function hostedClusterController(context: Context): Controller {
     },
   });
   userObjects.on('change', ({ metadata: { namespace, name } }) => {
-    for (const cluster of caches.clusters.list(namespace)) {
-      const { metadata, spec } = cluster;
-      const published = [adminKubeconfigName, customKubeconfigName, kubeadminPasswordName].map((nameOf) => ({
-        name: nameOf(metadata.name),
-      }));
-      const used = [spec.pullSecret, ...published, ...referencesOf(cluster)];
-      if (used.some((each) => each.name === name)) controller.enqueue(keyOf(metadata));
-    }
+    for (const cluster of caches.clusters.list(namespace))
+      if (namesUsedBy(cluster).includes(name)) controller.enqueue(keyOf(cluster.metadata));
   });
   const enqueueOwner = (object: KubeObject): void => {
     const key = clusterKeyOf(object);
@@ -100,7 +105,7 @@ export function hostedClusterController(context: Context): Controller {
     cache.onChange(enqueueOwner);
   caches.pods.onChange((pod, _, deleted) => (deleted || isFinished(pod)) && enqueueOwner(pod));
   const enqueueAll = (): void => {
-    for (const { metadata } of caches.clusters.list()) controller.enqueue(keyOf(metadata));
+    for (const { metadata } of caches.clusters.list()) controller.enqueueRoutine(keyOf(metadata));
   };
   caches.priorityClasses.onChange(enqueueAll);
   caches.services.onChange(({ metadata }) => metadata.namespace === sharedRouterNamespace && enqueueAll());

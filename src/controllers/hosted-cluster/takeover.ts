@@ -1,6 +1,6 @@
 // When this operator takes over a control plane that an earlier one rendered. That may restart every pod of it.
 import { X509Certificate } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { admissionOf } from '../../api/fleet.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';

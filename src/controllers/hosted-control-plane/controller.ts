@@ -46,7 +46,7 @@ export function hostedControlPlaneController(context: Context): Controller {
   }
   const enqueueAll = (applies: (object: HostedControlPlane) => boolean): void => {
     for (const { metadata } of caches.controlPlanes.list().filter(applies))
-      controller.enqueue(metadata.namespace ?? '');
+      controller.enqueueRoutine(metadata.namespace ?? '');
   };
   for (const cache of [caches.services, caches.deployments]) {
     cache.onChange(({ metadata }) => {

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { isAuxiliary } from '../../api/components.ts';
 import { findCondition } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';

@@ -1,6 +1,6 @@
 // The Secret `token-<pool>-<revision>`: a revision's tokens, and the config that it was made from.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { timestampOf } from '../../api/formats.ts';
 import type { BootstrapToken } from '../../guest/node-access.ts';
 import { parseJson } from '../../kube/json.ts';

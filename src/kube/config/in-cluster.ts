@@ -23,3 +23,10 @@ export async function inClusterConnection(
     namespace: namespace?.trim(),
   };
 }
+
+/** For a server that runs only in a pod. Without the reader of kubeconfigs, it loads a fifth of the code. */
+export async function podConnection(): Promise<Connection> {
+  const connection = await inClusterConnection(process.env);
+  if (!connection) throw new Error('this program must run in a pod that has a service account token');
+  return connection;
+}

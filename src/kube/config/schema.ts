@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../errors.ts';
 import { parseYaml } from '../yaml.ts';
 
@@ -72,7 +73,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, prefix: string[] = []): 
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path = [], message } = result.error.issues[0] ?? {};
-  const field = z.core.toDotPath([...prefix, ...path]);
+  const field = toDotPath([...prefix, ...path]);
   throw new Error(field ? `${field}: ${message}` : message);
 }
 

@@ -1,5 +1,5 @@
 // One ConfigMap's documents, each checked and turned into its share of a node config.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isSource, notAPrefix } from '../../api/image-validation.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { isRecord, sizeOf } from '../../kube/json.ts';

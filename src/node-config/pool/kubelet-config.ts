@@ -1,5 +1,5 @@
 // The fields of kubelet.config.k8s.io/v1beta1 by type. A kubelet ignores a misspelt one, and dies of a wrong type.
-import { z } from 'zod';
+import * as z from 'zod';
 import { durationMs } from '../../kube/duration.ts';
 import { parseQuantity } from '../../kube/quantity.ts';
 

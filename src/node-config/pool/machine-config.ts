@@ -1,6 +1,6 @@
 // The part of a MachineConfig that can be both booted with and changed in place.
 import { gunzipSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isSshKey } from '../../api/ssh-keys.ts';
 import { sshUser, type Account, type NodeFile, type Unit } from '../ignition.ts';
 import { isOwnUnit, ownDropIns, pathProblem } from './paths.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Text that passes a check of ours. */
 export function checked(problemOf: (text: string) => string | undefined): z.ZodString {

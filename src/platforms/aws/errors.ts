@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** AWS answered a call with an error. The message is fit for status and logs. */
 export class AwsError extends Error {

@@ -1,6 +1,6 @@
 // The bucket in which the operator publishes each hosted cluster's OIDC documents, for STS to read.
 import * as s3 from '@aws-sdk/client-s3';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Aws } from './aws.ts';
 import { isAwsError, unless } from './errors.ts';
 import { accountOf } from './iam/caller.ts';

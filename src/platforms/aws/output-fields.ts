@@ -1,5 +1,5 @@
 // The fields of the JSON files that the AWS commands print and read.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const text = z.string().trim();
 export const id = text.regex(/^[!-~]+$/);

@@ -1,5 +1,5 @@
 // Cluster API's CRDs as we install them: for controllers in many namespaces, none of which serves a webhook.
-import { z } from 'zod';
+import * as z from 'zod';
 import { labels, managedBy } from '../../api/names.ts';
 import { groupOf } from '../../kube/discovery.ts';
 import { crds, type KubeObject, type Resource } from '../../kube/resources.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { renderKubeconfig } from '../../kube/kubeconfig.ts';
 import {
   createServiceAccountKey,

@@ -1,6 +1,6 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Content } from '../../oci/image.ts';
 import { buildLayer, type Entry, type Files } from '../../oci/layer.ts';
 import { installOnce, recipeName } from '../tools/install-once.ts';

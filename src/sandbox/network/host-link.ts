@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pollUntilClear } from '../linux/poll.ts';
 import { run } from '../linux/run.ts';
 import type { AddressPlan } from './address-plan.ts';

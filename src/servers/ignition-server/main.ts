@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { annotations, labels } from '../../api/names.ts';
 import { Client } from '../../kube/client.ts';
+import { podConnection } from '../../kube/config/in-cluster.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { Informer } from '../../kube/informer.ts';
-import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { configMaps } from '../../kube/resources.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
@@ -32,7 +32,7 @@ runProgram('ignition-server', async ({ log, signal }) => {
   const port = numberFlag(values, 'port');
   const tlsFolder = requiredFlag(values, 'tls-dir');
 
-  const client = new Client(await loadConnection());
+  const client = new Client(await podConnection());
   const payloads = new Informer(client, configMaps, {
     log,
     signal,

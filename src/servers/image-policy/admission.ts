@@ -2,7 +2,7 @@
 // plug-in runs after all webhooks, cannot be removed, and applies the HostedCluster's rules to the pod as it is stored.
 import { setImmediate } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { VerifierConfig } from '../../control-plane/image-policy-config.ts';
 import type { Client } from '../../kube/client.ts';
 import { messageOf } from '../../kube/errors.ts';

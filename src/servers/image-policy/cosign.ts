@@ -1,6 +1,6 @@
 // Signatures that cosign made with a key. Sigstore's own verifier needs Node 22, and adds only what keyless signing needs.
 import { verify, type KeyObject } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { cosignKeys } from '../../api/image-policy-secrets.ts';
 import { digestPattern } from '../../oci/reference.ts';
 import { readListing, shaped, signatureLimits, type Source } from './image-source.ts';

@@ -1,5 +1,5 @@
 // Finds an image at its mirrors or its registry, with the first credential that may read it.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { contentHash } from '../../kube/content-hash.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { parseJson } from '../../kube/json.ts';

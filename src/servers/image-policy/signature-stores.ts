@@ -1,5 +1,5 @@
 // The two places where simple signatures are kept: a lookaside web server, and the registry's extension API.
-import { z } from 'zod';
+import * as z from 'zod';
 import { readBounded, type Http } from '../../oci/http.ts';
 import { readListing, signatureLimits, type Source } from './image-source.ts';
 

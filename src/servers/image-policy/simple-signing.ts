@@ -1,6 +1,6 @@
 // A simple signature is an OpenPGP message that holds a claim: this digest goes by this name.
 import type { Key } from 'openpgp';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SignedIdentity } from '../../api/image-policy-rules.ts';
 import { armouredKeys } from '../../api/image-policy-secrets.ts';
 import { messageOf } from '../../kube/errors.ts';

@@ -1,5 +1,5 @@
 // Reads an AdmissionReview down to the places where its object names an image.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../../kube/json.ts';
 
 const containers = z.array(z.object({ name: z.string().optional(), image: z.string().optional() })).nullish();

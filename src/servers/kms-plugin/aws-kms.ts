@@ -1,7 +1,7 @@
 // AWS KMS, as the role that trusts the hosted cluster's own issuer, or with a user's key.
 import { DecryptCommand, EncryptCommand, KMSClient, type KMSClientConfig } from '@aws-sdk/client-kms';
 import { AssumeRoleWithWebIdentityCommand, STSClient } from '@aws-sdk/client-sts';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KmsKey } from '../../api/kms-protocol.ts';
 import { abortable } from '../../kube/waiting.ts';
 import { answered, KmsError, purpose, type CloudKey, type Deadline } from './cloud-key.ts';

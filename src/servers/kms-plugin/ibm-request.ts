@@ -1,5 +1,5 @@
 // A call to IBM Cloud, retried as IBM's documentation and its Go client do.
-import { z } from 'zod';
+import * as z from 'zod';
 import { backoffMs, sleep } from '../../kube/waiting.ts';
 import { answered, KmsError, type Deadline } from './cloud-key.ts';
 import type { Post, Reply, Request } from './post.ts';

@@ -1,5 +1,5 @@
 // IBM Key Protect. IBM's Node.js client brings over a hundred packages for these three calls.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KmsKey } from '../../api/kms-protocol.ts';
 import { KmsError, purpose, type CloudKey, type Deadline } from './cloud-key.ts';
 import { callIbm } from './ibm-request.ts';

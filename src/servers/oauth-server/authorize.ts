@@ -1,6 +1,6 @@
 // The three ways to prove who one is: a Basic challenge, our form, and a visit to an OpenID provider.
 import type { IncomingMessage } from 'node:http';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oauthClients, oauthPaths } from '../../api/login-names.ts';
 import { SealedCookie } from './cookies.ts';
 import { authorization, type Authorization } from './grants.ts';

@@ -1,7 +1,7 @@
 import { hkdfSync } from 'node:crypto';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { EncryptJWT, jwtDecrypt } from 'jose';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { Refusal } from './http.ts';
 import { digest } from './records.ts';
 

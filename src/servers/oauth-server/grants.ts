@@ -1,6 +1,6 @@
 // The authorisation code grant with PKCE, which is the only one. The library runs it, and this gives it its storage.
 import OAuth2Server from '@node-oauth/oauth2-server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { kubeadmin, oauthClients, oauthPaths } from '../../api/login-names.ts';
 import type { OAuthSettings } from '../../api/login-settings.ts';
 import type { Client } from '../../kube/client.ts';

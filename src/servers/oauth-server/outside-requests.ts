@@ -1,6 +1,6 @@
 // Requests to a server that someone else chose: bounded, and never redirected.
 import { Readable } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../kube/json.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import { readBounded, type Http } from '../../oci/http.ts';

@@ -1,6 +1,6 @@
 // All that the OAuth server remembers is in Secrets of the hosted cluster, which every replica reads afresh.
 import { createHash } from 'node:crypto';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { loginNamespace as namespace } from '../../api/login-names.ts';
 import { group } from '../../api/names.ts';
 import type { Client } from '../../kube/client.ts';

@@ -1,5 +1,5 @@
 import { TLSSocket } from 'node:tls';
-import { z } from 'zod';
+import * as z from 'zod';
 import { claimedNameProblem, kubeadmin, userNameProblem } from '../../api/login-names.ts';
 import { group } from '../../api/names.ts';
 import { parseJson } from '../../kube/json.ts';

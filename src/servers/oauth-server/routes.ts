@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oauthClients, oauthPaths } from '../../api/login-names.ts';
 import { authorizeRoutes, type Route } from './authorize.ts';
 import { SealedCookie } from './cookies.ts';

@@ -1,6 +1,6 @@
 // Two limits on guessing passwords: one per name, which all replicas share, and one on each replica's pace.
 // None goes by the client's address: behind a router or a node port, all clients seem to have the same.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Client } from '../../kube/client.ts';
 import { Refusal } from './http.ts';
 import { digest, Records } from './records.ts';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { OAuthSettings } from '../../api/login-settings.ts';
 import type { Client } from '../../kube/client.ts';
 import { digest, labelPrefix, Records, type Found } from './records.ts';

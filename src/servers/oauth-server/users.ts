@@ -1,5 +1,5 @@
 // Which user an identity is. RBAC knows only names, so whoever gets a name gets its rights.
-import { z } from 'zod';
+import * as z from 'zod';
 import { claimedNameProblem, userNameProblem } from '../../api/login-names.ts';
 import type { ProviderSettings } from '../../api/login-settings.ts';
 import type { Client } from '../../kube/client.ts';

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { auditRelayAddress } from '../../api/names.ts';
 import { Client } from '../../kube/client.ts';
 import { messageOf } from '../../kube/errors.ts';

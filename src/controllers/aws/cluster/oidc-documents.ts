@@ -1,6 +1,6 @@
 // The two documents from which AWS learns a cluster's keys, and who may write them.
 import type { KeyObject } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../../kube/json.ts';
 import { tokenHeader } from '../../../pki/web-identity.ts';
 import { issuerURLOf, type OidcBucket, oidcPaths } from '../../../platforms/aws/oidc-issuer.ts';

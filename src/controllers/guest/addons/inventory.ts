@@ -1,6 +1,6 @@
 // Which objects the add-ons have put into a hosted cluster. It is kept in the management cluster, and holds
 // only what a manifest named, so nobody in the hosted cluster can add to it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ownedBy, type PlacedOwner } from '../../../control-plane/ownership.ts';
 import { groupOf } from '../../../kube/discovery.ts';
 import { parseJson } from '../../../kube/json.ts';

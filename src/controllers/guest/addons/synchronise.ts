@@ -1,5 +1,5 @@
 // One pass over a hosted cluster's add-ons: record, apply, prune.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Manifest } from '../../../guest/manifests.ts';
 import { keyOf } from '../../../kube/controller.ts';
 import type { Logger } from '../../../kube/log.ts';

@@ -1,5 +1,5 @@
 // What `create iam aws` prints and `--iam-json` reads. The keys are upstream's, but for `users`.
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, text } from '../output-fields.ts';
 
 /** Upstream writes the empty string for what it did not make. */

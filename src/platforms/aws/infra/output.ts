@@ -1,5 +1,5 @@
 // What `create infra aws` prints and `--infra-json` reads. The keys are upstream's, with its one capital.
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, text } from '../output-fields.ts';
 
 export const infraOutput = z.object({

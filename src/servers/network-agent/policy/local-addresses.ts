@@ -3,7 +3,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { startOf } from '../../../api/addresses.ts';
 import { parseJson } from '../../../kube/json.ts';
 import type { Pod } from '../../../kube/resources.ts';
