@@ -36,7 +36,8 @@ export function placement(pods: Pods, settings: PodSettings): Placement {
     effect: 'NoSchedule',
   }));
   return {
-    nodeSelector: settings.nodeSelector,
+    // Even when empty, so that an apply removes one that someone else has set.
+    nodeSelector: settings.nodeSelector ?? {},
     tolerations: [...reserved, ...(settings.tolerations ?? [])],
     affinity: affinity(pods, settings),
   };

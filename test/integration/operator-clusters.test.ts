@@ -158,6 +158,17 @@ describe('what we will not run', () => {
   });
 });
 
+test('a pause or a node selector that someone has put on a Deployment is removed', async () => {
+  await management.startedCluster('stuck');
+  const server = { namespace: 'clusters-stuck', name: 'ignition-server' };
+  const spec = { paused: true, template: { spec: { nodeSelector: { nowhere: 'true' } } } };
+  await management.client.patch(deployments, server, { spec }, { fieldManager: 'someone' });
+  await eventually(async () => {
+    const { paused, template } = (await management.client.get(deployments, server)).spec;
+    expect([paused, template.spec.nodeSelector]).toEqual([undefined, undefined]);
+  });
+});
+
 test('drift is repaired, and what is no longer rendered is pruned', async () => {
   await management.startedCluster('drift');
   const namespace = 'clusters-drift';

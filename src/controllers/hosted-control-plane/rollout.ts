@@ -12,7 +12,7 @@ import { isolationPolicies } from '../../control-plane/network-policies.ts';
 import { isOwnedBy, ownedBy } from '../../control-plane/ownership.ts';
 import { renderComponent, type Workload } from '../../control-plane/render.ts';
 import { isRolledOut } from '../../kube/readiness.ts';
-import { isKind, type KubeObject, networkPolicies, secrets } from '../../kube/resources.ts';
+import { deployments, isKind, type KubeObject, networkPolicies, secrets } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { podsIn, secretsIn, workloadIn } from '../lookup.ts';
@@ -108,9 +108,12 @@ async function applyWorkload(
   component: Component,
   workload: Workload,
 ): Promise<Workload | undefined> {
-  const { applier, caches, signal } = context;
+  const { applier, caches, client, signal } = context;
   const { namespace, spec, state } = controlPlane;
   const { name } = component;
+  // An apply leaves alone a field that it does not set, and this one would hold every rollout for ever.
+  if (caches.deployments.get({ namespace, name })?.spec?.paused)
+    await client.patch(deployments, { namespace, name }, { spec: { paused: null } }, { signal });
   if (isMeantToStop(object, state, name))
     return mayStop(caches, controlPlane, name) ? applier.apply(withoutPods(workload), signal) : undefined;
 

@@ -344,6 +344,7 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: 6ffe9a9b381fdd63
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -77,6 +77,7 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: 9107a5026674652a
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -140,6 +140,7 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: 0a8ccc79f96121a8
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -381,6 +381,7 @@ spec:
         hypershift.openshift.io/release-image: example.com/ocp:4.21.2
         component.hypershift.openshift.io/config-hash: 7d0c165c4eb908fc
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -256,6 +256,7 @@ spec:
         hypershift.openshift.io/release-image: example.com/ocp:4.21.2
         component.hypershift.openshift.io/config-hash: d7853b93d7e13e59
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -119,6 +119,7 @@ spec:
         hypershift.openshift.io/release-image: example.com/ocp:4.21.2
         component.hypershift.openshift.io/config-hash: c1ba00561be0fd2c
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -97,6 +97,7 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: ad8f237671f762b9
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal

@@ -101,6 +101,7 @@ spec:
         hypershift.openshift.io/release-image: kubernetes:1.34.3
         component.hypershift.openshift.io/config-hash: cae275d320cbc7ac
     spec:
+      nodeSelector: {}
       tolerations:
         - key: hypershift.openshift.io/control-plane
           operator: Equal
