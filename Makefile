@@ -7,7 +7,7 @@ NODE_VERSIONS := 20 (from 20.19), or 22.12 or newer
 WRITING := trap 'sh scripts/restore-owner.sh' EXIT; trap 'exit 1' INT TERM;
 WITH_SUDO := sudo env "PATH=$$PATH" make $(MAKECMDGOALS)
 
-.PHONY: demo test e2e e2e-full interop vm bench verify build image install uninstall generate format set-up node-version root
+.PHONY: demo test e2e e2e-full interop vm bench chaos verify build image install uninstall generate format set-up node-version root
 .NOTPARALLEL:
 .DEFAULT_GOAL := build
 
@@ -30,7 +30,11 @@ vm: build
 	@$(WRITING) $(TSX) test/run.ts vm -- $(ARGS)
 
 bench: build
-	@$(WRITING) $(TSX) test/run.ts bench -- $(ARGS)
+	@$(WRITING) $(TSX) test/run.ts bench-bare bench -- $(ARGS)
+	@$(WRITING) [ -n "$(ARGS)" ] || $(TSX) test/bench/first-run.ts
+
+chaos: build
+	@$(WRITING) $(TSX) test/run.ts chaos -- $(ARGS)
 
 verify: set-up
 	$(TSX) scripts/check-lock-file.ts

@@ -46,7 +46,32 @@ export default defineConfig({
           hookTimeout: 5 * minute,
         },
       },
-      { test: { name: 'bench', include: ['test/bench/*.bench.ts'], ...sandbox, testTimeout: 30 * minute } },
+      {
+        test: {
+          name: 'bench',
+          include: ['test/bench/*.bench.ts'],
+          ...sandbox,
+          testTimeout: 30 * minute,
+          hookTimeout: 10 * minute,
+        },
+      },
+      {
+        test: {
+          name: 'bench-bare',
+          include: ['test/bench/bare/*.bench.ts'],
+          fileParallelism: false,
+          testTimeout: 10 * minute,
+        },
+      },
+      {
+        test: {
+          name: 'chaos',
+          include: ['test/chaos/*.test.ts'],
+          ...sandbox,
+          testTimeout: 90 * minute,
+          hookTimeout: 15 * minute,
+        },
+      },
       { test: { name: 'vm', include: ['test/vm/*.test.ts'], ...sandbox, testTimeout: 40 * minute } },
       {
         test: { name: 'interop', include: ['test/interop/*.test.ts'], ...sandbox, hookTimeout: 10 * minute },

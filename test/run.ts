@@ -1,4 +1,4 @@
-// Usage: tsx test/run.ts unit|integration|integration-full|e2e|e2e-full|vm|bench... [-- vitest arguments]
+// Usage: tsx test/run.ts SUITE... [-- vitest arguments], with the suites of runner/suites.ts
 // Fetches the tools while there is a network, then hands over to runner/main.ts where there is none.
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';

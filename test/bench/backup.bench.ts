@@ -9,13 +9,13 @@ import { scratchPath, keyFile } from '../support/backups.ts';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
 import { scenario } from '../support/scenario.ts';
-import { secondsOf, report } from './figures.ts';
+import { Figures, runs } from './figures.ts';
 
 const cluster = new Hosted('bulky');
 const { sandbox } = cluster;
 const file = scratchPath('bulky.backup');
 const backup = ['--name=bulky', `--file=${file}`, `--key-file=${keyFile()}`];
-const runs = 3;
+const figures = new Figures('backup');
 
 scenario([cluster], () => cluster.createWith(0, { spec: { secretEncryption: null } }));
 
@@ -48,18 +48,15 @@ function* randomMegabytes(from: number, to: number): Generator<Fields> {
 }
 
 test('memory and time of a backup and a restore, as etcd grows', async () => {
-  const [memory, time] = [{}, {}];
   let stored = 0;
   for (const megabytes of [0, 100, 1000]) {
     await callEtcd('Put', randomMegabytes(stored, megabytes));
     stored = megabytes;
     for (const [verb, ...flags] of [['create'], ['restore', '--force']]) {
       const what = `backup ${verb}, ${megabytes} MB stored`;
-      [memory[what], time[what]] = [[], []];
-      for (let run = 0; run < runs; run++) {
-        time[what].push(
-          await secondsOf(async () => memory[what].push(await peakOf(['backup', verb, ...backup, ...flags]))),
-        );
+      for (const _ of runs(3)) {
+        const peak = await figures.time(what, () => peakOf(['backup', verb, ...backup, ...flags]));
+        figures.add(`${what}: peak RSS`, 'MiB', peak);
         await eventually(() => cluster.kubectl(['get', 'ns']), slowMs);
       }
     }
@@ -67,6 +64,5 @@ test('memory and time of a backup and a restore, as etcd grows', async () => {
   }
   const counted = await callEtcd('Range', [{ 1: '/bulk/', 2: '/bulk0', 9: true }]);
   expect(counted.integer(4)).toBe(BigInt(stored));
-  report('backup-memory', 'MiB', memory);
-  report('backup-time', 's', time);
+  figures.report();
 });

@@ -3,20 +3,57 @@ import { join } from 'node:path';
 
 const folder = 'test-results/bench';
 
-/** Prints the median and range of each series, and saves them as JSON. */
-export function report(name: string, unit: string, series: Record<string, number[]>): void {
-  const rows = Object.entries(series).map(([what, samples]) => {
-    const sorted = samples.map((each) => Number(each.toFixed(1))).toSorted((a, b) => a - b);
-    const median = sorted[Math.floor(sorted.length / 2)];
-    return { what, unit, median, min: sorted[0], max: sorted.at(-1), runs: sorted.length };
-  });
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(rows, undefined, 2)}\n`);
-  console.table(rows);
+/** The samples of one benchmark, in series that each have a name and a unit. */
+export class Figures {
+  readonly #name: string;
+  readonly #series = new Map<string, { unit: string; samples: number[] }>();
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  add(what: string, unit: string, sample: number): void {
+    const { samples = [] } = this.#series.get(what) ?? {};
+    this.#series.set(what, { unit, samples: [...samples, sample] });
+  }
+
+  /** Adds how long `work` takes. */
+  async time<T>(what: string, work: () => Promise<T>): Promise<T> {
+    const start = performance.now();
+    const result = await work();
+    this.add(what, 's', (performance.now() - start) / 1000);
+    return result;
+  }
+
+  /** Prints each series' median and range, and saves them as JSON and as a table. */
+  report(): void {
+    const rows = [...this.#series].map(([what, { unit, samples }]) => {
+      const sorted = samples.toSorted((a, b) => a - b);
+      const [median, min, max] = [percentile(sorted, 50), sorted[0], sorted.at(-1)].map((each) =>
+        Number(each.toPrecision(3)),
+      );
+      return { what, unit, median, min, max, runs: sorted.length };
+    });
+    const table = [
+      '| What | Unit | Median | Range | Runs |',
+      '| --- | --- | --- | --- | --- |',
+      ...rows.map(
+        ({ what, unit, median, min, max, runs }) =>
+          `| ${what} | ${unit} | ${median} | ${min}–${max} | ${runs} |`,
+      ),
+    ].join('\n');
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `${this.#name}.json`), `${JSON.stringify(rows, undefined, 2)}\n`);
+    writeFileSync(join(folder, `${this.#name}.md`), `${table}\n`);
+    console.log(table);
+  }
 }
 
-export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
+export function percentile(samples: number[], percent: number): number {
+  return samples.toSorted((a, b) => a - b)[Math.floor((samples.length * percent) / 100)];
+}
+
+/** Counts off a benchmark's runs. HYPERSHIFT_BENCH_RUNS sets another number for all. */
+export function runs(usual: number): number[] {
+  return [...Array(Number(process.env.HYPERSHIFT_BENCH_RUNS) || usual).keys()];
 }

@@ -35,7 +35,9 @@ const known: Suite[] = [
   },
   { name: 'interop', limitSeconds: 60 * 60, needsTools: true, needsRoot: true, prepare: checkInteropInputs },
   { name: 'vm', limitSeconds: 90 * 60, needsTools: true, needsRoot: true, prepare: buildGuestRoot },
-  { name: 'bench', limitSeconds: 60 * 60, needsTools: true, needsRoot: true },
+  { name: 'bench', limitSeconds: 120 * 60, needsTools: true, needsRoot: true },
+  { name: 'bench-bare', limitSeconds: 180 * 60, needsTools: true, needsRoot: true },
+  { name: 'chaos', limitSeconds: 120 * 60, needsTools: true, needsRoot: true },
 ];
 
 export function canRun(suite: Suite): boolean {

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, expect, test } from 'vitest';
+import { restartAnnotation } from '../../../src/api/annotation-settings.ts';
+import { hostedClusters } from '../../../src/api/hosted-cluster.ts';
+import { hostedControlPlanes } from '../../../src/api/hosted-control-plane.ts';
+import { labels } from '../../../src/api/names.ts';
+import * as kinds from '../../../src/kube/resources.ts';
+import { copyOf } from '../copies.ts';
+import { Figures, runs } from '../figures.ts';
+import { until } from '../polling.ts';
+import { cpuSecondsOf, peakOf, rssOf } from '../usage.ts';
+import { clusterName, createFleet, inParallel, OperatorProcess, withApiServer } from './fleet.ts';
+
+const figures = new Figures('operator');
+const quietMs = 30_000;
+const made = [
+  kinds.namespaces,
+  hostedControlPlanes,
+  kinds.serviceAccounts,
+  kinds.roles,
+  kinds.roleBindings,
+  kinds.networkPolicies,
+  kinds.secrets,
+  kinds.configMaps,
+  kinds.services,
+  kinds.persistentVolumeClaims,
+  kinds.statefulSets,
+  kinds.deployments,
+];
+
+afterAll(() => figures.report());
+
+/** Resolves once the change has reached etcd's StatefulSet, by way of the HostedControlPlane. */
+async function restartCluster(client, name) {
+  const annotations = { [restartAnnotation]: String(performance.now()) };
+  await client.patch(hostedClusters, { namespace: 'clusters', name }, { metadata: { annotations } });
+  await until(
+    async () => {
+      const { spec } = await client.get(kinds.statefulSets, { namespace: `clusters-${name}`, name: 'etcd' });
+      return spec.template.metadata.annotations[restartAnnotation] === annotations[restartAnnotation];
+    },
+    { everyMs: 20 },
+  );
+}
+
+async function measureSettled(count, operator) {
+  await operator.untilIdle();
+  await sleep(1000);
+  const [writes, cpu] = [await operator.writes(), cpuSecondsOf(operator.pid)];
+  await sleep(quietMs);
+  figures.add(
+    `${count}: CPU once settled`,
+    'millicores',
+    ((cpuSecondsOf(operator.pid) - cpu) * 1e6) / quietMs,
+  );
+  figures.add(`${count}: RSS once settled`, 'MiB', rssOf(operator.pid));
+  figures.add(`${count}: peak RSS`, 'MiB', peakOf(operator.pid));
+  figures.add(`${count}: writes once settled`, 'in 30 s', (await operator.writes()) - writes);
+}
+
+/** Returns all that then exists, kind by kind. */
+async function operate(count, server, client) {
+  let operator = await OperatorProcess.start(server, client);
+  await figures.time(`${count}: the operator`, () => createFleet(client, count));
+  figures.add(
+    `${count}: CPU of the operator for each cluster`,
+    'ms',
+    (cpuSecondsOf(operator.pid) * 1000) / count,
+  );
+  await measureSettled(count, operator);
+  for (const index of runs(3))
+    await figures.time(`${count}: one change`, () => restartCluster(client, clusterName(index)));
+  for (const index of runs(3)) {
+    await operator.stop();
+    operator = await figures.time(`${count}: a restart, until the caches are in sync`, () =>
+      OperatorProcess.start(server, client),
+    );
+    // The last in line, were the clusters taken in order.
+    await figures.time(`${count}: one change just after that`, () =>
+      restartCluster(client, clusterName(count - 1 - index)),
+    );
+  }
+  await operator.untilIdle();
+  await operator.stop();
+  const lists = [[hostedClusters, await client.list(hostedClusters)]];
+  for (const kind of made) lists.push([kind, await client.list(kind, { labelSelector: labels.clusterID })]);
+  return lists.map(([kind, objects]) => [kind, objects.map(copyOf)]);
+}
+
+test.for([
+  [10, 3],
+  [100, 3],
+  [1000, 1],
+])('%i clusters', { timeout: 120 * 60_000 }, async ([count, usual]) => {
+  for (const _ of runs(usual)) {
+    const lists = await withApiServer((server, client) => operate(count, server, client));
+    const total = lists.flatMap(([, objects]) => objects).length;
+    expect(total % count).toBe(0);
+    figures.add(`${count}: objects for each cluster`, 'objects', total / count);
+    await withApiServer((_server, client) =>
+      figures.time(`${count}: replaying the objects`, async () => {
+        for (const [kind, objects] of lists)
+          await inParallel(objects, (object) => client.apply(kind, object));
+      }),
+    );
+  }
+});

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, expect, test } from 'vitest';
+import { isTrue } from '../../src/api/conditions.ts';
+import { pods } from '../../src/kube/resources.ts';
+import { Hosted } from '../support/hosted.ts';
+import { scenario } from '../support/scenario.ts';
+import { Figures, runs } from './figures.ts';
+import { withKubeadmNode } from './kubeadm-node.ts';
+import { cpuSecondsOf, processesOf, pssOf, rssOf, sum } from './usage.ts';
+
+const clusters = Array.from({ length: 25 }, (_, index) => new Hosted(`idle-${index}`));
+const [first, ...others] = clusters;
+const { sandbox } = first;
+const figures = new Figures('idle');
+// Go collects an idle heap after two minutes.
+const settleMs = 150_000;
+const sampleMs = 20_000;
+
+scenario(clusters);
+afterAll(() => figures.report());
+
+async function processesIn(namespaces: string[]) {
+  const all = await (await first.management()).list(pods);
+  return processesOf(
+    all.filter(({ metadata }) => namespaces.includes(metadata.namespace)).map(({ metadata }) => metadata.uid),
+  );
+}
+
+async function sample(what: string, processes: ReturnType<typeof processesOf>, count = 1) {
+  expect(processes.length).toBeGreaterThanOrEqual(4 * count);
+  const pids = processes.map(({ pid }) => pid);
+  const before = sum(pids, cpuSecondsOf);
+  await sleep(sampleMs);
+  figures.add(`${what}: CPU`, 'millicores', ((sum(pids, cpuSecondsOf) - before) * 1e6) / sampleMs / count);
+  figures.add(`${what}: PSS`, 'MiB', sum(pids, pssOf) / count);
+  for (const container of new Set(processes.map((each) => each.container))) {
+    const own = processes.filter((each) => each.container === container).map(({ pid }) => pid);
+    figures.add(`${what}: PSS of ${container}`, 'MiB', sum(own, pssOf) / count);
+  }
+}
+
+async function sampleOperator(what: string) {
+  const [{ pid }] = await processesIn(['hypershift']);
+  figures.add(`${what}: RSS of the operator`, 'MiB', rssOf(pid));
+}
+
+test("one idle control plane, beside kubeadm's", async () => {
+  await first.create(0);
+  await withKubeadmNode(sandbox, async (node) => {
+    await node.init();
+    await sleep(settleMs);
+    for (const _ of runs(3)) {
+      const ours = await processesIn([first.namespace]);
+      await Promise.all([sample('One', ours), sample('kubeadm', processesOf(node.podUIDs()))]);
+      await sampleOperator('One');
+    }
+  });
+});
+
+test('25 idle control planes', async () => {
+  // Their requests for CPU add up to more than one node of two cores has.
+  await sandbox.hypershift(['dev', 'up', '--nodes=3']);
+  for (let start = 0; start < others.length; start += 3)
+    await Promise.all(others.slice(start, start + 3).map((each) => each.create(0)));
+  await sleep(settleMs);
+  for (const _ of runs(3)) {
+    await sample(
+      'Each of 25',
+      await processesIn(clusters.map(({ namespace }) => namespace)),
+      clusters.length,
+    );
+    await sampleOperator('25');
+    for (const cluster of clusters) expect(isTrue(await cluster.object(), 'Available')).toBe(true);
+  }
+});
