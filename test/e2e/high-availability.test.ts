@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { Client } from '../../src/kube/client.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
 import { configMaps, pods } from '../../src/kube/resources.ts';
+import { runChaos } from '../support/chaos/run.ts';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
 import { keepEvidenceOfFailures, saveEvidence } from '../support/sandbox-evidence.ts';
@@ -105,6 +106,23 @@ test.runIf(inject('isFullSuite'))(
     await roll({ metadata: { annotations: { 'hypershift.openshift.io/restart-date': 'now' } } });
   },
 );
+
+test('a short schedule of faults loses no write, leaks nothing, and converges', async () => {
+  const scheduler = { extraArgs: ['--v=1'] };
+  await runChaos([cluster], {
+    seed: 1,
+    faults: [
+      'kill the operator',
+      'kill a component',
+      'restart the management API server',
+      'delete a managed object',
+      'edit a managed object',
+    ],
+    changes: [
+      () => cluster.patch({ spec: { controlPlane: { components: { 'kube-scheduler': scheduler } } } }),
+    ],
+  });
+});
 
 test("the loss of the zone that has etcd's leader loses no acknowledged write", async () => {
   const node = 'node-3';

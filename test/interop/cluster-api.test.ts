@@ -12,7 +12,7 @@ import { interopProgram } from '../support/interop-programs.ts';
 import { Pool } from '../support/pool.ts';
 import { sandboxTools } from '../support/registry.ts';
 import { pushPrograms, pushRelease } from '../support/sandbox-images.ts';
-import { webPod } from '../support/sandbox-workloads.ts';
+import { webDeployment } from '../support/sandbox-workloads.ts';
 import { scenario } from '../support/scenario.ts';
 
 const cluster = new Hosted('vpc');
@@ -82,20 +82,9 @@ function settled(count: number, unlike: string[] = []): Promise<string[]> {
 }
 
 function deployment(name, replicas) {
-  const { spec } = webPod(name);
-  const labels = { app: name };
-  const podAntiAffinity = {
-    requiredDuringSchedulingIgnoredDuringExecution: [
-      { labelSelector: { matchLabels: labels }, topologyKey: 'kubernetes.io/hostname' },
-    ],
-  };
-  const template = { metadata: { labels }, spec: { ...spec, affinity: { podAntiAffinity } } };
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'Deployment',
-    metadata: { name },
-    spec: { replicas, selector: { matchLabels: labels }, template },
-  };
+  const apart = { labelSelector: { matchLabels: { app: name } }, topologyKey: 'kubernetes.io/hostname' };
+  const podAntiAffinity = { requiredDuringSchedulingIgnoredDuringExecution: [apart] };
+  return webDeployment(name, replicas, { affinity: { podAntiAffinity } });
 }
 
 const rolledOut = (name) => cluster.kubectl(['rollout', 'status', `deployment/${name}`, '--timeout=200s']);

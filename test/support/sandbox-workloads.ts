@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Container, PodSpec, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
 import {
+  deployments,
   manifest,
   persistentVolumeClaims,
   pods,
@@ -25,6 +26,17 @@ export function webPod(
       containers: [{ name, image: 'busybox', command: ['sh', '-c', script], ...container }],
       ...pod,
     },
+  });
+}
+
+export function webDeployment(name: string, replicas: number, pod: Partial<PodSpec> = {}): KubeObject {
+  const {
+    metadata: { labels },
+    spec,
+  } = webPod(name, pod);
+  return manifest(deployments, {
+    metadata: { name },
+    spec: { replicas, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
   });
 }
 

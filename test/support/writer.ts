@@ -16,9 +16,11 @@ export class Writer {
   readonly #running: Promise<void>[];
 
   /** A function gives the credentials of the moment, as to a client that follows its kubeconfig. */
-  constructor(connection: Connection | (() => Connection)) {
+  constructor(connection: Connection | (() => Connection), prefix = 'write') {
     const current = typeof connection === 'function' ? connection : () => connection;
-    this.#running = Array.from({ length: connections }, (_, index) => this.#write(current, index));
+    this.#running = Array.from({ length: connections }, (_, index) =>
+      this.#write(current, `${prefix}-${index}`),
+    );
   }
 
   async stop(): Promise<void> {
@@ -26,7 +28,7 @@ export class Writer {
     await Promise.all(this.#running);
   }
 
-  async #write(current: () => Connection, index: number): Promise<void> {
+  async #write(current: () => Connection, prefix: string): Promise<void> {
     let connection = current();
     let client = new Client(connection, { timeoutMs: 15_000 });
     const { signal } = this.#stop;
@@ -36,7 +38,7 @@ export class Writer {
         connection = current();
         client = new Client(connection, { timeoutMs: 15_000 });
       }
-      const metadata = { namespace: 'default', name: `write-${index}-${count}` };
+      const metadata = { namespace: 'default', name: `${prefix}-${count}` };
       try {
         await client.create(configMaps, manifest(configMaps, { metadata }));
         this.acknowledged.push(metadata.name);
