@@ -7,7 +7,7 @@ import { imageNameProblem } from './image-validation.ts';
 import { group } from './names.ts';
 import { overlay } from './pod-settings.ts';
 import type { ControlPlaneSettings, PodSettings } from './spec/control-plane-pods.ts';
-import { dnsSubdomainProblem, type Problem } from './syntax.ts';
+import { annotationPath, dnsSubdomainProblem, type Problem } from './syntax.ts';
 
 export const restartAnnotation = `${group}/restart-date`;
 const requestsPrefix = `resource-request-override.${group}/`;
@@ -66,7 +66,7 @@ export function readAnnotations({ metadata, spec }: HostedCluster): AnnotationSe
     try {
       if (reader && value) controlPlane = beneath(controlPlane ?? {}, reader(value));
     } catch (error) {
-      problems.push({ path: `metadata.annotations[${JSON.stringify(key)}]`, message: messageOf(error) });
+      problems.push({ path: annotationPath(key), message: messageOf(error) });
     }
   }
   return { controlPlane, problems };

@@ -4,7 +4,7 @@ import { readPolicy, secretsOf, type ImageRule } from './image-policy-rules.ts';
 import { imageNameProblem } from './image-validation.ts';
 import { group } from './names.ts';
 import type { ImagePolicySettings } from './spec/image-policy.ts';
-import { problemsAt, type Problem } from './syntax.ts';
+import { annotationPath, problemsAt, type Problem } from './syntax.ts';
 
 export const portierisAnnotation = `${group}/portieris-image`;
 /** Who the verifier is to the hosted API server. */
@@ -43,7 +43,7 @@ export function imagePolicyProblems(cluster: Cluster): Problem[] {
 
   const imagePath = cluster.spec.imagePolicy?.portierisImage
     ? 'spec.imagePolicy.portierisImage'
-    : `metadata.annotations[${JSON.stringify(portierisAnnotation)}]`;
+    : annotationPath(portierisAnnotation);
   return [
     ...problemsAt(imagePath, portierisImage && imageNameProblem(portierisImage)),
     ...problemsAt(

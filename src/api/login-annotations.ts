@@ -5,7 +5,7 @@ import { nestingProblem, parseJson } from '../kube/json.ts';
 import type { HostedCluster } from './hosted-cluster.ts';
 import { httpsProblem, type IdentityProvider, type LoginSpec } from './login-providers.ts';
 import { group } from './names.ts';
-import type { Problem } from './syntax.ts';
+import { annotationPath, type Problem } from './syntax.ts';
 
 const overridesPrefix = `idpoverrides.${group}/`;
 const loginURLAnnotation = `oauth.${group}/login-url-override`;
@@ -43,8 +43,7 @@ export function readLoginAnnotations({ metadata, spec: { configuration } }: Host
     .map(([key, text]) => [key, text.trim()] as const)
     .filter(([key, text]) => isLoginAnnotation(key) && text);
   for (const [key, text] of given) {
-    const report = (message: string): unknown =>
-      problems.push({ path: `metadata.annotations[${JSON.stringify(key)}]`, message });
+    const report = (message: string): unknown => problems.push({ path: annotationPath(key), message });
     if (key === loginURLAnnotation) {
       const problem = httpsProblem(text);
       if (problem) report(problem);

@@ -3,7 +3,7 @@ import { durationMs } from '../kube/duration.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
 import { group } from './names.ts';
 import type { RotationKind } from './rotation.ts';
-import { type Problem, problemsAt } from './syntax.ts';
+import { annotationPath, type Problem, problemsAt } from './syntax.ts';
 
 type Spec = Pick<HostedClusterSpec, 'pki'>;
 
@@ -64,11 +64,10 @@ export function rotationRefusal(
 export function pkiProblems(cluster: HostedCluster): Problem[] {
   const { metadata, spec, status } = cluster;
   const pki = pkiOf(cluster);
-  const annotation = (key: string): string => `metadata.annotations[${JSON.stringify(key)}]`;
   const isSupplied = hasSuppliedCertificates({ pki });
   const switchPath =
     spec.pki?.disableReconciliation === undefined
-      ? annotation(pkiAnnotations.disable)
+      ? annotationPath(pkiAnnotations.disable)
       : 'spec.pki.disableReconciliation';
   return [
     ...(['signingDuration', 'certificateLifetime'] as const).flatMap((field) =>
@@ -78,13 +77,13 @@ export function pkiProblems(cluster: HostedCluster): Problem[] {
       ),
     ),
     ...problemsAt(
-      annotation(pkiAnnotations.gracePeriod),
+      annotationPath(pkiAnnotations.gracePeriod),
       Boolean(pki?.rotationGracePeriod) &&
         durationMs(pki?.rotationGracePeriod ?? '') === undefined &&
         'must be a duration, such as 90s or 1h30m',
     ),
     ...problemsAt(
-      annotation(pkiAnnotations.disable),
+      annotationPath(pkiAnnotations.disable),
       !['', 'true', 'false'].includes(metadata.annotations?.[pkiAnnotations.disable] ?? '') &&
         'must be true or false',
     ),

@@ -9,7 +9,7 @@ import type { HostedCluster } from './hosted-cluster.ts';
 import { affinitySchema, securityContextSchema } from './pod-schemas.ts';
 import { isOwnLabel, settingsFor } from './pod-settings.ts';
 import type { PodSettings, Resources } from './spec/control-plane-pods.ts';
-import { dnsSubdomainProblem, labelProblem, problemsAt, type Problem } from './syntax.ts';
+import { dnsSubdomainProblem, labelProblem, labelProblems, problemsAt, type Problem } from './syntax.ts';
 
 interface Section {
   path: string;
@@ -33,14 +33,15 @@ function sectionsOf({ spec }: HostedCluster): Section[] {
 const isRun = ({ component }: Section): boolean => component === undefined || componentTraits.has(component);
 
 export function podProblems(cluster: HostedCluster): Problem[] {
+  const effective = effectiveSettings(cluster);
   return [
     ...tolerationProblems('spec.tolerations', cluster.spec.tolerations),
     ...sectionsOf(cluster).filter(isRun).flatMap(sectionProblems),
     ...problemsAt(
       'spec.controlPlane.components["etcd"].extraArgs',
-      etcdTimingProblem(effectiveSettings(cluster).get('etcd')?.extraArgs),
+      etcdTimingProblem(effective.get('etcd')?.extraArgs),
     ),
-    ...[...effectiveSettings(cluster)].flatMap(([component, { resources, sidecarResources = {} }]) =>
+    ...[...effective].flatMap(([component, { resources, sidecarResources = {} }]) =>
       Object.entries({ ...sidecarResources, [component]: resources })
         .filter(([container]) => container === component || hasSidecar(component, container))
         .flatMap(([container, each]) => excessProblems(container, each)),
@@ -82,11 +83,8 @@ function sectionProblems({ path, settings, component }: Section): Problem[] {
   const { priorityClassName, goRuntime, sidecarResources = {}, extraArgs = [] } = settings;
   return [
     ...problemsAt(`${path}.priorityClassName`, priorityClassName && dnsSubdomainProblem(priorityClassName)),
-    ...(['nodeSelector', 'labels'] as const).flatMap((field) =>
-      Object.entries(settings[field] ?? {}).flatMap(([key, value]) =>
-        problemsAt(`${path}.${field}`, labelProblem(key, value)),
-      ),
-    ),
+    ...labelProblems(`${path}.nodeSelector`, settings.nodeSelector),
+    ...labelProblems(`${path}.labels`, settings.labels),
     ...tolerationProblems(`${path}.tolerations`, settings.tolerations),
     ...resourceProblems(`${path}.resources`, settings.resources),
     ...Object.entries(sidecarResources).flatMap(([name, each]) =>

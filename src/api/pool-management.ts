@@ -3,7 +3,7 @@ import { durationMs } from '../kube/duration.ts';
 import type { Metadata } from '../kube/resources.ts';
 import { group } from './names.ts';
 import type { NodePool } from './node-pool.ts';
-import { problemsAt, type Problem } from './syntax.ts';
+import { annotationPath, problemsAt, type Problem } from './syntax.ts';
 
 type Amount = number | string;
 type Annotated = { metadata: Metadata } | undefined;
@@ -63,7 +63,7 @@ function repairSetting(
   cluster: Annotated,
 ): { path: string; value: string } | undefined {
   const key = repairAnnotations[name];
-  const annotation = `metadata.annotations[${JSON.stringify(key)}]`;
+  const annotation = annotationPath(key);
   return [
     { path: `spec.management.repair.${name}`, value: String(pool.spec.management.repair?.[name] ?? '') },
     { path: annotation, value: pool.metadata.annotations?.[key]?.trim() ?? '' },

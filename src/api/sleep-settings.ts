@@ -30,16 +30,20 @@ function isMachineGroup(group: string): boolean {
   return /^system:(nodes|unauthenticated|serviceaccounts:kube-system)$/.test(group);
 }
 
+function maySleep({ sleep }: Spec): boolean {
+  const { asleep, afterIdle = '', schedules = [] } = sleep ?? {};
+  return Boolean(asleep || durationMs(afterIdle) || schedules.length > 0);
+}
+
 /** Whether anything depends on when the cluster was last used. */
 export function measuresUse(spec: Spec): boolean {
-  const { asleep, afterIdle, schedules = [] } = spec.sleep ?? {};
-  return Boolean(asleep || durationMs(afterIdle ?? '') || schedules.length > 0) && !hidesUse(spec);
+  return maySleep(spec) && !hidesUse(spec);
 }
 
 export function sleepSettings(spec: Spec): SleepSettings {
   const { asleep = false, afterIdle = '', schedules = [] } = spec.sleep ?? {};
   const idleMs = durationMs(afterIdle) || undefined;
-  const isBlind = Boolean(asleep || idleMs || schedules.length > 0) && hidesUse(spec);
+  const isBlind = maySleep(spec) && hidesUse(spec);
   const idleProblem = idleMs && idleMs < leastIdleMs && `must be at least ${leastIdleMs / 1000}s`;
   const problems = [
     ...problemsAt(

@@ -10,6 +10,10 @@ export function problemsAt(path: string, message: string | false | undefined): P
   return message ? [{ path, message }] : [];
 }
 
+export function annotationPath(key: string): string {
+  return `metadata.annotations[${JSON.stringify(key)}]`;
+}
+
 const dnsLabel = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const labelPart = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const labelPartRule =
@@ -40,4 +44,8 @@ export function keyProblem(key: string): string | undefined {
 export function labelProblem(key: string, value: string): string | undefined {
   if (value === '' || labelPart.test(value)) return keyProblem(key);
   return `the value of ${JSON.stringify(key)} must be ${labelPartRule}`;
+}
+
+export function labelProblems(path: string, labels: Record<string, string> = {}): Problem[] {
+  return Object.entries(labels).flatMap(([key, value]) => problemsAt(path, labelProblem(key, value)));
 }

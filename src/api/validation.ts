@@ -16,7 +16,14 @@ import { podProblems } from './pod-validation.ts';
 import { tokenLifetimeProblems } from './pool-management.ts';
 import { publishingProblems } from './publishing-validation.ts';
 import { storageProblems } from './storage-validation.ts';
-import { dnsLabelProblem, dnsSubdomainProblem, labelProblem, type Problem, problemsAt } from './syntax.ts';
+import {
+  dnsLabelProblem,
+  dnsSubdomainProblem,
+  labelProblem,
+  labelProblems,
+  type Problem,
+  problemsAt,
+} from './syntax.ts';
 
 export type { Problem };
 
@@ -74,8 +81,4 @@ function identityProblems({ name, namespace, labels }: Metadata): Problem[] {
     ...problemsAt('metadata.namespace', namespace !== undefined && dnsLabelProblem(namespace)),
     ...labelProblems('metadata.labels', labels),
   ];
-}
-
-function labelProblems(path: string, labels: Record<string, string> = {}): Problem[] {
-  return Object.entries(labels).flatMap(([key, value]) => problemsAt(path, labelProblem(key, value)));
 }
