@@ -10,18 +10,10 @@ import { imagePolicyRoute } from '../control-plane/direct-routes.ts';
 import { verifierPaths } from '../control-plane/image-policy-config.ts';
 import { systemImages } from '../control-plane/image-policy-exemptions.ts';
 import { type FindSecret } from '../control-plane/keys.ts';
-import {
-  clusterRoles,
-  crds,
-  manifest,
-  resource,
-  type KubeObject,
-  type Resource,
-  type Stored,
-} from '../kube/resources.ts';
+import { crds, manifest, resource, type KubeObject, type Resource, type Stored } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
 import { clusterImagePolicies, imagePolicies, policyCrd, policyGroup } from './image-policy-kinds.ts';
-import { binding } from './rbac.ts';
+import { userAccess } from './rbac.ts';
 
 export const mutatingWebhooks = resource<Stored<MutatingWebhookConfiguration>>(
   'admissionregistration.k8s.io/v1',
@@ -40,7 +32,6 @@ export function imagePolicyObjects(controlPlane: ControlPlane, find: FindSecret)
 
   const isPortieris = Boolean(policy.portierisImage);
   const kinds = [imagePolicies, clusterImagePolicies];
-  const role = 'hypershift:image-policy';
   const rules = [
     { apiGroups: [policyGroup], resources: kinds.map(({ plural }) => plural), verbs: ['list'] },
     // Keys and pull secrets can have any name, but it cannot list them.
@@ -49,8 +40,7 @@ export function imagePolicyObjects(controlPlane: ControlPlane, find: FindSecret)
 
   return [
     ...kinds.map((kind) => policyCrd(kind, isPortieris)),
-    manifest(clusterRoles, { metadata: { name: role }, rules }),
-    binding('image-policy', role, { kind: 'User', name: imagePolicyUser }),
+    ...userAccess('image-policy', imagePolicyUser, rules),
     manifest(mutatingWebhooks, {
       metadata: { name: 'image-admission-config' },
       webhooks: [{ ...webhook(ca, isPortieris), ...exceptSystemImages(controlPlane) }],

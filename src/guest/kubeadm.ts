@@ -1,17 +1,10 @@
 // What the stock `kubeadm join` reads from a cluster.
 import { createHash, X509Certificate } from 'node:crypto';
 import type { Subject } from 'kubernetes-types/rbac/v1.d.ts';
-import {
-  clusterRoles,
-  configMaps,
-  manifest,
-  roleBindings,
-  roles,
-  type KubeObject,
-} from '../kube/resources.ts';
+import { clusterRoles, configMaps, manifest, type KubeObject } from '../kube/resources.ts';
 import { toYaml } from '../kube/yaml.ts';
 import { systemNamespace } from './node-daemon.ts';
-import { binding } from './rbac.ts';
+import { binding, namespaceAccess } from './rbac.ts';
 
 export interface KubeadmInput {
   /** The API server's host and port. */
@@ -32,8 +25,6 @@ export const kubeadmRevision = 'kubeadm';
 /** Only these tokens may read what kubeadm needs. Those of pools may not. */
 export const kubeadmJoiners = 'system:bootstrappers:kubeadm:default-node-token';
 
-const apiGroup = 'rbac.authorization.k8s.io';
-
 /** A token's group is all that reaches the operator of the command that made it. A group's name has no dots. */
 export function poolGroup(pool: string): string {
   return `system:bootstrappers:hypershift:kubeadm:${pool.replaceAll('.', ':')}`;
@@ -50,7 +41,6 @@ function readable(
   files: Record<string, Record<string, string>>,
   by: Subject[],
 ): KubeObject[] {
-  const metadata = { namespace, name: 'hypershift:kubeadm' };
   const rules = [
     { apiGroups: [''], resources: ['configmaps'], resourceNames: Object.keys(files), verbs: ['get'] },
   ];
@@ -58,12 +48,7 @@ function readable(
     ...Object.entries(files).map(([name, data]) =>
       manifest(configMaps, { metadata: { namespace, name }, data }),
     ),
-    manifest(roles, { metadata, rules }),
-    manifest(roleBindings, {
-      metadata,
-      roleRef: { apiGroup, kind: 'Role', name: metadata.name },
-      subjects: by.map((subject) => ({ apiGroup, ...subject })),
-    }),
+    ...namespaceAccess({ namespace, name: 'kubeadm' }, rules, by),
   ];
 }
 

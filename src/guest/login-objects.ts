@@ -9,7 +9,7 @@ import {
   type KubeObject,
   type Resource,
 } from '../kube/resources.ts';
-import { binding } from './rbac.ts';
+import { binding, namespaceAccess } from './rbac.ts';
 
 export interface LoginInput {
   /** Undefined while a load balancer has no address. */
@@ -22,18 +22,8 @@ export interface LoginInput {
 /** The kinds that only login needs. */
 export const loginResources: Resource[] = [namespaces, roles, roleBindings];
 
-const apiGroup = 'rbac.authorization.k8s.io';
-
 function access(namespace: string, rule: Omit<PolicyRule, 'apiGroups'>, subjects: Subject[]): KubeObject[] {
-  const metadata = { namespace, name: 'hypershift:oauth-server' };
-  return [
-    manifest(roles, { metadata, rules: [{ apiGroups: [''], ...rule }] }),
-    manifest(roleBindings, {
-      metadata,
-      roleRef: { apiGroup, kind: 'Role', name: metadata.name },
-      subjects: subjects.map((subject) => ({ apiGroup, ...subject })),
-    }),
-  ];
+  return namespaceAccess({ namespace, name: 'oauth-server' }, [{ apiGroups: [''], ...rule }], subjects);
 }
 
 export function loginObjects(login: LoginInput | undefined): KubeObject[] {

@@ -3,6 +3,8 @@ import {
   clusterRoleBindings,
   clusterRoles,
   manifest,
+  roleBindings,
+  roles,
   serviceAccounts,
   type KubeObject,
 } from '../kube/resources.ts';
@@ -16,6 +18,23 @@ export function binding(name: string, clusterRole: string, subject: Subject): Ku
     roleRef: { apiGroup, kind: 'ClusterRole', name: clusterRole },
     subjects: [subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject }],
   });
+}
+
+/** A role in one namespace, and its binding to users or groups. */
+export function namespaceAccess(
+  { namespace, name }: { namespace: string; name: string },
+  rules: PolicyRule[],
+  subjects: Subject[],
+): KubeObject[] {
+  const metadata = { namespace, name: `hypershift:${name}` };
+  return [
+    manifest(roles, { metadata, rules }),
+    manifest(roleBindings, {
+      metadata,
+      roleRef: { apiGroup, kind: 'Role', name: metadata.name },
+      subjects: subjects.map((subject) => ({ apiGroup, ...subject })),
+    }),
+  ];
 }
 
 /** A service account with a built-in cluster role, or with rules of its own. */
