@@ -5,15 +5,9 @@ import * as elb from '@aws-sdk/client-elastic-load-balancing';
 import * as elbv2 from '@aws-sdk/client-elastic-load-balancing-v2';
 import { allOf, type Aws } from './aws.ts';
 import { isAwsError, notFound, unless } from './errors.ts';
-import { clusterTag, ownedFilter } from './names.ts';
+import { type AwsTags, isOwned, ownedFilter } from './names.ts';
 
 export type Progress = (line: string) => void;
-
-export type AwsTags = { Key?: string | undefined; Value?: string | undefined }[] | undefined;
-
-export function isOwned(infraID: string, tags: AwsTags): boolean {
-  return (tags ?? []).some(({ Key, Value }) => Key === clusterTag(infraID) && Value === 'owned');
-}
 
 /** The codes with which AWS refuses to delete what is in use or protected. */
 const blocked = /^(DependencyViolation|OperationNotPermitted|IncorrectState)$|InUse/;

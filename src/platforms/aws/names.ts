@@ -2,6 +2,9 @@
 
 export type Tags = Record<string, string>;
 
+/** As AWS's replies have them. */
+export type AwsTags = { Key?: string | undefined; Value?: string | undefined }[] | undefined;
+
 /** With the value `owned`, it marks what goes with the cluster. The cloud controller reads and sets it too. */
 export function clusterTag(infraID: string): string {
   return `kubernetes.io/cluster/${infraID}`;
@@ -11,6 +14,19 @@ export function clusterTag(infraID: string): string {
 export function ownedTags(infraID: string, name: string, extra: Tags = {}): { Key: string; Value: string }[] {
   const tags = { ...extra, Name: name, [clusterTag(infraID)]: 'owned' };
   return Object.entries(tags).map(([Key, Value]) => ({ Key, Value }));
+}
+
+export function isOwned(infraID: string, tags: AwsTags): boolean {
+  return (tags ?? []).some(({ Key, Value }) => Key === clusterTag(infraID) && Value === 'owned');
+}
+
+export function missingTags<Tag extends { Key: string; Value: string }>(
+  wanted: Tag[],
+  actual: AwsTags,
+): Tag[] {
+  return wanted.filter(
+    ({ Key, Value }) => !actual?.some((tag) => tag.Key === Key && (tag.Value ?? '') === Value),
+  );
 }
 
 export function ownedFilter(infraID: string): { Name: string; Values: string[] } {
@@ -30,6 +46,13 @@ export function workerGroupName(infraID: string): string {
 
 export function workerProfileName(infraID: string): string {
   return `${infraID}-worker`;
+}
+
+/** EC2 takes any character in a tag, but load balancers and IAM take only these. */
+export function tagTextProblem(key: string, value: string): string | undefined {
+  return /^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u.test(key + value)
+    ? undefined
+    : 'may hold only letters, digits, spaces and _ . : / = + - @';
 }
 
 /** A region becomes part of a host name. */

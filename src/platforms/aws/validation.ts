@@ -2,15 +2,13 @@ import type { NodePool } from '../../api/node-pool.ts';
 import type { AwsCluster } from '../../api/spec/aws.ts';
 import { type Problem, problemsAt } from '../../api/syntax.ts';
 import type { PlatformSpec } from '../platform.ts';
-import { clusterTag, regionProblem } from './names.ts';
+import { clusterTag, regionProblem, tagTextProblem } from './names.ts';
 import { type RoleName, roleNames, roles } from './roles.ts';
 
 type ResourceTags = NonNullable<AwsCluster['resourceTags']>;
 
 const path = 'spec.platform.aws';
 const roleARN = /^arn:[a-z][a-z-]*:iam::\d{12}:role\/([!-~]+\/)?[\w+=,.@-]{1,64}$/;
-// EC2 takes any character in a tag, but load balancers and IAM take only these.
-const tagText = /^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u;
 
 export function awsProblems({ platform: { aws }, infraID }: PlatformSpec): Problem[] {
   if (!aws) return [];
@@ -52,7 +50,8 @@ function missingRole(aws: AwsCluster, role: RoleName): Problem[] {
 
 function tagProblems(tags: ResourceTags = [], infraID = ''): Problem[] {
   const problemOf = ({ key, value }: ResourceTags[number], index: number): string | false => {
-    if (!tagText.test(key + value)) return 'may hold only letters, digits, spaces and _ . : / = + - @';
+    const problem = tagTextProblem(key, value);
+    if (problem) return problem;
     if (/^aws:/i.test(key)) return 'AWS keeps the prefix aws: for itself. Choose another key.';
     // Upstream's operator writes the cluster's own into the spec.
     if (key.startsWith(clusterTag('')) && (key !== clusterTag(infraID) || value !== 'owned'))

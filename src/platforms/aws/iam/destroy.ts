@@ -1,8 +1,7 @@
 import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
-import { isOwned } from '../leftovers.ts';
-import { clusterTag, workerProfileName } from '../names.ts';
+import { clusterTag, isOwned, workerProfileName } from '../names.ts';
 import { accountOf } from './caller.ts';
 import { type Entity, entity, kinds, listEntities, noSuchEntity, read, type Session } from './entities.ts';
 import { leaveProvider, ownedProviders } from './oidc-provider.ts';

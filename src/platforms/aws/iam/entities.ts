@@ -2,8 +2,7 @@
 import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
-import { isOwned } from '../leftovers.ts';
-import { clusterTag, ownedTags, type Tags } from '../names.ts';
+import { clusterTag, isOwned, missingTags, ownedTags, type Tags } from '../names.ts';
 import { type Account, iamARN } from './grant.ts';
 import { settle } from './settle.ts';
 
@@ -105,8 +104,4 @@ export function ensure(
     progress(`${found ? 'Found' : 'Created'} IAM ${wanted.kind} ${wanted.name}`);
     return arn;
   });
-}
-
-export function missingTags(wanted: iam.Tag[], present: iam.Tag[] = []): iam.Tag[] {
-  return wanted.filter(({ Key, Value }) => !present.some((each) => each.Key === Key && each.Value === Value));
 }

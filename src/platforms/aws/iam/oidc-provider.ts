@@ -3,9 +3,8 @@
 import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
-import { isOwned } from '../leftovers.ts';
-import { clusterTag } from '../names.ts';
-import { missingTags, noSuchEntity, type Session } from './entities.ts';
+import { clusterTag, isOwned, missingTags } from '../names.ts';
+import { noSuchEntity, type Session } from './entities.ts';
 import type { RenderedIam } from './policies.ts';
 import { settle } from './settle.ts';
 

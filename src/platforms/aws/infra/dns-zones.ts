@@ -4,8 +4,8 @@ import * as route53 from '@aws-sdk/client-route-53';
 import { allOf, type Aws } from '../aws.ts';
 import { notFound, unless } from '../errors.ts';
 import type { Progress } from '../leftovers.ts';
-import { clusterTag, ownedTags } from '../names.ts';
-import { type Build, findOrMake, missingTags } from './ensure.ts';
+import { clusterTag, missingTags, ownedTags } from '../names.ts';
+import { type Build, findOrMake } from './ensure.ts';
 import { canonicalDomain } from './options.ts';
 import { onceVisible } from './patience.ts';
 

@@ -9,8 +9,8 @@ import {
 } from '@aws-sdk/client-ec2';
 import { Aws } from '../aws.ts';
 import { isAwsError } from '../errors.ts';
-import type { AwsTags, Progress } from '../leftovers.ts';
-import { ownedTags, type Tags } from '../names.ts';
+import type { Progress } from '../leftovers.ts';
+import { missingTags, ownedTags, type Tags } from '../names.ts';
 import { attempts, lagMs, onceVisible, tooNew } from './patience.ts';
 import { type Kind, nameOf, owned, type Tagged } from './resources.ts';
 
@@ -97,13 +97,4 @@ export async function ensure<T extends Tagged>(build: Build, wanted: Wanted<T>):
     await onceVisible(aws, () => aws.ec2.send(new CreateTagsCommand({ Resources: [id], Tags })));
   progress(`${verb} ${kind.noun} ${id} (${name})`);
   return { ...item, id };
-}
-
-export function missingTags<Tag extends { Key: string; Value: string }>(
-  wanted: Tag[],
-  actual: AwsTags,
-): Tag[] {
-  return wanted.filter(
-    ({ Key, Value }) => !actual?.some((tag) => tag.Key === Key && (tag.Value ?? '') === Value),
-  );
 }

@@ -1,7 +1,8 @@
 // Names what does not carry the infra ID and stands in the way of what does.
 import type { Filter } from '@aws-sdk/client-ec2';
 import type { Aws } from '../aws.ts';
-import { isOwned, loadBalancersTagged } from '../leftovers.ts';
+import { loadBalancersTagged } from '../leftovers.ts';
+import { isOwned } from '../names.ts';
 import * as resources from './resources.ts';
 
 export async function ownedVpcIDs(aws: Aws, infraID: string): Promise<string[]> {

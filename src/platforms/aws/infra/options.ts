@@ -2,7 +2,7 @@
 import { familyOf, nthAddress, prefixLength } from '../../../api/addresses.ts';
 import { cidrProblem } from '../../../api/network-validation.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, type Problem, problemsAt } from '../../../api/syntax.ts';
-import { clusterTag, type Tags } from '../names.ts';
+import { clusterTag, type Tags, tagTextProblem } from '../names.ts';
 
 export interface InfraOptions {
   infraID: string;
@@ -65,10 +65,8 @@ export function tagProblem(key: string, value: string, infraID: string): string 
   if (key === 'Name' || key === clusterTag(infraID)) return `${tag} is set by HyperShift; leave it out`;
   if (key.length === 0 || key.length > 128) return `${tag} must have a key of 1 to 128 characters`;
   if (value.length > 256) return `${tag} must have a value of at most 256 characters`;
-  // EC2 takes any character, but the other services do not.
-  if (!/^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u.test(key + value))
-    return `${tag} may hold only letters, digits, spaces and _ . : / = + - @`;
-  return undefined;
+  const problem = tagTextProblem(key, value);
+  return problem && `${tag} ${problem}`;
 }
 
 /** As DNS compares names: in lower case, and with no final dot. */

@@ -1,8 +1,7 @@
 // The kinds of EC2 resource that can carry an infra ID, and how each is listed.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { allOf, type Aws } from '../aws.ts';
-import { type AwsTags, isOwned } from '../leftovers.ts';
-import { ownedFilter } from '../names.ts';
+import { type AwsTags, isOwned, ownedFilter } from '../names.ts';
 
 export interface Tagged {
   Tags?: AwsTags;
