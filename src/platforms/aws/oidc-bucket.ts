@@ -6,8 +6,8 @@ import { isAwsError, unless } from './errors.ts';
 import { accountOf } from './iam/caller.ts';
 import { documentOf, isSameDocument } from './iam/grant.ts';
 import { oidcDocumentARNs } from './iam/grants/operator.ts';
-import { settle } from './iam/settle.ts';
 import { bucketProblem } from './oidc-issuer.ts';
+import { settle } from './patience.ts';
 
 const sid = 'PublicOidcDocuments';
 

@@ -1,6 +1,7 @@
 import * as iam from '@aws-sdk/client-iam';
 import type { Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
+import { settle } from '../patience.ts';
 import { roleNames, roles } from '../roles.ts';
 import { accountOf } from './caller.ts';
 import { findOwned } from './destroy.ts';
@@ -10,7 +11,6 @@ import { ensureProvider } from './oidc-provider.ts';
 import { type IamOptions, principalName } from './options.ts';
 import { type Consumer, type Iam, iamOutput } from './output.ts';
 import { type Principal, type RenderedIam, renderIam, tokenOf } from './policies.ts';
-import { settle } from './settle.ts';
 import { ensureUser, newAccessKey } from './users.ts';
 
 /** Whether anything carries the infra ID already, which a rollback would then have to spare. */

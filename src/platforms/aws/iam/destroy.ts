@@ -2,12 +2,12 @@ import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
 import { clusterTag, isOwned, workerProfileName } from '../names.ts';
+import { settle } from '../patience.ts';
 import { accountOf } from './caller.ts';
 import { type Entity, entity, kinds, listEntities, noSuchEntity, read, type Session } from './entities.ts';
 import { leaveProvider, ownedProviders } from './oidc-provider.ts';
 import { checkInfraID, maxNameLength, principalName, workerRoleName } from './options.ts';
 import { consumers } from './output.ts';
-import { settle } from './settle.ts';
 import { attachedTo, deleteKey, deleteOldVersions, keysOf } from './users.ts';
 
 /** Removes what has the cluster's tag and a name that starts with the infra ID. Can be run again. */

@@ -3,8 +3,8 @@ import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
 import { clusterTag, isOwned, missingTags, ownedTags, type Tags } from '../names.ts';
+import { settle } from '../patience.ts';
 import { type Account, iamARN } from './grant.ts';
-import { settle } from './settle.ts';
 
 export const noSuchEntity = 'NoSuchEntity';
 

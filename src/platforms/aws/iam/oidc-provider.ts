@@ -4,9 +4,9 @@ import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import { unless } from '../errors.ts';
 import { clusterTag, isOwned, missingTags } from '../names.ts';
+import { settle } from '../patience.ts';
 import { noSuchEntity, type Session } from './entities.ts';
 import type { RenderedIam } from './policies.ts';
-import { settle } from './settle.ts';
 
 type Provider = NonNullable<RenderedIam['oidcProvider']>;
 

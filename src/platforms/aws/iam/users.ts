@@ -2,10 +2,10 @@ import * as iam from '@aws-sdk/client-iam';
 import { allOf, type Aws } from '../aws.ts';
 import type { Credentials } from '../credentials-file.ts';
 import { unless } from '../errors.ts';
+import { settle } from '../patience.ts';
 import { ensure, entity, noSuchEntity, type Session } from './entities.ts';
 import { isSameDocument } from './grant.ts';
 import type { Principal } from './policies.ts';
-import { settle } from './settle.ts';
 
 /** Returns its ARN. The policy is a managed one, since a user's inline policies get only 2,048 characters. */
 export async function ensureUser(session: Session, { name, policyName, policy }: Principal): Promise<string> {

@@ -1,10 +1,10 @@
 import { dnsLabelProblem } from '../../../api/syntax.ts';
 import type { Aws } from '../aws.ts';
 import { type Progress, removeLoadBalancers, removeSecurityGroups, removeVolumes } from '../leftovers.ts';
+import { attempts, slowMs } from '../patience.ts';
 import { removeZone, zonesToRemove } from './dns-removal.ts';
 import { ownedVpcIDs, suspects, tenantsOf } from './foreign.ts';
 import { clusterDomain, localDomain } from './options.ts';
-import { attempts, slowMs } from './patience.ts';
 import * as removal from './removal.ts';
 
 export interface DestroyOptions {

@@ -5,9 +5,9 @@ import { allOf, type Aws } from '../aws.ts';
 import { notFound, unless } from '../errors.ts';
 import type { Progress } from '../leftovers.ts';
 import { clusterTag, missingTags, ownedTags } from '../names.ts';
+import { onceVisible } from '../patience.ts';
 import { type Build, findOrMake } from './ensure.ts';
 import { canonicalDomain } from './options.ts';
-import { onceVisible } from './patience.ts';
 
 export interface DnsZone {
   id: string;

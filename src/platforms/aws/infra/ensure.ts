@@ -11,7 +11,7 @@ import { Aws } from '../aws.ts';
 import { isAwsError } from '../errors.ts';
 import type { Progress } from '../leftovers.ts';
 import { missingTags, ownedTags, type Tags } from '../names.ts';
-import { attempts, lagMs, onceVisible, tooNew } from './patience.ts';
+import { attempts, lagMs, onceVisible, tooNew } from '../patience.ts';
 import { type Kind, nameOf, owned, type Tagged } from './resources.ts';
 
 /** One run of `createInfra`. */

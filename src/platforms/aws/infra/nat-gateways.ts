@@ -1,7 +1,7 @@
 import * as ec2 from '@aws-sdk/client-ec2';
 import { ownedFilter } from '../names.ts';
+import { attempts, slowMs } from '../patience.ts';
 import { type Build, ensure } from './ensure.ts';
-import { attempts, slowMs } from './patience.ts';
 import { addresses, natGateways, owned } from './resources.ts';
 
 export interface NatPlace {

@@ -1,9 +1,9 @@
 // Subnets and their route tables.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { unless } from '../errors.ts';
+import { onceVisible } from '../patience.ts';
 import { type Build, ensure } from './ensure.ts';
 import type { ZoneRanges } from './options.ts';
-import { onceVisible } from './patience.ts';
 import { routeTables, subnets } from './resources.ts';
 
 export async function ensureSubnet(

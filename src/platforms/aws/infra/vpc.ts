@@ -1,8 +1,8 @@
 // The VPC, and what it has one of.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { notFound, unless } from '../errors.ts';
+import { attempts, lagMs, onceVisible } from '../patience.ts';
 import { type Build, ensure } from './ensure.ts';
-import { attempts, lagMs, onceVisible } from './patience.ts';
 import { dhcpOptions, endpoints, endpointState, internetGateways, owned, vpcs } from './resources.ts';
 
 export async function ensureVpc(

@@ -1,7 +1,7 @@
 // Bounded waiting for AWS, which is slow to finish some things and slow to show others.
-import { backoffMs, sleep } from '../../../kube/waiting.ts';
-import type { Aws } from '../aws.ts';
-import { isAwsError, notFound } from '../errors.ts';
+import { backoffMs, sleep } from '../../kube/waiting.ts';
+import type { Aws } from './aws.ts';
+import { isAwsError, notFound } from './errors.ts';
 
 /** How long a new resource may stay unknown to other calls. */
 export const lagMs: number = 2 * 60_000;
@@ -23,13 +23,35 @@ export async function* attempts({ signal }: Aws, limitMs: number): AsyncGenerato
 export const tooNew: (string | RegExp)[] = [notFound, 'InvalidVPCId', 'IncorrectState'];
 
 /** For a call that names a resource which may have been made a moment ago. */
-export async function onceVisible<T>(aws: Aws, call: () => Promise<T>, ...otherCodes: string[]): Promise<T> {
+export function onceVisible<T>(aws: Aws, call: () => Promise<T>, ...otherCodes: string[]): Promise<T> {
+  return repeatWhile(aws, [...tooNew, ...otherCodes], call, lagMs);
+}
+
+// IAM usually agrees with itself within ten seconds.
+const settleMs = 60_000;
+
+/** Repeats `step` while it fails with one of the codes by which IAM or S3 shows that a change has not spread yet. */
+export function settle<T>(
+  aws: Aws,
+  codes: string[],
+  step: () => Promise<T>,
+  limitMs: number = settleMs,
+): Promise<T> {
+  return repeatWhile(aws, ['ConcurrentModification', ...codes], step, limitMs);
+}
+
+async function repeatWhile<T>(
+  aws: Aws,
+  codes: (string | RegExp)[],
+  call: () => Promise<T>,
+  limitMs: number,
+): Promise<T> {
   let failure: unknown;
-  for await (const _ of attempts(aws, lagMs)) {
+  for await (const _ of attempts(aws, limitMs)) {
     try {
       return await call();
     } catch (error) {
-      if (!isAwsError(error, ...tooNew, ...otherCodes)) throw error;
+      if (!isAwsError(error, ...codes)) throw error;
       failure = error;
     }
   }
