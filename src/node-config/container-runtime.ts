@@ -1,13 +1,13 @@
 import type { Locations } from '../release/image-rewriting.ts';
 import type { Release } from '../release/releases.ts';
 import type { NodeConfig } from './ignition.ts';
-import { containerdConfigFile } from './paths.ts';
+import { containerdConfigFile, containerdDropIns, unitDropIns } from './paths.ts';
 import { credentialTables, hostsFiles, hostsFolder } from './registry-mirrors.ts';
 
 // Version 2 is the format that containerd 1.6 to 2.x all read.
 function containerdConfig(release: Release): string {
   return `version = 2
-imports = ["/etc/containerd/conf.d/*.toml"]
+imports = ["${containerdDropIns}/*.toml"]
 
 [plugins."io.containerd.grpc.v1.cri"]
 sandbox_image = ${JSON.stringify(release.images.pause)}
@@ -40,7 +40,7 @@ export function containerRuntime(
 ): NodeConfig {
   const credentials = credentialTables(locations, release.images.pause, pullSecret);
   return {
-    directories: ['/etc/containerd/conf.d'],
+    directories: [containerdDropIns],
     files: [
       {
         path: containerdConfigFile,
@@ -58,7 +58,7 @@ export function containerRuntime(
         // Flatcar's unit reads its config from under /usr unless this says otherwise.
         dropins: [
           {
-            name: '10-hypershift.conf',
+            name: unitDropIns.runtime,
             contents: `[Service]\nEnvironment=CONTAINERD_CONFIG=${containerdConfigFile}\n`,
           },
         ],

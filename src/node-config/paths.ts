@@ -14,7 +14,11 @@ export const kubeletFiles = {
 };
 
 export const containerdConfigFile = '/etc/containerd/config.toml';
+export const containerdDropIns = '/etc/containerd/conf.d';
 export const unitFolder = '/etc/systemd/system';
+
+/** Drop-ins of ours for units, whose names a pool may not use. */
+export const unitDropIns = { runtime: '10-hypershift.conf', environment: '20-cluster-settings.conf' };
 
 export const ownFolder = '/etc/hypershift';
 export const environmentFile = `${ownFolder}/environment`;

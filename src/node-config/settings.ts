@@ -5,7 +5,7 @@ import { goFips } from '../kube/fips.ts';
 import { installUnit } from './downloads.ts';
 import type { NodeConfig, NodeFile } from './ignition.ts';
 import { kubeletDropIn } from './kubelet.ts';
-import { environmentFile, ownFolder, trustScript, unitFolder } from './paths.ts';
+import { environmentFile, ownFolder, trustScript, unitDropIns, unitFolder } from './paths.ts';
 
 export interface NodeSettings {
   tls?: TlsSettings;
@@ -74,7 +74,7 @@ function environmentFiles({ proxy, additionalCAs }: NodeSettings): NodeFile[] {
     // Not in the units themselves, whose settings every user can read: a proxy's URL may hold a password.
     { path: environmentFile, contents: lines.join(''), mode: 0o600 },
     ...clients.map((unit) => ({
-      path: `${unitFolder}/${unit}.d/20-cluster-settings.conf`,
+      path: `${unitFolder}/${unit}.d/${unitDropIns.environment}`,
       contents: `[Service]\nEnvironmentFile=${environmentFile}\n`,
     })),
   ];

@@ -1,6 +1,14 @@
 import { dirname, normalize } from 'node:path/posix';
 import { hostsFolder } from '../registry-mirrors.ts';
-import { containerdConfigFile, kubeletFiles, ownFolder, scriptFolder, unitFolder } from '../paths.ts';
+import {
+  containerdConfigFile,
+  containerdDropIns,
+  kubeletFiles,
+  ownFolder,
+  scriptFolder,
+  unitDropIns,
+  unitFolder,
+} from '../paths.ts';
 
 const { dropIns, ...kubeletsOwn } = kubeletFiles;
 const instead = new Map([
@@ -12,7 +20,7 @@ const folders = [
   dropIns,
   hostsFolder,
   unitFolder,
-  '/etc/containerd/conf.d',
+  containerdDropIns,
   '/etc/zincati/config.d',
   '/etc/sysctl.d',
   '/etc/modules-load.d',
@@ -30,7 +38,7 @@ export function foldersOf(paths: string[]): Set<string> {
   return found;
 }
 
-export const ownDropIns = ['10-hypershift.conf', '20-cluster-settings.conf'];
+export const ownDropIns = Object.values(unitDropIns);
 
 export function isOwnUnit(name: string): boolean {
   return /^(kubelet|containerd|hypershift-.*)\.service$/.test(name);

@@ -1,5 +1,6 @@
 // Cluster API Provider IBM Cloud, for VPC Gen 2.
 import { problemsAt } from '../../api/syntax.ts';
+import { apiKey } from '../ibm-cloud/api-key.ts';
 import { providerKinds } from './kinds.ts';
 import type { ClusterPlatform, Provider } from './provider.ts';
 
@@ -52,13 +53,13 @@ export const ibmVpcProvider: Provider = {
       'ibmpowervsmachinetemplates',
     ],
     container({ inputs }) {
-      const name = inputs['ibmcloud-credentials']?.secret;
+      const name = inputs[apiKey.role]?.secret;
       if (!name) throw new Error('spec.platform.ibmcloud.credentials has not been copied');
       return {
         flags: [],
         env: [
           { name: 'IBMCLOUD_AUTH_TYPE', value: 'iam' },
-          { name: 'IBMCLOUD_APIKEY', valueFrom: { secretKeyRef: { name, key: 'ibmcloud_api_key' } } },
+          { name: 'IBMCLOUD_APIKEY', valueFrom: { secretKeyRef: { name, key: apiKey.key } } },
         ],
       };
     },

@@ -1,6 +1,7 @@
 // What `create infra aws` is asked for, and all that can be decided about it without AWS.
 import { familyOf, nthAddress, prefixLength } from '../../../api/addresses.ts';
 import { cidrProblem } from '../../../api/network-validation.ts';
+import { privateDomain } from '../../../api/publishing.ts';
 import { dnsLabelProblem, dnsSubdomainProblem, type Problem, problemsAt } from '../../../api/syntax.ts';
 import { clusterTag, type Tags, tagTextProblem } from '../names.ts';
 
@@ -84,7 +85,7 @@ export function clusterDomain(
 }
 
 export function localDomain(name: string): string {
-  return `${name}.hypershift.local`;
+  return `${name}.${privateDomain}`;
 }
 
 export interface ZoneRanges {
