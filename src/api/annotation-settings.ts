@@ -33,7 +33,7 @@ const readers = new Map(
     'konnectivity-server-image': (value) => images({ 'konnectivity-server': value }),
     'konnectivity-agent-image': (value) => images({ 'konnectivity-agent': value }),
     'kube-apiserver-gomemlimit': (value) =>
-      apiServer({ goRuntime: { memoryLimit: unless(goMemoryLimitProblem(value), value) } }),
+      apiServer({ goRuntime: { memoryLimit: checked(goMemoryLimitProblem(value), value) } }),
     'kube-apiserver-gogc': (value) =>
       apiServer({ goRuntime: { gcPercent: value === 'off' ? -1 : wholeNumber(value, 0) } }),
     'kube-apiserver-verbosity-level': countFlag('v'),
@@ -103,7 +103,7 @@ function readerOf(key: string): Reader | undefined {
   if (!isMain && !hasSidecar(component, container)) return undefined;
   return (value) => {
     const requests = pairs(value, 'RESOURCE=AMOUNT');
-    for (const [name, amount] of Object.entries(requests)) unless(amountProblem(name, amount), amount);
+    for (const [name, amount] of Object.entries(requests)) checked(amountProblem(name, amount), amount);
     const settings = isMain
       ? { resources: { requests } }
       : { sidecarResources: { [container]: { requests } } };
@@ -113,7 +113,7 @@ function readerOf(key: string): Reader | undefined {
 
 function priorityClass(tier: Tier): Reader {
   return (value) => {
-    const priorityClassName = unless(dnsSubdomainProblem(value), value);
+    const priorityClassName = checked(dnsSubdomainProblem(value), value);
     const names = [...componentTraits.keys()].filter((name) => tierOf(name) === tier);
     return { components: Object.fromEntries(names.map((name) => [name, { priorityClassName }])) };
   };
@@ -127,7 +127,8 @@ function countFlag(name: string): Reader {
   return (value) => apiServer({ extraArgs: [`--${name}=${wholeNumber(value, 0)}`] });
 }
 
-function unless(problem: string | undefined, value: string): string {
+/** The value, unless there is a problem to throw. */
+function checked(problem: string | undefined, value: string): string {
   if (problem) throw new Error(problem);
   return value;
 }
@@ -139,7 +140,7 @@ function wholeNumber(value: string, least: number): number {
 }
 
 function images(byComponent: Record<string, string>): ControlPlaneSettings {
-  for (const image of Object.values(byComponent)) unless(imageNameProblem(image), image);
+  for (const image of Object.values(byComponent)) checked(imageNameProblem(image), image);
   return { images: byComponent };
 }
 

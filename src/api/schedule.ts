@@ -1,6 +1,5 @@
-import { Cron } from 'croner';
-
 // Cron expressions of five fields, in a time zone.
+import { Cron } from 'croner';
 
 export interface Schedule {
   /** The first time after `ms`, or Infinity. */

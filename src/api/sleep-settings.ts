@@ -1,10 +1,9 @@
+// What `spec.sleep` asks for. The CRD stores any text as a schedule, so a mistake disables only its own part, and
+// does not hold up the rest of the spec.
 import { durationMs } from '../kube/duration.ts';
 import type { HostedClusterSpec } from './hosted-cluster.ts';
 import { readSchedule, type Schedule } from './schedule.ts';
 import { type Problem, problemsAt } from './syntax.ts';
-
-// What `spec.sleep` asks for. The first release stored any text there, so a mistake disables only its own part, and
-// does not hold up the rest of the spec.
 
 type Spec = Pick<HostedClusterSpec, 'sleep' | 'configuration'>;
 

@@ -59,10 +59,10 @@ export function guestObjects(input: GuestInput): KubeObject[] {
     ...proxySecret(input, [input.apiServer, input.tunnel]),
     ...apiProxy(input),
     ...tunnelAgent(input),
-  ].map((each) => (isKind(daemonSets, each) ? finished(each, input) : each));
+  ].map((each) => (isKind(daemonSets, each) ? withClusterSettings(each, input) : each));
 }
 
-function finished(daemon: DaemonSet, { release, fips, rootID }: GuestInput): DaemonSet {
+function withClusterSettings(daemon: DaemonSet, { release, fips, rootID }: GuestInput): DaemonSet {
   const copy = structuredClone(daemon);
   const { metadata, spec } = copy.spec?.template ?? {};
   for (const container of fips ? (spec?.containers ?? []) : [])

@@ -49,7 +49,7 @@ export function kubeletSettings({ tls, featureGates }: NodeSettings): object {
   return { tlsMinVersion: tls?.minVersion, tlsCipherSuites: tls?.cipherSuites, featureGates };
 }
 
-function kubeletFiles(settings: NodeSettings): NodeFile[] {
+function kubeletDropIns(settings: NodeSettings): NodeFile[] {
   const isNeeded = settings.tls ?? settings.featureGates;
   return isNeeded ? [kubeletDropIn('20-cluster-settings', kubeletSettings(settings))] : [];
 }
@@ -93,7 +93,7 @@ export function clusterSettings(settings: NodeSettings = {}): NodeConfig {
     directories: [],
     sshKeys: settings.sshKeys,
     kernelArguments: settings.fips ? ['fips=1'] : [],
-    files: [kubeletFiles, trustFiles, environmentFiles, fipsFiles].flatMap((files) => files(settings)),
+    files: [kubeletDropIns, trustFiles, environmentFiles, fipsFiles].flatMap((files) => files(settings)),
     units: settings.additionalCAs ? [{ name: trustUnit, enabled: true, contents: joinBundlesUnit }] : [],
   };
 }

@@ -22,7 +22,7 @@ export interface CloudController {
   program: (spec: HostedControlPlaneSpec, inputs: Inputs) => Omit<CloudProgram, 'image'>;
 }
 
-/** What differs between platforms. It is all plain data, and no other code tests a platform's name. */
+/** What differs between platforms, as plain data and pure functions. */
 export interface Platform {
   /** Whether pools make Machines for a provider to fulfil. If not, users boot hosts with the pool's user data. */
   hasMachines: boolean;

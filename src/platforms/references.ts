@@ -1,3 +1,4 @@
+// The Secrets and ConfigMaps of a user's that a cluster is made from.
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { addonReferences } from '../control-plane/addon-references.ts';
@@ -9,8 +10,6 @@ import { loginReferences } from '../control-plane/login-references.ts';
 import { namedCertificateReferences } from '../control-plane/named-certificates.ts';
 import { settingReferences } from '../control-plane/setting-references.ts';
 import { platformReferences } from './settings.ts';
-
-// The Secrets and ConfigMaps of a user's that a cluster is made from.
 
 export function referencesOf(cluster: HostedCluster): Reference[] {
   const { spec } = cluster;
