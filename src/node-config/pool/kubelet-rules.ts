@@ -10,20 +10,20 @@ export interface Gate {
 
 /** Throws a ConfigError. */
 export function checkKubeletSettings(shares: Share[]): Gate[] {
-  const merged = new Map<string, { value: unknown; at: (...path: string[]) => string }>();
+  const merged = new Map<string, { value: unknown; where: string }>();
   for (const { kubelet = {}, locate } of shares) {
     for (const [name, value] of Object.entries(kubelet)) {
       const earlier = merged.get(name)?.value;
       merged.set(name, {
         value: isRecord(earlier) && isRecord(value) ? Object.assign(earlier, value) : structuredClone(value),
-        at: (...path) => locate('spec', 'kubeletConfig', name, ...path),
+        where: locate('spec', 'kubeletConfig', name),
       });
     }
   }
   const value = (name: string): unknown => merged.get(name)?.value;
   const map = (name: string): Record<string, unknown> => [value(name)].find(isRecord) ?? {};
   const refuse = (names: string[], problem: string): never => {
-    throw new ConfigError(`${names.flatMap((name) => merged.get(name)?.at() ?? [])[0]} ${problem}`);
+    throw new ConfigError(`${names.flatMap((name) => merged.get(name)?.where ?? [])[0]} ${problem}`);
   };
 
   const reservesCPU =
@@ -38,9 +38,18 @@ export function checkKubeletSettings(shares: Share[]): Gate[] {
   if (Object.keys(map('evictionSoft')).some((signal) => !map('evictionSoftGracePeriod')[signal]))
     refuse(['evictionSoft'], 'needs an evictionSoftGracePeriod for each signal');
 
-  return Object.entries(map('featureGates')).map(([name, enabled]) => ({
-    name,
-    enabled: enabled === true,
-    where: merged.get('featureGates')?.at(name) ?? '',
-  }));
+  return gatesOf(shares);
+}
+
+/** Each as the last document to name it has it. */
+function gatesOf(shares: Share[]): Gate[] {
+  const gates = new Map<string, Gate>();
+  for (const { kubelet, locate } of shares) {
+    const given = isRecord(kubelet) ? kubelet['featureGates'] : undefined;
+    for (const [name, enabled] of Object.entries(isRecord(given) ? given : {})) {
+      const where = locate('spec', 'kubeletConfig', 'featureGates', name);
+      gates.set(name, { name, enabled: enabled === true, where });
+    }
+  }
+  return [...gates.values()];
 }

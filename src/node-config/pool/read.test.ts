@@ -130,6 +130,17 @@ test('of two MachineConfigs with the same file, the later name wins', () => {
   ).toEqual(['99-mine']);
 });
 
+test('a feature gate is traced to the last ConfigMap that names it', () => {
+  const { gates } = read(
+    kubeletConfig({ featureGates: { First: true, Both: true } }),
+    kubeletConfig({ featureGates: { Both: false } }),
+  ).config;
+  expect(gates).toEqual([
+    { name: 'First', enabled: true, where: expect.stringMatching(/^ConfigMap c0, line \d+: .*\.First$/) },
+    { name: 'Both', enabled: false, where: expect.stringMatching(/^ConfigMap c1, line \d+: .*\.Both$/) },
+  ]);
+});
+
 test('what has no effect is listed with its line', () => {
   const mirrors = {
     apiVersion: 'config.openshift.io/v1',
