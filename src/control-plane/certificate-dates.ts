@@ -1,8 +1,9 @@
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
 import { hasSuppliedCertificates } from '../api/pki-settings.ts';
+import { perObject } from '../kube/per-object.ts';
 import type { Secret } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
-import { renewalTime } from '../pki/inspection.ts';
+import { renewalTime, type Validity } from '../pki/inspection.ts';
 import { readCertificates } from '../pki/pem.ts';
 import { type Certificate, certificates } from './certificates.ts';
 import { type FindSecret, keyNamesOf, signerFields } from './keys.ts';
@@ -18,29 +19,30 @@ export interface CertificateDate {
 
 type Spec = Pick<HostedControlPlaneSpec, 'etcd' | 'pki'>;
 
-// Parsing every certificate of a fleet would take seconds at each scrape. A cache replaces a Secret that changes.
-const parsed = new WeakMap<Secret, CertificateDate[]>();
+// Parsing every certificate of a fleet would take seconds at each scrape.
+function validityIn(field: string): (secret: Secret) => Validity | undefined {
+  return perObject((secret: Secret) => {
+    const [first] = readCertificates(secretValue(secret, field) ?? '') ?? [];
+    return first && { validFrom: first.validFrom, validTo: first.validTo };
+  });
+}
+
+const ofSigner = validityIn(signerFields.cert);
+const ofLeaf = validityIn('tls.crt');
 
 /** Of a cluster's CAs, and of all that they issued. */
 export function certificateDates(spec: Spec, find: FindSecret): CertificateDate[] {
-  const dated = (name: string, field: string, renews: boolean): CertificateDate[] => {
+  const dated = (name: string, read: typeof ofLeaf, renews: boolean): CertificateDate[] => {
     const secret = find(name);
-    if (!secret) return [];
-    const dates =
-      parsed.get(secret) ??
-      (readCertificates(secretValue(secret, field) ?? '') ?? []).slice(0, 1).map((each) => ({
-        name,
-        renews,
-        dueAt: renewalTime(each, renews ? undefined : 1 / 10),
-        expiresAt: Date.parse(each.validTo),
-      }));
-    parsed.set(secret, dates);
-    return dates;
+    const validity = secret && read(secret);
+    if (!validity) return [];
+    const dueAt = renewalTime(validity, renews ? undefined : 1 / 10);
+    return [{ name, renews, dueAt, expiresAt: Date.parse(validity.validTo) }];
   };
   return [
-    ...keyNamesOf(spec).flatMap((name) => dated(name, signerFields.cert, false)),
+    ...keyNamesOf(spec).flatMap((name) => dated(name, ofSigner, false)),
     ...Object.values<Certificate>(certificates).flatMap(({ secret }) =>
-      dated(secret, 'tls.crt', !hasSuppliedCertificates(spec)),
+      dated(secret, ofLeaf, !hasSuppliedCertificates(spec)),
     ),
   ];
 }

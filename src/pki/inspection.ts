@@ -28,8 +28,10 @@ export function isCurrent(pair: KeyPair, signerCert: string, now: Date = new Dat
   return now.getTime() < currentUntil(pair, signerCert);
 }
 
+export type Validity = Pick<X509Certificate, 'validFrom' | 'validTo'>;
+
 /** When only this share of its life is left. */
-export function renewalTime({ validFrom, validTo }: X509Certificate, share = 1 / 3): number {
+export function renewalTime({ validFrom, validTo }: Validity, share = 1 / 3): number {
   const [from, to] = [Date.parse(validFrom), Date.parse(validTo)];
   return to - (to - from) * share;
 }
