@@ -5,7 +5,8 @@ import type { Secret } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
 import { renewalTime, type Validity } from '../pki/inspection.ts';
 import { readCertificates } from '../pki/pem.ts';
-import { type Certificate, certificates } from './certificates.ts';
+import type { Certificate } from './certificate.ts';
+import { certificates } from './certificates.ts';
 import { type FindSecret, keyNamesOf, signerFields } from './keys.ts';
 
 export interface CertificateDate {

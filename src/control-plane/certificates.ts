@@ -1,3 +1,4 @@
+// Every certificate that is issued from a cluster's keys.
 import { apiServiceAddress } from '../api/addresses.ts';
 import { activeImagePolicy } from '../api/image-policy.ts';
 import { hasSuppliedCertificates } from '../api/pki-settings.ts';
@@ -7,43 +8,16 @@ import { cloudControllerUser } from '../guest/cloud-controller-access.ts';
 import { clusterApiUser } from '../guest/cluster-api-access.ts';
 import { kubeletClientUser } from '../guest/node-access.ts';
 import { openShiftAPIName } from '../guest/openshift-api.ts';
-import type { CertificateRequest } from '../pki/certificates.ts';
 import { certificatesToPem, readCertificates } from '../pki/pem.ts';
+import type { Certificate } from './certificate.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { imagePolicyRoute, tokenReviewRoute } from './direct-routes.ts';
 import { clientCA } from './identity-roles.ts';
-import { type FindSecret, keyNamesOf, type SignerName, signers, trustBundle } from './keys.ts';
+import { internalAPINames, serviceHosts } from './internal-names.ts';
+import { keyNamesOf, type SignerName, signers } from './keys.ts';
 import { runsOAuth } from './login-modes.ts';
 
-/** An identity. Its Secret holds `tls.crt` and `tls.key`, and in `ca.crt` whom it trusts at the other end. */
-export interface Certificate extends Omit<CertificateRequest, 'hosts' | 'lifetimeMs'> {
-  secret: string;
-  signer: SignerName;
-  trusts: SignerName[];
-  /** CAs that the spec adds to those, as PEM. */
-  alsoTrusts?: (controlPlane: ControlPlane) => string;
-  hosts?: (controlPlane: ControlPlane) => string[];
-  /** Without this, every cluster that has its signer has it. */
-  isNeeded?: (controlPlane: ControlPlane) => boolean;
-}
-
 const apiClients = [signers.admin, signers.controlPlane, signers.cluster];
-
-function serviceNames(service: string, namespace: string): string[] {
-  return [service, `${service}.${namespace}.svc`];
-}
-
-/** What pods call the API server, in the management cluster and in the hosted one. */
-export function internalAPINames(namespace: string): string[] {
-  return [
-    ...serviceNames('kube-apiserver', namespace),
-    'kubernetes',
-    'kubernetes.default',
-    'kubernetes.default.svc',
-    'kubernetes.default.svc.cluster.local',
-    'localhost',
-  ];
-}
 
 function apiClient(secret: string, signer: SignerName, commonName: string, groups?: string[]): Certificate {
   return { secret, signer, trusts: [signers.root], commonName, groups, usages: ['client'] };
@@ -56,7 +30,7 @@ function healthServer(secret: string, commonName: string): Certificate {
     trusts: apiClients,
     commonName,
     usages: ['server'],
-    hosts: ({ namespace }) => serviceNames(commonName, namespace),
+    hosts: ({ namespace }) => serviceHosts(commonName, namespace),
   };
 }
 
@@ -77,7 +51,7 @@ export const certificates = {
     // etcd's HTTP gateway calls its own gRPC port with this certificate.
     usages: ['server', 'client'],
     hosts: ({ namespace }) => [
-      ...serviceNames('etcd-client', namespace),
+      ...serviceHosts('etcd-client', namespace),
       `*.etcd-discovery.${namespace}.svc`,
       'localhost',
     ],
@@ -243,14 +217,4 @@ export function certificatesOf(controlPlane: ControlPlane): Certificate[] {
   return Object.values<Certificate>(certificates).filter(
     ({ signer, isNeeded }) => keys.includes(signer) && (isNeeded?.(controlPlane) ?? true),
   );
-}
-
-/** Whom its holder trusts, as the entry of its Secret. */
-export function trustOf(
-  certificate: Certificate,
-  controlPlane: ControlPlane,
-  find: FindSecret,
-): { 'ca.crt'?: string } {
-  const trusted = trustBundle(find, ...certificate.trusts) + (certificate.alsoTrusts?.(controlPlane) ?? '');
-  return trusted ? { 'ca.crt': trusted } : {};
 }

@@ -8,10 +8,10 @@ import { dnsSubdomainProblem } from '../api/syntax.ts';
 import { flags } from '../kube/container.ts';
 import { isKeyPair } from '../pki/inspection.ts';
 import { certificatesToPem, readCertificates, readPrivateKey } from '../pki/pem.ts';
-import { internalAPINames } from './certificates.ts';
 import type { Part } from './component.ts';
 import type { ControlPlane } from './control-plane.ts';
 import type { Reference, Values } from './inputs.ts';
+import { internalAPINames } from './internal-names.ts';
 import { certificateMount } from './mounts.ts';
 
 type Spec = Pick<HostedClusterSpec, 'configuration'>;

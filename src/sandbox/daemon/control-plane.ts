@@ -1,4 +1,5 @@
 import { apiServiceAddress } from '../../api/addresses.ts';
+import { kubernetesServiceHosts } from '../../control-plane/internal-names.ts';
 import { flags } from '../../kube/container.ts';
 import { issueCertificate } from '../../pki/certificates.ts';
 import { defaultRelease, resolveRelease } from '../../release/releases.ts';
@@ -85,17 +86,11 @@ export async function startControlPlane(daemon: Daemon, keys: Keys): Promise<voi
 
 async function writeCredentials({ home, router: { plan } }: Daemon, keys: Keys): Promise<void> {
   const { root, frontProxy, serviceAccount } = keys;
-  const serviceNames = [
-    'kubernetes',
-    'kubernetes.default',
-    'kubernetes.default.svc',
-    'kubernetes.default.svc.cluster.local',
-  ];
   const pairs = {
     ca: root,
     server: await issueCertificate(root, {
       commonName: 'kube-apiserver',
-      hosts: [plan.router, apiServiceAddress(serviceCIDR), ...serviceNames],
+      hosts: [plan.router, apiServiceAddress(serviceCIDR), ...kubernetesServiceHosts],
       usages: ['server'],
     }),
     'kubelet-client': await issueCertificate(root, {
