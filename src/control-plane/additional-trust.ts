@@ -1,7 +1,6 @@
-import { configMaps, manifest } from '../kube/resources.ts';
 import type { Part } from './component.ts';
 import type { Inputs } from './inputs.ts';
-import { configMount } from './mounts.ts';
+import { configMapFor, configMount } from './mounts.ts';
 import type { CloudProgram } from './platform-parts.ts';
 import { additionalCAs } from './setting-references.ts';
 
@@ -14,7 +13,7 @@ export function additionalTrust(
   if (!bundle) return { objects: [], mounts: [], env: [] };
   const authorities = configMount(name);
   return {
-    objects: [manifest(configMaps, { metadata: { name }, data: { 'ca.crt': bundle } })],
+    objects: [configMapFor(authorities, { 'ca.crt': bundle })],
     mounts: [authorities],
     // Go reads this folder as well as the image's own bundle.
     env: [{ name: 'SSL_CERT_DIR', value: authorities.path }],

@@ -1,4 +1,6 @@
 import type { Volume } from 'kubernetes-types/core/v1.d.ts';
+import { type ConfigMap, configMaps, manifest, type Secret, secrets } from '../kube/resources.ts';
+import { encodeData } from '../kube/secret-data.ts';
 
 export interface Mount {
   name: string;
@@ -40,4 +42,14 @@ export function certificateMount({
     key: `${mount.path}/tls.key`,
     ca: `${mount.path}/ca.crt`,
   };
+}
+
+/** What a `configMount` shows. */
+export function configMapFor({ name }: Mount, files: Record<string, string>): ConfigMap {
+  return manifest(configMaps, { metadata: { name }, data: files });
+}
+
+/** What a `secretMount` shows. */
+export function secretFor({ name }: Mount, files: Record<string, string>): Secret {
+  return manifest(secrets, { metadata: { name }, data: encodeData(files) });
 }

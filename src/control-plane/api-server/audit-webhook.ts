@@ -4,9 +4,7 @@ import { hostPort } from '../../api/addresses.ts';
 import { auditRelayAddress } from '../../api/names.ts';
 import { measuresUse } from '../../api/sleep-settings.ts';
 import { environment, flags } from '../../kube/container.ts';
-import { manifest, type Secret, secrets } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
-import { toYaml } from '../../kube/yaml.ts';
+import type { Secret } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { usagePorts } from '../../sleep/use.ts';
 import { additionalTrust } from '../additional-trust.ts';
@@ -14,7 +12,8 @@ import { type AuditReceiver, readAuditReceiver } from '../audit-receiver.ts';
 import type { ContainerSpec, Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { dialFlags } from '../dial-flags.ts';
-import { type Mount, secretMount } from '../mounts.ts';
+import { type Mount, secretFor, secretMount } from '../mounts.ts';
+import { podKubeconfig } from '../pod-kubeconfig.ts';
 import { auditWebhook as input } from '../setting-references.ts';
 
 const config = secretMount('kas-audit-webhook');
@@ -33,16 +32,7 @@ function usersReceiver({ inputs }: ControlPlane): AuditReceiver | undefined {
 }
 
 function kubeconfigSecret(mount: Mount, { cluster, user }: Omit<AuditReceiver, 'endpoint'>): Secret {
-  const name = 'receiver';
-  const kubeconfig = toYaml({
-    apiVersion: 'v1',
-    kind: 'Config',
-    'current-context': name,
-    clusters: [{ name, cluster }],
-    users: [{ name, user }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-  });
-  return manifest(secrets, { metadata: { name: mount.name }, data: encodeData({ kubeconfig }) });
+  return secretFor(mount, { kubeconfig: podKubeconfig('receiver', cluster, user) });
 }
 
 function usageMeter(controlPlane: ControlPlane, passesOn: boolean): ContainerSpec {

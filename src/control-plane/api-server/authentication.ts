@@ -3,7 +3,6 @@ import { readIssuer, type OutsideIssuer } from '../../api/login-issuer.ts';
 import { kubeadmin } from '../../api/login-names.ts';
 import { flags } from '../../kube/container.ts';
 import { Dialler } from '../../kube/dialler.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { endpointOf } from '../../kube/transport/sockets.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { certificatesToPem, readCertificates } from '../../pki/pem.ts';
@@ -13,7 +12,8 @@ import type { ControlPlane } from '../control-plane.ts';
 import { tokenReviewRoute } from '../direct-routes.ts';
 import { runsOAuth } from '../login-modes.ts';
 import { issuerCA } from '../login-references.ts';
-import { certificateMount, configMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount } from '../mounts.ts';
+import { podKubeconfig } from '../pod-kubeconfig.ts';
 import { endpointURL } from '../publishing.ts';
 
 const config = configMount('kas-authentication');
@@ -31,24 +31,16 @@ const reservedNames = [
   },
 ];
 
-function configured(content: object): Pick<Part, 'objects'> {
-  const data = { 'config.yaml': toYaml(content) };
-  return { objects: [manifest(configMaps, { metadata: { name: config.name }, data })] };
-}
-
 /** It is asked only about tokens that nothing else knows, so other credentials work while it is down. */
 function tokenWebhook(): Part {
-  const name = 'oauth';
   const server = `${endpointURL(tokenReviewRoute.asked)}/tokenreview`;
+  const kubeconfig = podKubeconfig(
+    'oauth',
+    { server, 'certificate-authority': reviewer.ca },
+    { 'client-certificate': reviewer.cert, 'client-key': reviewer.key },
+  );
   return {
-    ...configured({
-      apiVersion: 'v1',
-      kind: 'Config',
-      'current-context': name,
-      clusters: [{ name, cluster: { server, 'certificate-authority': reviewer.ca } }],
-      users: [{ name, user: { 'client-certificate': reviewer.cert, 'client-key': reviewer.key } }],
-      contexts: [{ name, context: { cluster: name, user: name } }],
-    }),
+    objects: [configMapFor(config, { 'config.yaml': kubeconfig })],
     mounts: [config, reviewer],
     routes: [tokenReviewRoute],
     flags: flags({
@@ -101,12 +93,13 @@ export function authentication(controlPlane: ControlPlane): Part {
   if (runsOAuth(controlPlane.spec, controlPlane.state)) return tokenWebhook();
   const trusted = trustedIssuer(controlPlane);
   if (!trusted) return { flags: [] };
+  const configuration = toYaml({
+    apiVersion: 'apiserver.config.k8s.io/v1beta1',
+    kind: 'AuthenticationConfiguration',
+    jwt: [authenticator(trusted.issuer, trusted.ca)],
+  });
   return {
-    ...configured({
-      apiVersion: 'apiserver.config.k8s.io/v1beta1',
-      kind: 'AuthenticationConfiguration',
-      jwt: [authenticator(trusted.issuer, trusted.ca)],
-    }),
+    objects: [configMapFor(config, { 'config.yaml': configuration })],
     mounts: [config],
     dialsOut: true,
     flags: flags({ 'authentication-config': configFile }),

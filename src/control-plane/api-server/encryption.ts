@@ -2,8 +2,6 @@
 import { type KmsConfig, kmsHealthPort } from '../../api/kms-protocol.ts';
 import { flags, type Health } from '../../kube/container.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { manifest, type Secret, secrets } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { programCommand } from '../../release/own-image.ts';
 import type { ContainerSpec, Part } from '../component.ts';
@@ -12,7 +10,7 @@ import { dialFlags } from '../dial-flags.ts';
 import { isKms, isKmsName } from '../encryption/keys.ts';
 import type { Provider } from '../encryption/providers.ts';
 import { serviceAccountFields, serviceAccountKey } from '../keys.ts';
-import { type Mount, scratchMount, secretMount } from '../mounts.ts';
+import { scratchMount, secretFor, secretMount } from '../mounts.ts';
 import { additionalCAs } from '../setting-references.ts';
 
 const sockets = scratchMount('kms');
@@ -24,10 +22,6 @@ function entryOf({ name, key }: Provider): object {
   return isKms(key)
     ? { kms: { apiVersion: 'v2', name, endpoint: `unix://${socketOf(name)}`, timeout: '10s' } }
     : { aescbc: { keys: [{ name, secret: key.secret }] } };
-}
-
-function secretOf({ name }: Mount, files: Record<string, string>): Secret {
-  return manifest(secrets, { metadata: { name }, data: encodeData(files) });
 }
 
 export function encryption(controlPlane: ControlPlane): Part {
@@ -85,7 +79,7 @@ function encrypting(
     requests: { cpu: '10m', memory: '64Mi' },
   };
   return {
-    objects: [secretOf(config, files), ...(isApart ? [secretOf(pluginConfig, pluginFiles)] : [])],
+    objects: [secretFor(config, files), ...(isApart ? [secretFor(pluginConfig, pluginFiles)] : [])],
     flags: flags({ 'encryption-provider-config': `${config.path}/config.yaml` }),
     ...(keys.length > 0
       ? { mounts: [config, sockets], sidecars: [sidecar], dialsOut: true }

@@ -1,7 +1,6 @@
 // The HostedCluster's rules go through a plug-in that is configured by file, where no hosted administrator reaches.
 import { activeImagePolicy } from '../../api/image-policy.ts';
 import { flags } from '../../kube/container.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { certificates } from '../certificates.ts';
 import type { Part } from '../component.ts';
@@ -9,7 +8,8 @@ import { imagePolicySidecar } from '../components/image-policy.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { imagePolicyRoute } from '../direct-routes.ts';
 import { verifierPaths } from '../image-policy-config.ts';
-import { certificateMount, configMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount } from '../mounts.ts';
+import { podKubeconfig } from '../pod-kubeconfig.ts';
 
 const plugin = 'ImagePolicyWebhook';
 const config = configMount('kas-image-admission');
@@ -37,7 +37,6 @@ export function imageAdmission(controlPlane: ControlPlane): Part {
 function pluginConfiguration(): Part {
   // Unlike a registered webhook, the plug-in ignores the egress selector.
   const { host, port } = imagePolicyRoute.dialled;
-  const name = 'image-policy';
   const cluster = {
     server: `https://${host}:${port}${verifierPaths.review}`,
     'certificate-authority': tls.ca,
@@ -55,16 +54,10 @@ function pluginConfiguration(): Part {
       kind: 'AdmissionConfiguration',
       plugins: [{ name: plugin, configuration: { imagePolicy } }],
     }),
-    kubeconfig: toYaml({
-      apiVersion: 'v1',
-      kind: 'Config',
-      'current-context': name,
-      clusters: [{ name, cluster }],
-      contexts: [{ name, context: { cluster: name } }],
-    }),
+    kubeconfig: podKubeconfig('image-policy', cluster),
   };
   return {
-    objects: [manifest(configMaps, { metadata: { name: config.name }, data })],
+    objects: [configMapFor(config, data)],
     mounts: [config, tls],
     flags: flags({ 'admission-control-config-file': `${config.path}/config.yaml` }),
   };

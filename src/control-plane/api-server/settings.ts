@@ -1,11 +1,10 @@
 import { flags } from '../../kube/container.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { runtimeConfigFlag } from '../../release/feature-gates.ts';
 import { additionalTrust } from '../additional-trust.ts';
 import type { Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
-import { configMount } from '../mounts.ts';
+import { configMapFor, configMount } from '../mounts.ts';
 import { settingFlags } from '../setting-flags.ts';
 import { auditPolicy } from './audit-policy.ts';
 import { auditWebhook } from './audit-webhook.ts';
@@ -15,7 +14,7 @@ export function auditLog({ spec }: ControlPlane, name: string = 'kas-audit-confi
   const policy = configMount(name);
   const data = { 'policy.yaml': toYaml(auditPolicy(spec)) };
   return {
-    objects: [manifest(configMaps, { metadata: { name: policy.name }, data })],
+    objects: [configMapFor(policy, data)],
     mounts: [policy],
     flags: flags({
       'audit-policy-file': `${policy.path}/policy.yaml`,

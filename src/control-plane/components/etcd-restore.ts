@@ -1,13 +1,11 @@
 import { awaitsSnapshot } from '../../api/backup.ts';
 import { flags } from '../../kube/container.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
 import { programCommand } from '../../release/own-image.ts';
 import type { Rendering } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { dialFlags } from '../dial-flags.ts';
 import { etcdPorts, memberNames, memberURL } from '../etcd-members.ts';
-import { type Mount, secretMount } from '../mounts.ts';
+import { type Mount, secretFor, secretMount } from '../mounts.ts';
 import { additionalCAs } from '../setting-references.ts';
 
 // Until a restored etcd has first run, its pod begins by taking a snapshot in and unpacking it.
@@ -43,14 +41,7 @@ export function restoreParts(
     : flags({ port: receiverPort });
   return {
     dialsOut: url !== undefined,
-    objects: url
-      ? [
-          manifest(secrets, {
-            metadata: { name: source.name },
-            data: encodeData({ url, 'ca.crt': additionalCAs(inputs) ?? '' }),
-          }),
-        ]
-      : [],
+    objects: url ? [secretFor(source, { url, 'ca.crt': additionalCAs(inputs) ?? '' })] : [],
     initContainers: [
       {
         name: receiverName,

@@ -2,8 +2,7 @@
 import { activeImagePolicy } from '../../api/image-policy.ts';
 import type { ImageRule } from '../../api/image-policy-rules.ts';
 import { flags } from '../../kube/container.ts';
-import { configMaps, manifest, type KubeObject } from '../../kube/resources.ts';
-import { toYaml } from '../../kube/yaml.ts';
+import type { KubeObject } from '../../kube/resources.ts';
 import { locationsOf } from '../../release/image-rewriting.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
@@ -14,7 +13,15 @@ import { imagePolicyRoute } from '../direct-routes.ts';
 import type { VerifierConfig } from '../image-policy-config.ts';
 import { systemImages } from '../image-policy-exemptions.ts';
 import { imagePolicyReferences } from '../image-policy-references.ts';
-import { certificateMount, configMount, scratchMount, secretMount, type Mount } from '../mounts.ts';
+import {
+  certificateMount,
+  configMapFor,
+  configMount,
+  type Mount,
+  scratchMount,
+  secretMount,
+} from '../mounts.ts';
+import { podKubeconfig } from '../pod-kubeconfig.ts';
 import { ownTlsFlags } from '../setting-flags.ts';
 import { additionalCAs } from '../setting-references.ts';
 
@@ -46,8 +53,8 @@ export function imagePolicySidecar(controlPlane: ControlPlane): Sidecar {
     ? portieris(controlPlane, policy.portierisImage)
     : builtIn(controlPlane, policy.rules);
   const shared = [
-    configMap(access, { kubeconfig: localKubeconfig(controlPlane) }),
-    configMap(authorities, { 'ca.crt': additionalCAs(controlPlane.inputs) ?? '' }),
+    configMapFor(access, { kubeconfig: localKubeconfig(controlPlane) }),
+    configMapFor(authorities, { 'ca.crt': additionalCAs(controlPlane.inputs) ?? '' }),
   ];
   return { containers, objects: [...shared, ...objects] };
 }
@@ -99,8 +106,8 @@ function builtIn(controlPlane: ControlPlane, rules: ImageRule[]): Sidecar {
   return {
     containers: [container],
     objects: [
-      configMap(config, { 'config.json': JSON.stringify(settings, undefined, 2) }),
-      configMap(nodeImages, { images: systemImages(controlPlane, nodeRelease).join('\n') }),
+      configMapFor(config, { 'config.json': JSON.stringify(settings, undefined, 2) }),
+      configMapFor(nodeImages, { images: systemImages(controlPlane, nodeRelease).join('\n') }),
     ],
   };
 }
@@ -131,22 +138,11 @@ function portieris({ spec }: ControlPlane, image: string): Sidecar {
   return { containers: [container], objects: [] };
 }
 
-function configMap(mount: Mount, data: Record<string, string>): KubeObject {
-  return manifest(configMaps, { metadata: { name: mount.name }, data });
-}
-
 function localKubeconfig({ network }: ControlPlane): string {
   const cluster = {
     server: `https://127.0.0.1:${network.podPort}`,
     'tls-server-name': 'localhost',
     'certificate-authority': client.ca,
   };
-  return toYaml({
-    apiVersion: 'v1',
-    kind: 'Config',
-    'current-context': name,
-    clusters: [{ name, cluster }],
-    users: [{ name, user: { 'client-certificate': client.cert, 'client-key': client.key } }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-  });
+  return podKubeconfig(name, cluster, { 'client-certificate': client.cert, 'client-key': client.key });
 }

@@ -1,5 +1,4 @@
 import { flags } from '../../kube/container.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
 import { componentService } from '../component-service.ts';
@@ -8,7 +7,7 @@ import { dialFlags } from '../dial-flags.ts';
 import { tokenReviewRoute } from '../direct-routes.ts';
 import { runsOAuth } from '../login-modes.ts';
 import { oauthSettingsOf } from '../login-settings.ts';
-import { certificateMount, configMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount } from '../mounts.ts';
 import { namedCertificateFor } from '../named-certificates.ts';
 import { endpointURL, publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
@@ -39,7 +38,7 @@ export const oauthServer: Component = {
     const data = { 'settings.json': JSON.stringify(settings, undefined, 2) };
     return {
       dialsOut,
-      objects: [reviewService, manifest(configMaps, { metadata: { name: config.name }, data })],
+      objects: [reviewService, configMapFor(config, data)],
       containers: [
         {
           name,

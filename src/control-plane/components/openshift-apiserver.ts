@@ -6,7 +6,6 @@ import { tlsSettings } from '../../api/tls-profile.ts';
 import { applicationDomain } from '../../guest/cluster-config.ts';
 import { flags } from '../../kube/container.ts';
 import { refOf } from '../../kube/controller.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { endpointOf } from '../../kube/transport/sockets.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { imageOf, openShiftAPIComponent as name } from '../../release/releases.ts';
@@ -22,7 +21,7 @@ import type { ControlPlane } from '../control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../credentials.ts';
 import { openShiftAPIRoute } from '../direct-routes.ts';
 import { etcdPorts, etcdService } from '../etcd-members.ts';
-import { certificateMount, configMount, scratchMount, secretMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount, scratchMount, secretMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 import { localAuditRelay, tunnelClient } from './tunnel-client.ts';
@@ -65,7 +64,7 @@ export const openShiftApiserver: Component = {
       graceSeconds: 2 * stopDelaySeconds,
       objects: [
         componentService(openShiftAPIRoute.dialled, name, 'https'),
-        manifest(configMaps, { metadata: { name: config.name }, data }),
+        configMapFor(config, data),
         ...parts.flatMap(({ objects = [] }) => objects),
       ],
       containers: [

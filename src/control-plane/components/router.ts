@@ -1,12 +1,12 @@
 import { fieldEnv } from '../../kube/container.ts';
-import { type ConfigMap, configMaps, manifest, type Secret } from '../../kube/resources.ts';
+import type { ConfigMap, Secret } from '../../kube/resources.ts';
 import type { KeyPair } from '../../pki/certificates.ts';
 import { type ConnectionLimits, haproxyConfig, routerPorts } from '../../router/haproxy-config.ts';
 import { type Table, tableFile } from '../../router/table.ts';
 import type { Component, ContainerSpec } from '../component.ts';
 import type { FindSecret } from '../keys.ts';
 import { keyPairIn, linkSecret } from '../link-secret.ts';
-import { certificateMount, configMount, scratchMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount, scratchMount } from '../mounts.ts';
 
 const name = 'router';
 const config = configMount('router-config');
@@ -35,10 +35,7 @@ export function routerParts(
 ): { container: ContainerSpec; configMap: ConfigMap } {
   const files = { table: routerTable.path, cert: admin.cert, sockets: sockets.path };
   return {
-    configMap: manifest(configMaps, {
-      metadata: { name: config.name },
-      data: { 'haproxy.cfg': haproxyConfig(files, limits) },
-    }),
+    configMap: configMapFor(config, { 'haproxy.cfg': haproxyConfig(files, limits) }),
     container: {
       name,
       image,
@@ -55,10 +52,7 @@ export function routerParts(
 }
 
 export function tableConfigMap(entries: Table): ConfigMap {
-  return manifest(configMaps, {
-    metadata: { name: table.name },
-    data: { [routerTable.key]: tableFile(entries) },
-  });
+  return configMapFor(table, { [routerTable.key]: tableFile(entries) });
 }
 
 export function routerIdentity(find: FindSecret): KeyPair {

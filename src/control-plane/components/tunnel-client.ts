@@ -2,14 +2,12 @@
 import { hostPort } from '../../api/addresses.ts';
 import { proxyEnvironment, proxySettings } from '../../api/proxy.ts';
 import { environment, flags } from '../../kube/container.ts';
-import { manifest, secrets } from '../../kube/resources.ts';
-import { encodeData } from '../../kube/secret-data.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
 import type { Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { kubeconfigKey } from '../credentials.ts';
-import { certificateMount, type Mount, secretMount } from '../mounts.ts';
+import { certificateMount, type Mount, secretFor, secretMount } from '../mounts.ts';
 import { additionalCAs } from '../setting-references.ts';
 import { tunnelEntrance } from './tunnel-server.ts';
 
@@ -31,12 +29,9 @@ export function tunnelClient(controlPlane: ControlPlane, kubeconfig: Mount, dire
     env: environment({ HTTP_PROXY: own, HTTPS_PROXY: own, NO_PROXY: direct.join(',') }),
     objects: onward
       ? [
-          manifest(secrets, {
-            metadata: { name: clusterProxy.name },
-            data: encodeData({
-              'variables.json': JSON.stringify(onward.variables),
-              'ca.crt': onward.ca ?? '',
-            }),
+          secretFor(clusterProxy, {
+            'variables.json': JSON.stringify(onward.variables),
+            'ca.crt': onward.ca ?? '',
           }),
         ]
       : [],

@@ -1,5 +1,4 @@
 import { environment, flags } from '../../kube/container.ts';
-import { configMaps, manifest } from '../../kube/resources.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { konnectivityImages } from '../../release/konnectivity.ts';
 import { programCommand } from '../../release/own-image.ts';
@@ -9,7 +8,7 @@ import { componentService } from '../component-service.ts';
 import type { ContainerSpec, Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import type { DirectRoute } from '../direct-routes.ts';
-import { certificateMount, configMount, scratchMount } from '../mounts.ts';
+import { certificateMount, configMapFor, configMount, scratchMount } from '../mounts.ts';
 import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
 import { konnectivityFlags, konnectivityServer } from './konnectivity.ts';
@@ -25,19 +24,16 @@ const config = configMount('kas-egress-selector');
 export const egress = {
   file: `${config.path}/config.yaml`,
   mounts: [config, socketFolder],
-  config: manifest(configMaps, {
-    metadata: { name: config.name },
-    data: {
-      'config.yaml': toYaml({
-        apiVersion: 'apiserver.k8s.io/v1beta1',
-        kind: 'EgressSelectorConfiguration',
-        // Webhooks given by URL use `controlplane`. Dialled directly, they would open the management network to a tenant.
-        egressSelections: ['cluster', 'controlplane'].map((name) => ({
-          name,
-          connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: socket } } },
-        })),
-      }),
-    },
+  config: configMapFor(config, {
+    'config.yaml': toYaml({
+      apiVersion: 'apiserver.k8s.io/v1beta1',
+      kind: 'EgressSelectorConfiguration',
+      // Webhooks given by URL use `controlplane`. Dialled directly, they would open the management network to a tenant.
+      egressSelections: ['cluster', 'controlplane'].map((name) => ({
+        name,
+        connection: { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName: socket } } },
+      })),
+    }),
   }),
 };
 
