@@ -57,6 +57,19 @@ export interface Part {
   dialsOut?: boolean;
 }
 
+/** In their order. */
+export function joinParts(parts: Part[]): Required<Part> {
+  return {
+    flags: parts.flatMap(({ flags }) => flags),
+    mounts: parts.flatMap(({ mounts = [] }) => mounts),
+    env: parts.flatMap(({ env = [] }) => env),
+    objects: parts.flatMap(({ objects = [] }) => objects),
+    sidecars: parts.flatMap(({ sidecars = [] }) => sidecars),
+    routes: parts.flatMap(({ routes = [] }) => routes),
+    dialsOut: parts.some(({ dialsOut }) => dialsOut),
+  };
+}
+
 export interface Component {
   name: string;
   /** Its pods are made or changed only while these are rolled out, which orders both start-up and upgrades. */

@@ -2,7 +2,7 @@ import { flags } from '../../kube/container.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { runtimeConfigFlag } from '../../release/feature-gates.ts';
 import { additionalTrust } from '../additional-trust.ts';
-import type { Part } from '../component.ts';
+import { joinParts, type Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { configMapFor, configMount } from '../mounts.ts';
 import { settingFlags } from '../setting-flags.ts';
@@ -33,16 +33,11 @@ function trust({ inputs }: ControlPlane): Part {
 /** What `spec.configuration`, `spec.auditWebhook` and `spec.additionalTrustBundle` ask of the API server. */
 export function settings(controlPlane: ControlPlane): Part {
   const { spec, release } = controlPlane;
-  const parts = [auditLog, auditWebhook, trust].map((part) => part(controlPlane));
-  return {
-    objects: parts.flatMap(({ objects = [] }) => objects),
-    mounts: parts.flatMap(({ mounts = [] }) => mounts),
-    env: parts.flatMap(({ env = [] }) => env),
-    sidecars: parts.flatMap(({ sidecars = [] }) => sidecars),
-    flags: [
-      ...settingFlags(controlPlane),
-      ...flags({ 'runtime-config': runtimeConfigFlag(spec, release.version) }),
-      ...parts.flatMap((part) => part.flags),
-    ],
-  };
+  return joinParts([
+    { flags: settingFlags(controlPlane) },
+    { flags: flags({ 'runtime-config': runtimeConfigFlag(spec, release.version) }) },
+    auditLog(controlPlane),
+    auditWebhook(controlPlane),
+    trust(controlPlane),
+  ]);
 }

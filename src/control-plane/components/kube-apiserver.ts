@@ -6,7 +6,7 @@ import { imageAdmission, imageAdmissionPlugins } from '../api-server/image-admis
 import { networking } from '../api-server/networking.ts';
 import { settings } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
-import type { Component } from '../component.ts';
+import { type Component, joinParts } from '../component.ts';
 import { openShiftAPIRoute } from '../direct-routes.ts';
 import { namedCertificateFlags } from '../named-certificates.ts';
 import { publishedServices } from '../publishing.ts';
@@ -26,31 +26,31 @@ export const kubeApiserver: Component = {
     const replicated = replicasOf('kube-apiserver', spec, state) > 1;
 
     const port = network.podPort;
-    const parts = [
-      networking,
-      storage,
-      encryption,
-      identity,
-      authentication,
-      namedCertificateFlags,
-      imageAdmission,
-      settings,
-    ].map((part) => part(controlPlane));
+    const parts = joinParts(
+      [
+        networking,
+        storage,
+        encryption,
+        identity,
+        authentication,
+        namedCertificateFlags,
+        imageAdmission,
+        settings,
+      ].map((part) => part(controlPlane)),
+    );
     const toNodes = tunnel(controlPlane, [
-      ...parts.flatMap(({ routes = [] }) => routes),
+      ...parts.routes,
       ...(spec.openShiftAPI ? [openShiftAPIRoute] : []),
     ]);
     const sidecars = [
       ...toNodes.sidecars,
       ...(hasGate(controlPlane) ? [etcdGate(controlPlane)] : []),
-      ...parts.flatMap((part) => part.sidecars ?? []),
+      ...parts.sidecars,
     ];
     return {
       dialsOut:
-        parts.some(({ dialsOut }) => dialsOut) ||
-        spec.etcd.managementType === 'Unmanaged' ||
-        Boolean(spec.auditWebhook?.name),
-      objects: [...toNodes.objects, ...parts.flatMap(({ objects = [] }) => objects)],
+        parts.dialsOut || spec.etcd.managementType === 'Unmanaged' || Boolean(spec.auditWebhook?.name),
+      objects: [...toNodes.objects, ...parts.objects],
       containers: [
         {
           name: 'kube-apiserver',
@@ -73,11 +73,11 @@ export const kubeApiserver: Component = {
               'shutdown-send-retry-after': !replicated,
               profiling: false,
             }),
-            ...parts.flatMap((part) => part.flags),
+            ...parts.flags,
           ],
-          env: parts.flatMap(({ env = [] }) => env),
+          env: parts.env,
           ports: { [publishedServices.APIServer.targetPort]: port },
-          mounts: [...parts.flatMap(({ mounts = [] }) => mounts), ...egress.mounts],
+          mounts: [...parts.mounts, ...egress.mounts],
           // Restarting the API server would not bring etcd back.
           health: {
             port,

@@ -16,7 +16,7 @@ import { auditLog } from '../api-server/settings.ts';
 import { storage } from '../api-server/storage.ts';
 import { certificates } from '../certificates.ts';
 import { componentService } from '../component-service.ts';
-import type { Component, Part } from '../component.ts';
+import { type Component, joinParts, type Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../credentials.ts';
 import { openShiftAPIRoute } from '../direct-routes.ts';
@@ -40,32 +40,24 @@ export const openShiftApiserver: Component = {
   runs: (spec) => spec.openShiftAPI === true,
   render: (controlPlane) => {
     const { release, spec, inputs } = controlPlane;
-    const parts: Part[] = [
+    const parts = joinParts([
       ownStorage(controlPlane),
       routeEncryption(controlPlane),
       auditLog(controlPlane, `${name}-audit-config`),
       relayedAudit(controlPlane, secretMount(`${name}-audit-webhook`), localAuditRelay),
       { ...additionalTrust(`${name}-additional-ca`, inputs), flags: [] },
       tunnelClient(controlPlane, kubeconfig, dialledDirectly(controlPlane)),
-    ];
-    const sidecars = parts.flatMap((part) => part.sidecars ?? []);
-    const data = {
-      'config.yaml': toYaml(
-        configuration(
-          controlPlane,
-          parts.flatMap((part) => part.flags),
-        ),
-      ),
-    };
+    ]);
+    const data = { 'config.yaml': toYaml(configuration(controlPlane, parts.flags)) };
     return {
       // Of the places outside, the program itself dials only an etcd. All else goes through its proxy.
-      dialsOut: parts.some(({ dialsOut }) => dialsOut) || spec.etcd.managementType === 'Unmanaged',
+      dialsOut: parts.dialsOut || spec.etcd.managementType === 'Unmanaged',
       // It has no setting that ends watches, and would wait for them until it is killed.
       graceSeconds: 2 * stopDelaySeconds,
       objects: [
         componentService(openShiftAPIRoute.dialled, name, 'https'),
         configMapFor(config, data),
-        ...parts.flatMap(({ objects = [] }) => objects),
+        ...parts.objects,
       ],
       containers: [
         {
@@ -84,18 +76,18 @@ export const openShiftApiserver: Component = {
               'requestheader-allowed-names': certificates.aggregator.commonName,
             }),
           ],
-          env: [{ name: 'TMPDIR', value: scratch.path }, ...parts.flatMap(({ env = [] }) => env)],
+          env: [{ name: 'TMPDIR', value: scratch.path }, ...parts.env],
           ports: { https: port },
-          mounts: [config, tls, kubeconfig, scratch, ...parts.flatMap(({ mounts = [] }) => mounts)],
+          mounts: [config, tls, kubeconfig, scratch, ...parts.mounts],
           health: {
             port,
             scheme: 'HTTPS' as const,
             live: '/livez?exclude=etcd',
-            ...readiness(controlPlane, sidecars),
+            ...readiness(controlPlane, parts.sidecars),
           },
           requests: { cpu: '20m', memory: '150Mi' },
         },
-        ...sidecars,
+        ...parts.sidecars,
       ].map((each) => ({ ...each, stopDelaySeconds })),
     };
   },
