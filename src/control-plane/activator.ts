@@ -13,12 +13,13 @@ import {
 } from '../kube/resources.ts';
 import { programCommand } from '../release/own-image.ts';
 import { activatorPorts, sleeperPorts } from '../sleep/activator-protocol.ts';
+import { podsOf } from './component.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { fleetDeployment, fleetLabels } from './fleet-deployment.ts';
 import { internalAPINames } from './internal-names.ts';
 import type { Management } from './management.ts';
 import { certificateMount } from './mounts.ts';
-import { namespaceNamed, podsOf, policy } from './network-policies.ts';
+import { namespaceNamed, policy } from './network-policies.ts';
 import {
   type Publication,
   publishedServices,

@@ -1,6 +1,8 @@
 import type { EnvFromSource, EnvVar, PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
 import type { HostedControlPlaneSpec } from '../api/hosted-control-plane.ts';
+import { labels } from '../api/names.ts';
 import type { Health } from '../kube/container.ts';
 import type { KubeObject } from '../kube/resources.ts';
 import type { ControlPlane } from './control-plane.ts';
@@ -79,4 +81,8 @@ export interface Component {
   /** Without this, every control plane has it. */
   runs?: (spec: HostedControlPlaneSpec, state: ControlPlaneState) => boolean;
   render: (controlPlane: ControlPlane) => Rendering;
+}
+
+export function podsOf(component: string): LabelSelector {
+  return { matchLabels: { [labels.component]: component } };
 }

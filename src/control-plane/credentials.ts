@@ -18,7 +18,7 @@ import { activeSigner, type FindSecret, requireValue, signerFields } from './key
 import { generateKubeadminPassword, hasKubeadmin, kubeadminPassword } from './login-modes.ts';
 import { namedTrust } from './named-certificates.ts';
 import { ownedBy } from './ownership.ts';
-import { endpointURL, publishedServices, type Endpoint } from './publishing.ts';
+import { type Endpoint, endpointURL, localAPIServer } from './publishing.ts';
 
 export const kubeconfigKey = 'kubeconfig';
 
@@ -64,7 +64,6 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
   const issued = await Promise.all(ours.map((each) => certificateSecret(each, controlPlane, find)));
   const findIssued: FindSecret = (name) =>
     issued.find(({ metadata }) => metadata.name === name) ?? find(name);
-  const { name, port } = publishedServices.APIServer;
 
   const kubeconfig = (
     { key = kubeconfigKey, ...metadata }: { name: string; key?: string; labels?: Record<string, string> },
@@ -81,19 +80,18 @@ export async function credentialSecrets(controlPlane: ControlPlane, find: FindSe
     return manifest(secrets, { metadata, data: encodeData({ [key]: renderKubeconfig([entry]) }) });
   };
   const { APIServer } = controlPlane.endpoints;
-  const service = { host: name, port };
   const customName = customNameOf(controlPlane.spec);
   const { clusterApi } = controlPlane.platform;
   const others = [
     ...Object.values(kubeconfigs)
       .filter(({ identity }) => identity.isNeeded?.(controlPlane) ?? true)
       .map(({ secret, identity, published }) =>
-        kubeconfig({ name: secret }, identity, published ? APIServer : service),
+        kubeconfig({ name: secret }, identity, published ? APIServer : localAPIServer),
       ),
     ...(customName
       ? [kubeconfig({ name: customKubeconfig }, certificates.admin, { ...APIServer, host: customName })]
       : []),
-    ...(clusterApi ? [kubeconfig(clusterApi.kubeconfig, certificates.clusterApi, service)] : []),
+    ...(clusterApi ? [kubeconfig(clusterApi.kubeconfig, certificates.clusterApi, localAPIServer)] : []),
     ...(hasKubeadmin(controlPlane.spec, controlPlane.state) ? [passwordSecret(find)] : []),
     ...(controlPlane.state.router === 'Own' ? [await routerAdminSecret(find)] : []),
   ];

@@ -8,6 +8,7 @@ export const etcdPorts = { client: 2379, peer: 2380, metrics: 2381 };
 /** Where one of several members serves HTTP, such as the JSON gateway. */
 export const etcdHttpPort = 2382;
 export const etcdService = 'etcd-client';
+export const etcdServiceURL = `https://${etcdService}:${etcdPorts.client}`;
 export const peerService = 'etcd-discovery';
 export const claimTemplate = 'data';
 

@@ -11,7 +11,7 @@ import { exposureOf, type ServiceName, servicesOf } from '../api/publishing.ts';
 import { metadataRanges } from '../kube/dialler.ts';
 import { manifest, networkPolicies, type NetworkPolicy } from '../kube/resources.ts';
 import { routerPorts } from '../router/haproxy-config.ts';
-import type { Rendering } from './component.ts';
+import { podsOf, type Rendering } from './component.ts';
 import type { ControlPlane } from './control-plane.ts';
 import { etcdHttpPort, etcdPorts } from './etcd-members.ts';
 import type { Management } from './management.ts';
@@ -19,10 +19,6 @@ import { ignitionPodPort, publishedServices, routedBy } from './publishing.ts';
 
 export function tcp(...ports: number[]): NetworkPolicyPort[] {
   return [...new Set(ports)].map((port) => ({ protocol: 'TCP', port }));
-}
-
-export function podsOf(component: string): LabelSelector {
-  return { matchLabels: { [labels.component]: component } };
 }
 
 export function namespaceNamed(name: string): NetworkPolicyPeer {

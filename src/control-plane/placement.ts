@@ -1,10 +1,10 @@
 // Which management nodes a component's pods may run on, and which they prefer.
 import type { Affinity, PreferredSchedulingTerm, Toleration } from 'kubernetes-types/core/v1.d.ts';
-import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { group, labels } from '../api/names.ts';
 import { affinitySchema } from '../api/pod-schemas.ts';
 import type { PodSettings } from '../api/spec/control-plane-pods.ts';
 import type { Placement } from '../kube/scheduling.ts';
+import { podsOf } from './component.ts';
 
 export const zoneLabel = 'topology.kubernetes.io/zone';
 const hostLabel = 'kubernetes.io/hostname';
@@ -14,10 +14,6 @@ interface Pods {
   namespace: string;
   /** Whether no two may share a zone or a host. */
   spread: boolean;
-}
-
-export function selectorOf(component: string): LabelSelector {
-  return { matchLabels: { [labels.component]: component } };
 }
 
 /** Upstream's labels and taints that set a node aside: for control planes, and for one cluster's. */
@@ -56,7 +52,7 @@ function affinity({ component, namespace, spread }: Pods, settings: PodSettings)
   };
   const apart = [zoneLabel, hostLabel].map((topologyKey) => ({
     topologyKey,
-    labelSelector: selectorOf(component),
+    labelSelector: podsOf(component),
   }));
   const required = podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
   return {

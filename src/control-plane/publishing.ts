@@ -32,6 +32,12 @@ export const publishedServices = {
   OAuthServer: { name: 'oauth-openshift', component: 'oauth-openshift', port: 6443, targetPort: 'https' },
 };
 
+/** Where the control plane's other pods reach the API server. */
+export const localAPIServer: Endpoint = {
+  host: publishedServices.APIServer.name,
+  port: publishedServices.APIServer.port,
+};
+
 export const ignitionPodPort = 9090;
 
 /** The load balancers in front of a cluster's own router. */

@@ -20,14 +20,14 @@ import {
   statefulSets,
 } from '../kube/resources.ts';
 import { fitted } from '../release/image-layout.ts';
-import type { Component, InitContainerSpec, Rendering } from './component.ts';
+import { type Component, type InitContainerSpec, podsOf, type Rendering } from './component.ts';
 import { renderContainer } from './container.ts';
 import { type ControlPlane, pullSecretName } from './control-plane.ts';
 import type { FindSecret } from './keys.ts';
 import type { Mount } from './mounts.ts';
 import { egressPolicies } from './network-policies.ts';
 import { ownedBy } from './ownership.ts';
-import { placement, selectorOf } from './placement.ts';
+import { placement } from './placement.ts';
 import { replicasOf } from './replicas.ts';
 
 export type Workload = Deployment | StatefulSet;
@@ -56,7 +56,7 @@ export function disruptionBudget(name: string, wanted: number): KubeObject {
   return manifest(podDisruptionBudgets, {
     metadata: { name },
     spec: {
-      selector: selectorOf(name),
+      selector: podsOf(name),
       // Not `maxUnavailable`, which would give up the quorum of an etcd that has only two members so far.
       minAvailable: wanted - 1,
       // A pod that serves nothing must not hold up a drain.
@@ -71,7 +71,7 @@ function workload(
   { storage }: Rendering,
   template: PodTemplateSpec,
 ): Workload {
-  const spec = { replicas, revisionHistoryLimit: 2, selector: selectorOf(name), template };
+  const spec = { replicas, revisionHistoryLimit: 2, selector: podsOf(name), template };
   if (!storage) {
     // With a pod in every zone there is no room for one more, so an old pod must go first.
     const rollingUpdate =

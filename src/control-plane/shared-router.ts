@@ -4,10 +4,11 @@ import { type KubeObject, manifest, type Secret, services } from '../kube/resour
 import { routerPorts } from '../router/haproxy-config.ts';
 import type { Table } from '../router/table.ts';
 import { activatorName } from './activator.ts';
+import { podsOf } from './component.ts';
 import { routerParts, tableConfigMap } from './components/router.ts';
 import { fleetDeployment, fleetLabels } from './fleet-deployment.ts';
 import type { Management } from './management.ts';
-import { monitoring, namespaceNamed, podsOf, policy, tcp } from './network-policies.ts';
+import { monitoring, namespaceNamed, policy, tcp } from './network-policies.ts';
 import { cloudAnnotations } from './published-objects.ts';
 import { routerPort } from './publishing.ts';
 import { disruptionBudget } from './render.ts';

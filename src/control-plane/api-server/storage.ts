@@ -2,7 +2,7 @@ import { etcdEndpoints, etcdPrefix } from '../../api/spec/etcd.ts';
 import { flags } from '../../kube/container.ts';
 import { certificates } from '../certificates.ts';
 import type { Part } from '../component.ts';
-import { etcdURLs } from '../components/etcd.ts';
+import { etcdURL } from '../components/etcd-gate.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { encryption, externalEtcd } from '../identity-roles.ts';
 import { certificateMount, secretMount } from '../mounts.ts';
@@ -18,7 +18,7 @@ function managed(controlPlane: ControlPlane): Part {
   return {
     mounts: [etcdClient],
     flags: flags({
-      'etcd-servers': etcdURLs(controlPlane).join(','),
+      'etcd-servers': etcdURL(controlPlane),
       'etcd-cafile': etcdClient.ca,
       'etcd-certfile': etcdClient.cert,
       'etcd-keyfile': etcdClient.key,

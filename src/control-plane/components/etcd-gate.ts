@@ -3,7 +3,7 @@ import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
 import type { ContainerSpec } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
-import { etcdPorts, etcdService } from '../etcd-members.ts';
+import { etcdPorts, etcdServiceURL } from '../etcd-members.ts';
 import { certificateMount } from '../mounts.ts';
 import { replicasOf } from '../replicas.ts';
 
@@ -15,6 +15,11 @@ export function hasGate({ spec, state }: ControlPlane): boolean {
   return spec.etcd.managementType === 'Managed' && replicasOf('etcd', spec, state) > 1;
 }
 
+/** Where the API server reaches the managed etcd. */
+export function etcdURL(controlPlane: ControlPlane): string {
+  return hasGate(controlPlane) ? `https://localhost:${etcdPorts.client}` : etcdServiceURL;
+}
+
 export function etcdGate({ ownImage }: ControlPlane): ContainerSpec {
   return {
     name: 'etcd-gate',
@@ -22,7 +27,7 @@ export function etcdGate({ ownImage }: ControlPlane): ContainerSpec {
     command: [
       ...programCommand('etcd-gate'),
       ...flags({
-        etcd: `https://${etcdService}:${etcdPorts.client}`,
+        etcd: etcdServiceURL,
         port: etcdPorts.client,
         'control-port': gatePorts.control,
         'health-port': gatePorts.health,

@@ -12,7 +12,6 @@ import {
 } from '../../kube/resources.ts';
 import { certificates } from '../certificates.ts';
 import type { Component } from '../component.ts';
-import type { ControlPlane } from '../control-plane.ts';
 import {
   claimName,
   claimTemplate,
@@ -27,7 +26,6 @@ import {
   startingEnvironment,
 } from '../etcd-members.ts';
 import { certificateMount, type Mount } from '../mounts.ts';
-import { hasGate } from './etcd-gate.ts';
 import { restoreParts } from './etcd-restore.ts';
 
 const bootstrap = 'etcd-bootstrap';
@@ -36,11 +34,6 @@ const peer = certificateMount(certificates.etcdPeer);
 const data: Mount = { name: claimTemplate, path: '/var/lib/etcd', writable: true };
 const dataDir = `${data.path}/data`;
 const selector = { [labels.component]: 'etcd' };
-
-/** Where the API server reaches the managed etcd. */
-export function etcdURLs(controlPlane: ControlPlane): string[] {
-  return [`https://${hasGate(controlPlane) ? 'localhost' : etcdService}:${ports.client}`];
-}
 
 function claimSpec(spec: HostedControlPlaneSpec): PersistentVolumeClaimSpec {
   const volume = spec.etcd.managed?.storage.persistentVolume;

@@ -9,7 +9,7 @@ import { runsOAuth } from '../login-modes.ts';
 import { oauthSettingsOf } from '../login-settings.ts';
 import { certificateMount, configMapFor, configMount } from '../mounts.ts';
 import { namedCertificateFor } from '../named-certificates.ts';
-import { endpointURL, publishedServices } from '../publishing.ts';
+import { endpointURL, localAPIServer, publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
 import { ownTlsFlags } from '../setting-flags.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
@@ -34,7 +34,6 @@ export const oauthServer: Component = {
     const named = endpoints.OAuthServer && namedCertificateFor(controlPlane, endpoints.OAuthServer.host);
     const namedTls = named && certificateMount(named);
     const dialsOut = settings.providers.some(({ type }) => type === 'OpenID');
-    const { APIServer } = publishedServices;
     const data = { 'settings.json': JSON.stringify(settings, undefined, 2) };
     return {
       dialsOut,
@@ -51,7 +50,7 @@ export const oauthServer: Component = {
               'review-port': review.port,
               'health-port': healthPort,
               reviewer: certificates.tokenReviewer.commonName,
-              'api-server': endpointURL({ host: APIServer.name, port: APIServer.port }),
+              'api-server': endpointURL(localAPIServer),
               'client-dir': client.path,
               'tls-dir': tls.path,
               'named-tls-dir': namedTls?.path,

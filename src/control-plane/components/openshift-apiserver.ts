@@ -20,9 +20,9 @@ import { type Component, joinParts, type Part } from '../component.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { kubeconfigKey, kubeconfigs } from '../credentials.ts';
 import { openShiftAPIRoute } from '../direct-routes.ts';
-import { etcdPorts, etcdService } from '../etcd-members.ts';
+import { etcdServiceURL } from '../etcd-members.ts';
 import { certificateMount, configMapFor, configMount, scratchMount, secretMount } from '../mounts.ts';
-import { publishedServices } from '../publishing.ts';
+import { localAPIServer } from '../publishing.ts';
 import { kubeApiserver } from './kube-apiserver.ts';
 import { localAuditRelay, tunnelClient } from './tunnel-client.ts';
 
@@ -94,7 +94,7 @@ export const openShiftApiserver: Component = {
 };
 
 function etcdServers({ spec }: ControlPlane): string[] {
-  return spec.etcd.unmanaged ? etcdEndpoints(spec) : [`https://${etcdService}:${etcdPorts.client}`];
+  return spec.etcd.unmanaged ? etcdEndpoints(spec) : [etcdServiceURL];
 }
 
 function ownStorage(controlPlane: ControlPlane): Part {
@@ -110,11 +110,9 @@ function ownStorage(controlPlane: ControlPlane): Part {
 
 /** With their ports, since a tenant can name any host as a registry or a webhook. */
 function dialledDirectly(controlPlane: ControlPlane): string[] {
-  const { APIServer } = publishedServices;
-  return [
-    { host: APIServer.name, port: APIServer.port },
-    ...etcdServers(controlPlane).map((url) => endpointOf(new URL(url))),
-  ].map((each) => hostPort(each.host, each.port));
+  return [localAPIServer, ...etcdServers(controlPlane).map((url) => endpointOf(new URL(url)))].map((each) =>
+    hostPort(each.host, each.port),
+  );
 }
 
 /** It takes kube-apiserver's flags for storage, encryption and audit, but only in this file. */
