@@ -4,6 +4,7 @@ import { createPrivateKey, generateKeyPairSync, KeyObject, webcrypto } from 'nod
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
 import { signatureAlgorithm, supportedKeys, type SignatureAlgorithm } from './algorithms.ts';
+import { keyToPem } from './pem.ts';
 
 /** A certificate and its private key, both PEM. */
 export interface KeyPair {
@@ -147,6 +148,6 @@ async function signingWith(
 function toPem(certificate: x509.X509Certificate, key: webcrypto.CryptoKey): KeyPair {
   return {
     cert: `${certificate.toString('pem')}\n`,
-    key: KeyObject.from(key).export({ type: 'pkcs8', format: 'pem' }).toString(),
+    key: keyToPem(KeyObject.from(key)),
   };
 }

@@ -4,15 +4,12 @@ import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
 import { problemsAt, type Problem } from '../api/syntax.ts';
 import { dependants, neededAPIs, unworkable } from './feature-gate-needs.ts';
 import table from './feature-gates.json' with { type: 'json' };
+import { minorOf } from './releases.ts';
 
 type Spec = Pick<HostedClusterSpec, 'configuration'>;
 
 /** By minor version, the gates that can be on and those that can be off. A test reads them from the real programs. */
 const knownGates: Partial<Record<string, Record<'settable' | 'lockedOn' | 'lockedOff', string[]>>> = table;
-
-function minorOf(version: string): string {
-  return version.split('.', 2).join('.');
-}
 
 function refusal({ name, enabled }: RequestedGate, version: string, spec: Spec): string | undefined {
   const minor = minorOf(version);

@@ -62,6 +62,13 @@ const cniChecksums: Record<Architecture, string> = {
   arm64: '57ce466fc3b79db1f19b8f4c63e07a1112306efa53c94fe810a2150dd9e07ddb',
 };
 
+export function cniDownload(arch: Architecture): Download {
+  return {
+    url: `https://github.com/containernetworking/plugins/releases/download/v${cniVersion}/cni-plugins-linux-${arch}-v${cniVersion}.tgz`,
+    sha256: cniChecksums[arch],
+  };
+}
+
 interface Entry {
   version: string;
   /** The tags that `kubeadm config images list` gives for this version. */
@@ -69,9 +76,12 @@ interface Entry {
   kubeletChecksums: Record<Architecture, string>;
 }
 
-// The minor versions of these two programs follow those of Kubernetes, and their patches do not.
-const minorOf = (version: string): string => version.split('.', 2).join('.');
+/** 1.34 of 1.34.3. */
+export function minorOf(version: string): string {
+  return version.split('.', 2).join('.');
+}
 
+// The minor versions of these two programs follow those of Kubernetes, and their patches do not.
 export function awsCloudControllerImage(version: string): string {
   return `registry.k8s.io/provider-aws/cloud-controller-manager:v${minorOf(version)}.0`;
 }
@@ -88,10 +98,7 @@ function kubernetesRelease({ version, tags, kubeletChecksums }: Entry): Release 
       url: `https://dl.k8s.io/release/v${version}/bin/linux/${arch}/kubelet`,
       sha256: kubeletChecksums[arch],
     },
-    cni: {
-      url: `https://github.com/containernetworking/plugins/releases/download/v${cniVersion}/cni-plugins-linux-${arch}-v${cniVersion}.tgz`,
-      sha256: cniChecksums[arch],
-    },
+    cni: cniDownload(arch),
   });
   return {
     name: `kubernetes:${version}`,

@@ -1,4 +1,4 @@
-import type { Architecture } from '../../release/releases.ts';
+import { type Architecture, cniDownload } from '../../release/releases.ts';
 import type { ReleaseFile } from './tool.ts';
 
 const sums = {
@@ -13,10 +13,6 @@ const sums = {
   runc: {
     amd64: '8781ab9f71c12f314d21c8e85f13ca1a82d90cf475aa5131a7b543fcc5487543',
     arm64: '3c9a8e9e6dafd00db61f4611692447ebab4a56388bae4f82192aed67b66df712',
-  },
-  cniPlugins: {
-    amd64: 'ab3bda535f9d90766cccc90d3dddb5482003dd744d7f22bcf98186bf8eea8be6',
-    arm64: '57ce466fc3b79db1f19b8f4c63e07a1112306efa53c94fe810a2150dd9e07ddb',
   },
   coredns: {
     amd64: '886206d686363cd7d71c62ac47287692b954da3dfc9bcbffedd80d4b69358001',
@@ -66,11 +62,8 @@ export function runc(arch: Architecture): ReleaseFile {
 }
 
 export function cniPlugins(arch: Architecture): ReleaseFile {
-  return {
-    url: onGitHub('containernetworking/plugins', '1.8.0', `cni-plugins-linux-${arch}-v1.8.0.tgz`),
-    checksum: { sum: sums.cniPlugins[arch] },
-    member: (program) => program,
-  };
+  const { url, sha256 } = cniDownload(arch);
+  return { url, checksum: { sum: sha256 }, member: (program) => program };
 }
 
 export function coredns(arch: Architecture): ReleaseFile {
