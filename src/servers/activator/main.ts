@@ -5,7 +5,7 @@ import { runProgram } from '../../kube/program.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { untilAborted } from '../../kube/waiting.ts';
 import { activatorPorts } from '../../sleep/activator-protocol.ts';
-import { requiredFlag } from '../tunnel/flags.ts';
+import { requiredFlag } from '../flags.ts';
 import { startActivator } from './activator.ts';
 
 // The one pod that stands in for every sleeping API server.

@@ -9,7 +9,7 @@ import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { join } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import { proxyHeader } from '../../router/proxy-header.ts';
-import { endpointFlag, numberFlag, proxyVariable } from '../tunnel/flags.ts';
+import { endpointFlag, numberFlag, proxyVariable } from '../flags.ts';
 
 const connectMs = 10_000;
 const maxConnections = 4000;

@@ -3,7 +3,7 @@ import { Client } from '../../kube/client.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { loadConnection } from '../../kube/kubeconfig.ts';
 import { runProgram } from '../../kube/program.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { startAutoscaler } from './autoscaler.ts';
 import { settingsOf } from './settings.ts';
 

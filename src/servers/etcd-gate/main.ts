@@ -3,8 +3,8 @@ import { parseArgs } from 'node:util';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
 import { endpointOf } from '../../kube/transport/sockets.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
+import { readTlsFolder } from '../tls-folder.ts';
 import { startGate } from './gate.ts';
 
 runProgram('etcd-gate', async ({ log, signal }) => {

@@ -11,7 +11,7 @@ import { Informer } from '../../kube/informer.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { configMaps } from '../../kube/resources.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { recordFetches } from './fetch-record.ts';
 import { ignitionHandler, type Payloads } from './handler.ts';
 import { countReplies } from './metrics.ts';

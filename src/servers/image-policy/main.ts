@@ -12,7 +12,7 @@ import { runProgram, untilAborted } from '../../kube/program.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
 import { sleep } from '../../kube/waiting.ts';
 import { keychainOf } from '../../oci/credentials.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { namedHosts } from './named-hosts.ts';
 import { admissionServer } from './server.ts';
 import { Verifier } from './verifier.ts';

@@ -4,7 +4,7 @@ import { kmsHealthPort, type KmsKey } from '../../api/kms-protocol.ts';
 import { Dialler } from '../../kube/dialler.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { abortController, sleep } from '../../kube/waiting.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { CheckedKey } from './checked-key.ts';
 import type { CloudKey } from './cloud-key.ts';
 import { readConfig } from './config.ts';

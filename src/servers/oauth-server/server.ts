@@ -11,7 +11,7 @@ import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
 import { sleep } from '../../kube/waiting.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { HashThread } from './hash-thread.ts';
 import { listener, Refusal, type Handler } from './http.ts';
 import { loadProviders } from './providers.ts';

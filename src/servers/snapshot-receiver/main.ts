@@ -7,7 +7,7 @@ import { messageOf } from '../../kube/errors.ts';
 import { runProgram } from '../../kube/program.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { Http } from '../../oci/http.ts';
-import { numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, requiredFlag } from '../flags.ts';
 import { download, receive } from './receiver.ts';
 
 runProgram('snapshot-receiver', async ({ log, signal }) => {

@@ -5,6 +5,7 @@ import type { Logger } from '../../kube/log.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { openTcp, setUp, startTls, type Endpoint } from '../../kube/transport/sockets.ts';
 import { backoffMs, onAbort, sleep, withDeadline } from '../../kube/waiting.ts';
+import { readTlsFolder } from '../tls-folder.ts';
 import {
   defaultTiming,
   headers,
@@ -13,7 +14,6 @@ import {
   startAgentSession,
   type Timing,
 } from '../tunnel/protocol.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
 import { answer, forward } from './forward.ts';
 
 interface AgentOptions {

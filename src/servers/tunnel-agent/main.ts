@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import { parseArgs } from 'node:util';
 import { runProgram } from '../../kube/program.ts';
-import { numberFlag, proxyVariable, requiredFlag } from '../tunnel/flags.ts';
+import { numberFlag, proxyVariable, requiredFlag } from '../flags.ts';
 import { Agent } from './agent.ts';
 
 runProgram('tunnel-agent', async ({ log, signal }) => {

@@ -4,7 +4,7 @@ import type { Client } from '../../kube/client.ts';
 import { proxyFor } from '../../kube/config/proxy-settings.ts';
 import { openThroughProxy, requestConnect } from '../../kube/transport/proxy.ts';
 import { type Endpoint, openTcp, setUp, startTls } from '../../kube/transport/sockets.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
+import { readTlsFolder } from '../tls-folder.ts';
 import { resolveService } from './service-names.ts';
 
 export interface Entrance {

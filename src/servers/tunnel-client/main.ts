@@ -13,7 +13,7 @@ import { runProgram } from '../../kube/program.ts';
 import { join } from '../../kube/transport/sockets.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { sleep, untilAborted, withDeadline } from '../../kube/waiting.ts';
-import { endpointFlag, numberFlag, requiredFlag } from '../tunnel/flags.ts';
+import { endpointFlag, numberFlag, requiredFlag } from '../flags.ts';
 import { dialFromCluster, enterTunnel, type Network } from './dialling.ts';
 import { createHttpProxy } from './http-proxy.ts';
 

@@ -3,8 +3,8 @@ import type { ListenOptions, Server, Socket } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { readTlsFolder } from '../tls-folder.ts';
 import type { Timing } from '../tunnel/protocol.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
 
 const maxConnections = 10_000;
 

@@ -3,8 +3,8 @@ import { parseArgs } from 'node:util';
 import { Dialler } from '../../kube/dialler.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
-import { endpointFlag, numberFlag, requiredFlag } from '../tunnel/flags.ts';
-import { readTlsFolder } from '../tunnel/tls-folder.ts';
+import { endpointFlag, numberFlag, requiredFlag } from '../flags.ts';
+import { readTlsFolder } from '../tls-folder.ts';
 import { podMetrics } from './metrics.ts';
 import { startTunnelServer } from './server.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SecureContextOptions } from 'node:tls';
-import { readTextFile } from '../../kube/text-file.ts';
+import { readTextFile } from '../kube/text-file.ts';
 
 /** Reads a mounted TLS Secret. Its ca.crt is the only authority trusted for the other end. */
 export async function readTlsFolder(folder: string): Promise<SecureContextOptions> {

@@ -1,5 +1,5 @@
-import type { Endpoint } from '../../kube/transport/sockets.ts';
-import { parseTarget } from './protocol.ts';
+import type { Endpoint } from '../kube/transport/sockets.ts';
+import { parseTarget } from './tunnel/protocol.ts';
 
 type Flags<Name extends string> = Partial<Record<Name, string>>;
 
