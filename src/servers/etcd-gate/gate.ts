@@ -1,13 +1,13 @@
 // Raft drops every write that reaches the leader while it hands over, and the API server does not try again.
 // So an API server reaches etcd through this relay, which the operator closes for that moment. It sees only TLS.
-import { once } from 'node:events';
-import { createServer, type Server, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
 import { createServer as createTlsServer, type SecureContextOptions, type TLSSocket } from 'node:tls';
 import { maxHoldMs } from '../../etcd/gate-protocol.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { openTcp, type Endpoint } from '../../kube/transport/sockets.ts';
 import { untilAborted, withDeadline } from '../../kube/waiting.ts';
+import { listen, untilClosed } from '../listening.ts';
 
 interface GateOptions {
   /** Where the API server connects. */
@@ -65,8 +65,7 @@ export async function startGate(options: GateOptions): Promise<{ stopped: Promis
   await listen(control, options.control);
 
   async function drain(): Promise<void> {
-    // Iterating a Map also visits what is added meanwhile, and skips what has left.
-    for (const client of upstreams.keys()) await new Promise((resolve) => client.once('close', resolve));
+    await untilClosed(upstreams.keys());
     entrance.close();
     control.close();
   }
@@ -82,10 +81,4 @@ async function connectTo(etcd: Endpoint): Promise<Socket> {
       if (attempt === dial.attempts) throw error;
     }
   }
-}
-
-async function listen(server: Server, where: GateOptions['control']): Promise<void> {
-  await once(server.listen(where), 'listening').catch((error: unknown) => {
-    throw new Error(`cannot listen on port ${where.port}: ${messageOf(error)}`);
-  });
 }

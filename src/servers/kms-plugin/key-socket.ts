@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { chmod, lstat, unlink } from 'node:fs/promises';
-import { createServer, type Socket } from 'node:net';
+import { createServer } from 'node:net';
 import { Server, ServerCredentials, status, type handleUnaryCall } from '@grpc/grpc-js';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { openSocketsOf, untilClosed } from '../listening.ts';
 import type { CheckedKey } from './checked-key.ts';
 import { problemOf, within, type Deadline } from './cloud-key.ts';
 import { kmsService } from './kms-service.ts';
@@ -50,11 +51,8 @@ export async function serveKey(key: CheckedKey, path: string, log: Logger): Prom
 
   // A listener of our own, because gRPC's does not tell who is connected.
   const injector = grpc.createConnectionInjector(ServerCredentials.createInsecure());
-  const clients = new Set<Socket>();
-  const listener = createServer((socket) => {
-    clients.add(socket.once('close', () => clients.delete(socket)));
-    injector.injectConnection(socket);
-  });
+  const listener = createServer((socket) => injector.injectConnection(socket));
+  const clients = openSocketsOf(listener);
   try {
     // The pod's volume outlives a container that was killed, and so does its socket file.
     if ((await lstat(path).catch(() => undefined))?.isSocket()) await unlink(path);
@@ -65,10 +63,7 @@ export async function serveKey(key: CheckedKey, path: string, log: Logger): Prom
   }
 
   return {
-    async idle() {
-      // Iterating a Set also visits what is added meanwhile, and skips what has left.
-      for (const socket of clients) await new Promise((resolve) => socket.once('close', resolve));
-    },
+    idle: () => untilClosed(clients),
     close() {
       listener.close();
       grpc.forceShutdown();

@@ -3,11 +3,12 @@ import type { TLSSocket } from 'node:tls';
 import type { Logger } from '../../kube/log.ts';
 import { boundPort } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import { listen, openSocketsOf } from '../listening.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 import { AgentLink } from './agent-link.ts';
 import { Agents } from './agents.ts';
 import type { Carrier } from './carrier.ts';
-import { listen, mutualTlsServer, openSocketsOf } from './listening.ts';
+import { mutualTlsServer } from './mutual-tls.ts';
 
 export interface GateOptions {
   agentHost?: string;

@@ -1,13 +1,14 @@
 import { chmod, lstat, unlink } from 'node:fs/promises';
-import type { Server, Socket } from 'node:net';
+import type { Server } from 'node:net';
 import { messageOf } from '../../kube/errors.ts';
 import { abortable, untilAborted, withDeadline } from '../../kube/waiting.ts';
+import { listen, openSocketsOf, untilClosed } from '../listening.ts';
 import { defaultTiming, type Timing } from '../tunnel/protocol.ts';
 import { type GateOptions, openAgentGate } from './agent-gate.ts';
 import type { Carrier } from './carrier.ts';
 import { createConnectProxy, type Exceptions } from './connect-proxy.ts';
 import { konnectivity, type KonnectivityServer } from './konnectivity.ts';
-import { listen, mutualTlsServer, openSocketsOf } from './listening.ts';
+import { mutualTlsServer } from './mutual-tls.ts';
 
 interface ServerOptions extends Exceptions, GateOptions {
   socketPath: string;
@@ -39,7 +40,7 @@ export async function startTunnelServer(options: ServerOptions): Promise<TunnelS
     entrance?.close();
     // The API server beside us is finishing its own requests, which may still need new dials.
     const deadline = { ms: timing.drainMs, message: 'closing the connections that are still open' };
-    await withDeadline(deadline, (bounded) => abortable(untilEmpty(clients), bounded)).catch((error) =>
+    await withDeadline(deadline, (bounded) => abortable(untilClosed(clients), bounded)).catch((error) =>
       log.info(messageOf(error)),
     );
     proxy.close();
@@ -77,11 +78,6 @@ async function openEntrance(
   });
   await listen(server, { host: agentHost, port: entrance.port });
   return server;
-}
-
-async function untilEmpty(sockets: Set<Socket>): Promise<void> {
-  // Iterating a Set also visits what is added meanwhile, and skips what has left.
-  for (const socket of sockets) await new Promise((resolve) => socket.once('close', resolve));
 }
 
 // The pod's volume outlives a container that was killed, and so does its socket file.

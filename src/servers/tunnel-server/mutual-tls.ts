@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import type { ListenOptions, Server, Socket } from 'node:net';
+import type { Server } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
@@ -7,18 +6,6 @@ import { readTlsFolder } from '../tls-folder.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 
 const maxConnections = 10_000;
-
-export function openSocketsOf(server: Server): Set<Socket> {
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
-  return sockets;
-}
-
-export async function listen(server: Server, where: ListenOptions): Promise<void> {
-  await once(server.listen(where), 'listening').catch((error: unknown) => {
-    throw new Error(`cannot listen on ${where.path ?? `port ${where.port}`}: ${messageOf(error)}`);
-  });
-}
 
 /** Lets in only those with a certificate from the tunnel's CA, and of them only those that `admit` does not reject. */
 export async function mutualTlsServer(
