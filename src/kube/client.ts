@@ -1,6 +1,6 @@
 // Our own client: the official one opens a connection per request and drops fields that it does not know.
 import type { Connection } from './connection.ts';
-import { isApiError } from './errors.ts';
+import { isApiError, tolerating } from './errors.ts';
 import type { KubeObject, ObjectRef, Resource } from './resources.ts';
 import { type Call, type Handshake, Transport, type TransportOptions } from './transport/transport.ts';
 import * as wire from './wire.ts';
@@ -56,12 +56,8 @@ export class Client {
       path: wire.objectPath(resource, ref),
       signal,
     };
-    try {
-      return wire.decodeObject(resource, await this.#transport.text(call));
-    } catch (error) {
-      if (isApiError(error, 404)) return undefined;
-      throw error;
-    }
+    const text = await tolerating(404, this.#transport.text(call));
+    return text === undefined ? undefined : wire.decodeObject(resource, text);
   }
 
   async list<T extends KubeObject>(

@@ -1,7 +1,7 @@
 // Asks an API server where it serves a kind.
 import * as z from 'zod';
 import type { Client } from './client.ts';
-import { isApiError } from './errors.ts';
+import { tolerating } from './errors.ts';
 import { parseJson } from './json.ts';
 import type { Resource } from './resources.ts';
 
@@ -40,12 +40,9 @@ async function discover<T>(
   schema: z.ZodType<T>,
   signal: AbortSignal,
 ): Promise<T | undefined> {
-  try {
-    const { data } = schema.safeParse(parseJson(await client.request({ path, signal })));
-    if (data === undefined) throw new Error(`the reply to ${path} is not a discovery document`);
-    return data;
-  } catch (error) {
-    if (isApiError(error, 404)) return undefined;
-    throw error;
-  }
+  const text = await tolerating(404, client.request({ path, signal }));
+  if (text === undefined) return undefined;
+  const { data } = schema.safeParse(parseJson(text));
+  if (data === undefined) throw new Error(`the reply to ${path} is not a discovery document`);
+  return data;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Client } from './client.ts';
 import { isApiError, messageOf } from './errors.ts';
 import type { Logger } from './log.ts';
+import { Recent } from './recent.ts';
 import { events, manifest, type KubeObject } from './resources.ts';
 
 interface Series {
@@ -20,7 +21,7 @@ export class EventRecorder {
   readonly #client: Client;
   readonly #component: string;
   readonly #log: Logger;
-  readonly #series = new Map<string, Series>();
+  readonly #series = new Recent<Series>(maxSeries);
 
   constructor(client: Client, component: string, log: Logger) {
     this.#client = client;
@@ -62,18 +63,13 @@ export class EventRecorder {
   }
 
   #count(key: string, objectName: string): Series {
-    const series = this.#series.get(key) ?? {
+    const series = this.#series.get(key, () => ({
       name: `${objectName.slice(0, 200).replace(/[.-]+$/, '')}.${randomBytes(8).toString('hex')}`,
       firstTimestamp: new Date().toISOString(),
       count: 0,
       writtenAt: -Infinity,
-    };
+    }));
     series.count++;
-    // Inserting it anew keeps the least recently seen series first.
-    this.#series.delete(key);
-    this.#series.set(key, series);
-    const [oldest = key] = this.#series.keys();
-    if (this.#series.size > maxSeries) this.#series.delete(oldest);
     return series;
   }
 }

@@ -1,5 +1,5 @@
 import type { Client } from './client.ts';
-import { ApiError, isApiError } from './errors.ts';
+import { ApiError, isApiError, tolerating } from './errors.ts';
 import type { KubeObject, Resource } from './resources.ts';
 import { describe } from './wire.ts';
 
@@ -51,9 +51,5 @@ export async function removeFinalizer<T extends KubeObject>(
   name: string,
   options: Options = {},
 ): Promise<void> {
-  try {
-    await setFinalizer(client, resource, object, { ...options, name, present: false });
-  } catch (error) {
-    if (!isApiError(error, 404)) throw error;
-  }
+  await tolerating(404, setFinalizer(client, resource, object, { ...options, name, present: false }));
 }

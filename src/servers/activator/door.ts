@@ -1,10 +1,9 @@
 // The port of one sleeping cluster.
 import type { Server as HttpsServer } from 'node:https';
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import type { Logger } from 'pino';
 import { messageOf } from '../../kube/errors.ts';
-import type { Endpoint } from '../../kube/transport/sockets.ts';
+import { type Endpoint, join } from '../../kube/transport/sockets.ts';
 import { abortController } from '../../kube/waiting.ts';
 import type { Sleeper } from '../../sleep/activator-protocol.ts';
 import { readHello } from './client-hello.ts';
@@ -111,7 +110,7 @@ export class Door {
     if (!target || socket.destroyed) return void socket.destroy();
     const upstream = connect({ ...target, noDelay: true, keepAlive: true });
     socket.once('close', () => upstream.destroy());
-    await pipeline(socket, upstream, socket);
+    await join(socket, upstream);
   }
 
   #screeningServer(screen: { cert: string; key: string }): HttpsServer {

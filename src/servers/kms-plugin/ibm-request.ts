@@ -1,5 +1,6 @@
 // A call to IBM Cloud, retried as IBM's documentation and its Go client do.
 import * as z from 'zod';
+import { parseJson } from '../../kube/json.ts';
 import { backoffMs, sleep } from '../../kube/waiting.ts';
 import { answered, KmsError, type Deadline } from './cloud-key.ts';
 import type { Post, Reply, Request } from './post.ts';
@@ -34,7 +35,7 @@ export async function callIbm<T>(post: Post, call: Call<T>, { signal, at }: Dead
 }
 
 function read<T>({ service, reply }: Call<T>, { status, headers, body }: Reply): T {
-  const json = parseJson(body);
+  const json = parseJson(body.toString());
   if (status === 200) {
     const parsed = reply.safeParse(json);
     if (!parsed.success) throw new KmsError(`the reply is not one that ${service} gives; check its URL`);
@@ -52,12 +53,4 @@ function read<T>({ service, reply }: Call<T>, { status, headers, body }: Reply):
 function retryAfterMs(header: string = ''): number | undefined {
   const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return ms >= 0 ? Math.min(ms, maxWaitMs) : undefined;
-}
-
-function parseJson(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 // Pods as policies see them.
 import type { Container, ContainerPort } from 'kubernetes-types/core/v1.d.ts';
 import { canonicalAddress, type Family } from '../../../api/addresses.ts';
+import { isFinished } from '../../../kube/readiness.ts';
 import type { Pod } from '../../../kube/resources.ts';
 import { isAddress } from './ranges.ts';
 
@@ -50,9 +51,8 @@ export function membersOf(pods: Pod[], nodeName: string, family: Family): Member
     }));
 }
 
-function isOnPodNetwork({ spec, status }: Pod): boolean {
-  const finished = status?.phase === 'Succeeded' || status?.phase === 'Failed';
-  return !spec?.hostNetwork && !finished;
+function isOnPodNetwork(pod: Pod): boolean {
+  return !pod.spec?.hostNetwork && !isFinished(pod);
 }
 
 /**
