@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { hostPort } from '../api/addresses.ts';
 import type { Connector } from '../kube/dialler.ts';
 import { type Endpoint, openTcp, startTls } from '../kube/transport/sockets.ts';
-import { withDeadline } from '../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../kube/waiting.ts';
 import { Channel } from './grpc.ts';
 import type { Fields, Message } from './protobuf.ts';
 import { checkedSnapshot } from './snapshot.ts';
@@ -50,7 +50,7 @@ export function withEtcd<T>(
   { ms, signal: outer }: { ms: number; signal?: AbortSignal },
   work: (etcd: EtcdClient) => Promise<T>,
 ): Promise<T> {
-  return withDeadline({ ms, message: `no answer within ${ms / 1000} s`, signal: outer }, async (signal) => {
+  return withDeadline(answerWithin(ms, outer), async (signal) => {
     const channel = await openChannel(target, signal);
     try {
       return await work(new EtcdClient(channel, signal));

@@ -1,6 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 
+interface Deadline {
+  ms: number;
+  message: string;
+  signal?: AbortSignal | undefined;
+}
+
 export function untilAborted(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => onAbort(signal, resolve));
 }
@@ -31,7 +37,7 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
  * Not AbortSignal.any: on Node 20 it leaks on a long-lived parent, and can lose a timeout to the collector.
  */
 export async function withDeadline<T>(
-  { ms, message, signal }: { ms: number; message: string; signal?: AbortSignal | undefined },
+  { ms, message, signal }: Deadline,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const deadline = abortController();
@@ -43,6 +49,11 @@ export async function withDeadline<T>(
     clearTimeout(timer);
     stopListening();
   }
+}
+
+/** The usual deadline, for `withDeadline`. */
+export function answerWithin(ms: number, signal?: AbortSignal): Deadline {
+  return { ms, message: `no answer within ${ms / 1000} s`, signal };
 }
 
 /** A controller whose signal may have any number of listeners without Node warning of a leak. */

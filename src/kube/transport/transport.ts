@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Connection, Credentials } from '../connection.ts';
 import { ApiError, errorCode, messageOf } from '../errors.ts';
-import { abortable, sleep, withDeadline } from '../waiting.ts';
+import { abortable, answerWithin, sleep, withDeadline } from '../waiting.ts';
 import type { HttpReply, HttpRequest } from './link.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 import { readError, readLines, readText } from './replies.ts';
@@ -112,8 +112,7 @@ export class Transport {
   }
 
   #inTime<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const ms = this.#timeoutMs;
-    return withDeadline({ ms, message: `no answer within ${ms / 1000} s`, signal }, work);
+    return withDeadline(answerWithin(this.#timeoutMs, signal), work);
   }
 
   async #explained<T>({ action, signal }: Call, work: () => Promise<T>): Promise<T> {

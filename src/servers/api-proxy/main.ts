@@ -7,7 +7,7 @@ import { serveHealth } from '../../kube/health.ts';
 import { runProgram, untilAborted } from '../../kube/program.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { join } from '../../kube/transport/sockets.ts';
-import { withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../../kube/waiting.ts';
 import { proxyHeader } from '../../router/proxy-header.ts';
 import { endpointFlag, numberFlag, proxyVariable } from '../flags.ts';
 
@@ -26,7 +26,7 @@ runProgram('api-proxy', async ({ log, signal }) => {
   const apiServer = endpointFlag(flags, 'server');
   const proxy = proxyVariable();
   if (!proxy) throw new Error('HTTPS_PROXY is required');
-  const deadline = { ms: connectMs, message: `no answer within ${connectMs / 1000} s`, signal };
+  const deadline = answerWithin(connectMs, signal);
 
   const forward = async (client: Socket): Promise<void> => {
     client.on('error', () => undefined);

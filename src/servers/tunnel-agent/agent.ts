@@ -4,7 +4,7 @@ import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { openTcp, setUp, startTls, type Endpoint } from '../../kube/transport/sockets.ts';
-import { backoffMs, onAbort, sleep, withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, backoffMs, onAbort, sleep, withDeadline } from '../../kube/waiting.ts';
 import { readTlsFolder } from '../tls-folder.ts';
 import {
   defaultTiming,
@@ -54,8 +54,7 @@ export class Agent {
 
   async run(signal: AbortSignal): Promise<void> {
     const { log, server } = this.#options;
-    const { handshakeMs } = this.#timing;
-    const deadline = { ms: handshakeMs, message: `no answer within ${handshakeMs / 1000} s`, signal };
+    const deadline = answerWithin(this.#timing.handshakeMs, signal);
     onAbort(signal, () => this.#pause.abort());
     let lastProblem: string | undefined;
     while (!signal.aborted) {

@@ -3,7 +3,7 @@ import type { ServerHttp2Stream } from 'node:http2';
 import { connect } from 'node:net';
 import { errorCode, messageOf } from '../../kube/errors.ts';
 import { setUp } from '../../kube/transport/sockets.ts';
-import { withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../../kube/waiting.ts';
 import { headers, oneLine, parseTarget } from '../tunnel/protocol.ts';
 import { splice } from '../tunnel/splice.ts';
 
@@ -34,9 +34,8 @@ export async function forward(
   socket.setKeepAlive(true, 30_000);
   const abandoned = new AbortController();
   stream.once('close', () => abandoned.abort());
-  const message = `no answer within ${timeoutMs / 1000} s`;
   try {
-    const deadline = { ms: timeoutMs, message, signal: abandoned.signal };
+    const deadline = answerWithin(timeoutMs, abandoned.signal);
     await withDeadline(deadline, (signal) => setUp(socket, once(socket, 'connect'), signal));
     stream.respond({ ':status': 200 });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { ClientHttp2Stream } from 'node:http2';
 import { messageOf } from '../../kube/errors.ts';
-import { withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../../kube/waiting.ts';
 import type { Refusal } from '../tunnel/connect-replies.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 import type { AgentLink } from './agent-link.ts';
@@ -36,8 +36,7 @@ export class Agents {
   }
 
   dial(authority: string, host: string): Promise<ClientHttp2Stream | Refusal> {
-    const { dialMs } = this.#timing;
-    return withDeadline({ ms: dialMs, message: `no answer within ${dialMs / 1000} s` }, async (signal) => {
+    return withDeadline(answerWithin(this.#timing.dialMs), async (signal) => {
       for (;;) {
         const link = this.#choose(host) ?? (await this.#awaitArrival(host, signal));
         if (!link) return noAgent;

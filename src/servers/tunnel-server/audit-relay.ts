@@ -11,7 +11,7 @@ import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { readBytes, socks } from '../../kube/transport/proxy.ts';
 import { join, openTcp, setUp, type Endpoint } from '../../kube/transport/sockets.ts';
-import { withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../../kube/waiting.ts';
 import { oneLine, type Timing } from '../tunnel/protocol.ts';
 
 export interface AuditRoute {
@@ -50,7 +50,7 @@ export async function relayAudit(
   timing: Timing,
   log: Logger,
 ): Promise<void> {
-  const deadline = { ms: timing.targetMs, message: `no answer within ${timing.targetMs / 1000} s` };
+  const deadline = answerWithin(timing.targetMs);
   const target = await withDeadline(deadline, (signal) => setUp(client, readRequest(client), signal)).catch(
     (error: unknown) => log.debug(`turned a client of the audit relay away: ${messageOf(error)}`),
   );

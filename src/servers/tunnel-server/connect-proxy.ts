@@ -4,7 +4,7 @@ import { auditRelayAddress } from '../../api/names.ts';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
 import { type Endpoint, openTcp } from '../../kube/transport/sockets.ts';
-import { withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, withDeadline } from '../../kube/waiting.ts';
 import { accept, connected, refuse } from '../tunnel/connect-replies.ts';
 import { parseTarget, type Timing } from '../tunnel/protocol.ts';
 import { splice } from '../tunnel/splice.ts';
@@ -19,7 +19,7 @@ export interface Exceptions {
 }
 
 async function passOn(client: Socket, target: Endpoint, timing: Timing): Promise<void> {
-  const deadline = { ms: timing.targetMs, message: `no answer within ${timing.targetMs / 1000} s` };
+  const deadline = answerWithin(timing.targetMs);
   const upstream = await withDeadline(deadline, (signal) => openTcp(target, signal)).catch((error: unknown) =>
     refuse(client, { status: 502, diagnosis: `cannot reach ${target.host}: ${messageOf(error)}` }),
   );

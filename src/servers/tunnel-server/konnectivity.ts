@@ -4,7 +4,7 @@ import { connect, type Socket } from 'node:net';
 import { errorCode, messageOf } from '../../kube/errors.ts';
 import { requestConnect } from '../../kube/transport/proxy.ts';
 import { setUp } from '../../kube/transport/sockets.ts';
-import { sleep, withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, sleep, withDeadline } from '../../kube/waiting.ts';
 import type { Refusal } from '../tunnel/connect-replies.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 import { type Carrier, noAgent } from './carrier.ts';
@@ -29,7 +29,7 @@ export function konnectivity({ socketPath, adminPort }: KonnectivityServer, timi
       await sleep(retryMs, signal);
     }
   }
-  const deadline = { ms: timing.dialMs, message: `no answer within ${timing.dialMs / 1000} s` };
+  const deadline = answerWithin(timing.dialMs);
   return {
     dial: (authority) => withDeadline(deadline, (signal) => dial(authority, signal)),
     agentCount: () => agentCount(adminPort).catch(() => 0),
