@@ -1,4 +1,4 @@
-// As much of the protobuf wire format as etcd's maintenance calls use: integers, strings and nested messages.
+// As much of the protobuf wire format as our calls to etcd use: integers, strings and nested messages.
 
 const wireTypes = { varint: 0, fixed64: 1, bytes: 2, fixed32: 5 };
 

@@ -9,7 +9,6 @@ interface LockOptions {
   leaseSeconds: number;
 }
 
-// A Lease's times must have exactly six fractional digits.
 /** Now, with the six fractional digits that a Lease requires. */
 export function microTime(): string {
   return new Date().toISOString().replace('Z', '000Z');

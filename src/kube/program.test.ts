@@ -7,7 +7,8 @@ import { serveHealth } from './health.ts';
 
 function run(body: string) {
   const script = `
-    import { runProgram, untilAborted } from ${JSON.stringify(new URL('program.ts', import.meta.url))};
+    import { runProgram } from ${JSON.stringify(new URL('program.ts', import.meta.url))};
+    import { untilAborted } from ${JSON.stringify(new URL('waiting.ts', import.meta.url))};
     runProgram('demo', async ({ log, signal }) => { log.info('up'); ${body} });`;
   const child = spawn(process.execPath, ['--import=tsx', '--input-type=module', '--eval', script]);
   onTestFinished(() => void child.kill('SIGKILL'));

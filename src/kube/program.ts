@@ -3,8 +3,6 @@ import { enterFipsMode } from './fips.ts';
 import { createLogger, type Logger } from './log.ts';
 import { abortController } from './waiting.ts';
 
-export { untilAborted } from './waiting.ts';
-
 // Shorter than a pod's default of 30 seconds, so that a stuck shutdown is logged before SIGKILL.
 const gracePeriodMs = 20_000;
 

@@ -4,10 +4,10 @@ import { createServer, type Socket } from 'node:net';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../kube/errors.ts';
 import { serveHealth } from '../../kube/health.ts';
-import { runProgram, untilAborted } from '../../kube/program.ts';
+import { runProgram } from '../../kube/program.ts';
 import { openThroughProxy } from '../../kube/transport/proxy.ts';
 import { join } from '../../kube/transport/sockets.ts';
-import { answerWithin, withDeadline } from '../../kube/waiting.ts';
+import { answerWithin, untilAborted, withDeadline } from '../../kube/waiting.ts';
 import { proxyHeader } from '../../router/proxy-header.ts';
 import { endpointFlag, numberFlag, proxyVariable } from '../flags.ts';
 

@@ -2,8 +2,8 @@
 import { parseArgs } from 'node:util';
 import { kmsHealthPort, type KmsKey } from '../../api/kms-protocol.ts';
 import { Dialler } from '../../kube/dialler.ts';
-import { runProgram, untilAborted } from '../../kube/program.ts';
-import { abortController, sleep } from '../../kube/waiting.ts';
+import { runProgram } from '../../kube/program.ts';
+import { abortController, sleep, untilAborted } from '../../kube/waiting.ts';
 import { numberFlag, requiredFlag } from '../flags.ts';
 import { CheckedKey } from './checked-key.ts';
 import type { CloudKey } from './cloud-key.ts';
