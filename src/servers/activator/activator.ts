@@ -7,14 +7,13 @@ import type { Logger } from 'pino';
 import { parseJson } from '../../kube/json.ts';
 import { onAbort } from '../../kube/waiting.ts';
 import { linkOptions, type Sleeper } from '../../sleep/activator-protocol.ts';
-import { defaultTiming, Door, type Timing } from './door.ts';
+import { defaultLimits, Door } from './door.ts';
 
 interface Options {
   identity: { cert: string; key: string };
   adminPort: number;
   log: Logger;
   signal: AbortSignal;
-  timing?: Timing;
 }
 
 /** The least time between two reports of one cluster. */
@@ -22,7 +21,7 @@ const repeatMs = 500;
 
 /** Resolves once it listens for the operator. */
 export async function startActivator(options: Options): Promise<void> {
-  const { identity, adminPort, log, signal, timing = defaultTiming } = options;
+  const { identity, adminPort, log, signal } = options;
   const doors = new Map<number, { id: string; door: Door }>();
   const links = new Set<TLSSocket>();
 
@@ -37,7 +36,7 @@ export async function startActivator(options: Options): Promise<void> {
       reportedAt = performance.now();
       report(sleeper.id);
     };
-    return new Door(sleeper, { log, timing, onUse });
+    return new Door(sleeper, { log, limits: defaultLimits, onUse });
   }
 
   function follow(table: Sleeper[]): void {

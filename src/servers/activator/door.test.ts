@@ -11,17 +11,19 @@ import { eventually } from '../../../test/support/eventually.ts';
 import { listen } from '../../../test/support/loopback.ts';
 import { createSigner, issueCertificate } from '../../pki/certificates.ts';
 import { readHello } from './client-hello.ts';
-import { Door } from './door.ts';
+import { defaultLimits, Door } from './door.ts';
 
 const signer = await createSigner('test');
 const issue = (commonName: string) =>
   issueCertificate(signer, { commonName, hosts: ['api.test'], usages: ['server', 'client'] });
 const serving = await issue('kube-apiserver');
 
-async function openDoor(more: object = {}, holdMs = 20_000) {
+async function openDoor(more: object = {}, limits = {}) {
   const sleeper = { id: 'prod', port: await freePort(), ignored: ['ignition.test'], ...more };
   const onUse = vi.fn();
-  const door = new Door(sleeper, { log: capturedLog().log, timing: { helloMs: 20_000, holdMs }, onUse });
+  const { log, text: logText } = capturedLog();
+  const patient = { ...defaultLimits, helloMs: 20_000, holdMs: 20_000 };
+  const door = new Door(sleeper, { log, limits: { ...patient, ...limits }, onUse });
   onTestFinished(() => door.close());
   const where = { host: '127.0.0.1', port: sleeper.port };
   const ask = async (options = {}) => {
@@ -35,7 +37,7 @@ async function openDoor(more: object = {}, holdMs = 20_000) {
     const port = await listen(createHttpsServer(serving, (_, response) => response.end('awake')));
     door.update({ ...sleeper, target: { host: '127.0.0.1', port } });
   };
-  return { door, sleeper, where, onUse, ask, wake };
+  return { door, sleeper, where, onUse, ask, wake, logText };
 }
 
 async function realHello(servername?: string): Promise<Buffer> {
@@ -104,8 +106,20 @@ test('an API server that is starting gets the clients as soon as it says that it
 });
 
 test('a client that has been held for long enough is closed on, so that it tries again', async () => {
-  const { ask } = await openDoor({}, 1);
+  const { ask } = await openDoor({}, { holdMs: 1 });
   await expect(ask()).rejects.toMatchObject({ code: 'ECONNRESET' });
+});
+
+test('clients past the limit are closed on, with one warning, and those that are held are still served', async () => {
+  const { onUse, ask, wake, logText } = await openDoor({}, { connections: 1 });
+  const held = ask();
+  await eventually(() => expect(onUse).toHaveBeenCalledOnce());
+  await expect(ask()).rejects.toMatchObject({ code: 'ECONNRESET' });
+  await expect(ask()).rejects.toMatchObject({ code: 'ECONNRESET' });
+  expect(logText().match(/"cluster":"prod".*refusing connections: the limit of 1 /g)).toHaveLength(1);
+  await wake();
+  expect((await held).body).toBe('awake');
+  await eventually(async () => expect((await ask()).body).toBe('awake'));
 });
 
 test("a scan, a health check, half a ClientHello and another service's name ask for nothing", async () => {

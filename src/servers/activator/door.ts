@@ -6,26 +6,27 @@ import { messageOf } from '../../kube/errors.ts';
 import { type Endpoint, join } from '../../kube/transport/sockets.ts';
 import { abortController } from '../../kube/waiting.ts';
 import type { Sleeper } from '../../sleep/activator-protocol.ts';
+import { limitConnections } from '../listening.ts';
 import { readHello } from './client-hello.ts';
 import { untilReady } from './readiness.ts';
 import { screeningServer } from './screen.ts';
 
-export interface Timing {
+interface Limits {
   /** For a client to send its ClientHello. */
   helloMs: number;
+  /** kubectl gives up on a handshake after 10 s, but repeats a read whose connection closes. */
   holdMs: number;
+  /** So that one cluster's clients cannot use up the activator. */
+  connections: number;
 }
 
-// kubectl gives up on a handshake after 10 s, but repeats a read whose connection closes.
-export const defaultTiming: Timing = { helloMs: 5000, holdMs: 8000 };
+export const defaultLimits: Limits = { helloMs: 5000, holdMs: 8000, connections: 2000 };
 
-/** So that one cluster's clients cannot use up the activator. */
-const maxConnections = 2000;
 const maxReads = 64;
 
 interface Options {
   log: Logger;
-  timing: Timing;
+  limits: Limits;
   /** Called for each connection that should wake the cluster. */
   onUse: () => void;
 }
@@ -45,8 +46,9 @@ export class Door {
       socket.on('error', () => undefined);
       this.#admit(socket).catch(() => socket.destroy());
     });
-    this.#server.maxConnections = maxConnections;
-    this.#server.on('error', (error) => options.log.error({ cluster: sleeper.id }, messageOf(error)));
+    const log = options.log.child({ cluster: sleeper.id });
+    limitConnections(this.#server, options.limits.connections, log);
+    this.#server.on('error', (error) => log.error(messageOf(error)));
     this.#server.listen(sleeper.port);
   }
 
@@ -75,7 +77,7 @@ export class Door {
   }
 
   async #admit(socket: Socket): Promise<void> {
-    const { helloMs, holdMs } = this.#options.timing;
+    const { helloMs, holdMs } = this.#options.limits;
     let timer = setTimeout(() => socket.destroy(), helloMs);
     socket.once('close', () => clearTimeout(timer));
     const serverName = await peekHello(socket);
@@ -99,7 +101,7 @@ export class Door {
         this.#held.delete(release);
         resolve();
       };
-      const timer = setTimeout(release, this.#sleeper.target ? 0 : this.#options.timing.holdMs);
+      const timer = setTimeout(release, this.#sleeper.target ? 0 : this.#options.limits.holdMs);
       this.#held.add(release);
       socket.once('close', release);
     });

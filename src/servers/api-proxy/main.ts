@@ -10,6 +10,7 @@ import { join } from '../../kube/transport/sockets.ts';
 import { answerWithin, untilAborted, withDeadline } from '../../kube/waiting.ts';
 import { proxyHeader } from '../../router/proxy-header.ts';
 import { endpointFlag, numberFlag, proxyVariable } from '../flags.ts';
+import { limitConnections } from '../listening.ts';
 
 const connectMs = 10_000;
 const maxConnections = 4000;
@@ -40,7 +41,7 @@ runProgram('api-proxy', async ({ log, signal }) => {
       client.destroy();
     });
   });
-  server.maxConnections = maxConnections;
+  limitConnections(server, maxConnections, log);
   const listen = endpointFlag(flags, 'listen');
   await once(server.listen(listen), 'listening');
   await serveHealth({ host: listen.host, port: numberFlag(flags, 'health-port'), signal });

@@ -36,6 +36,7 @@ async function setUp(limits = {}) {
     { name: 'open.example.com/*' },
     { name: `${silent}/*`, policy: { simple: { requirements: [{ type: 'insecureAcceptAnything' }] } } },
   ];
+  const { log, text: logText } = capturedLog();
   const admission = {
     config: {
       rules,
@@ -47,7 +48,7 @@ async function setUp(limits = {}) {
     verifier: new Verifier({ dialler: new Dialler({ allow: ['127.0.0.1/32'] }) }, []),
     client,
     clusterKeychain: async () => () => undefined,
-    log: capturedLog().log,
+    log,
   };
   const port = await listen(admissionServer(admission, pair, { ...defaultLimits, ...limits }));
   const target = { host: '127.0.0.1', port, ca: signer.cert };
@@ -64,6 +65,7 @@ async function setUp(limits = {}) {
     silent,
     target,
     post,
+    logText,
     /** Sends this, and then waits for the server to hang up. */
     send: (bytes: string): Promise<string> => {
       const socket = connect(target).on('error', () => undefined);
@@ -110,6 +112,16 @@ test('requests in progress share a budget of memory, and give it back when they 
   const holder = connect(target);
   holder.write(head('Content-Length: 2000') + 'x'.repeat(999));
   await eventually(async () => expect((await post('/review', review('system'))).status).toBe(429));
+  holder.destroy();
+  await eventually(expectToServe);
+});
+
+test('a connection past the limit is closed, and the log says why', async () => {
+  const { post, target, logText, expectToServe } = await setUp({ connections: 1 });
+  const holder = connect(target);
+  await once(holder, 'secureConnect');
+  await expect(post('/review', review('system'))).rejects.toMatchObject({ code: 'ECONNRESET' });
+  expect(logText()).toContain('refusing connections: the limit of 1 has been reached');
   holder.destroy();
   await eventually(expectToServe);
 });

@@ -5,6 +5,7 @@ import type { SecureContextOptions } from 'node:tls';
 import { verifierPaths } from '../../control-plane/image-policy-config.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import { limitConnections } from '../listening.ts';
 import { admit, imageReview, reviewImages, type Admission } from './admission.ts';
 import { shaped } from './image-source.ts';
 import { admissionReview } from './workloads.ts';
@@ -85,7 +86,7 @@ export function admissionServer(
         .finally(() => (held -= own));
     },
   );
-  server.maxConnections = limits.connections;
+  limitConnections(server, limits.connections, admission.log);
   return server.setTimeout(receiveMs + decideMs);
 }
 

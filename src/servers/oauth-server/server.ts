@@ -8,10 +8,12 @@ import { Client } from '../../kube/client.ts';
 import { Dialler } from '../../kube/dialler.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { serveHealth } from '../../kube/health.ts';
+import type { Logger } from '../../kube/log.ts';
 import { runProgram } from '../../kube/program.ts';
 import { tlsOptions } from '../../kube/tls-options.ts';
 import { sleep } from '../../kube/waiting.ts';
 import { numberFlag, requiredFlag } from '../flags.ts';
+import { limitConnections } from '../listening.ts';
 import { HashThread } from './hash-thread.ts';
 import { listener, Refusal, type Handler } from './http.ts';
 import { loadProviders } from './providers.ts';
@@ -45,7 +47,7 @@ async function readPair(folder: string): Promise<{ cert: string; key: string }> 
   return { cert: await read(folder, 'tls.crt'), key: await read(folder, 'tls.key') };
 }
 
-function limitedServer(tls: ServerOptions): Server {
+function limitedServer(log: Logger, tls: ServerOptions): Server {
   const server = createServer({
     ...tls,
     maxHeaderSize: 16 * 1024,
@@ -54,7 +56,7 @@ function limitedServer(tls: ServerOptions): Server {
     requestTimeout: requestTimeoutMs,
     connectionsCheckingInterval: requestTimeoutMs / 5,
   });
-  server.maxConnections = maxConnections;
+  limitConnections(server, maxConnections, log);
   return server.setTimeout(6 * requestTimeoutMs);
 }
 
@@ -89,10 +91,10 @@ export function runOAuthServer(script: URL): void {
 
     const profile = tlsOptions(flags['tls-min-version'], flags['tls-ciphers']);
     const tls = { ...profile, ...(await readPair(tlsFolder)) };
-    const login = limitedServer(tls).on('request', listener(publicHandler, log));
+    const login = limitedServer(log, tls).on('request', listener(publicHandler, log));
     if (issuer && flags['named-tls-dir'])
       login.addContext(new URL(issuer).hostname, { ...profile, ...(await readPair(flags['named-tls-dir'])) });
-    const review = limitedServer({
+    const review = limitedServer(log, {
       ...tls,
       ca: await read(tlsFolder, 'ca.crt'),
       requestCert: true,

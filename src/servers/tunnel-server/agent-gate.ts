@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
-import type { Logger } from '../../kube/log.ts';
 import { boundPort } from '../../kube/transport/sockets.ts';
 import { withDeadline } from '../../kube/waiting.ts';
 import { listen, openSocketsOf } from '../listening.ts';
@@ -8,14 +7,12 @@ import type { Timing } from '../tunnel/protocol.ts';
 import { AgentLink } from './agent-link.ts';
 import { Agents } from './agents.ts';
 import type { Carrier } from './carrier.ts';
-import { mutualTlsServer } from './mutual-tls.ts';
+import { type MutualTlsOptions, mutualTlsServer } from './mutual-tls.ts';
 
-export interface GateOptions {
+export interface GateOptions extends MutualTlsOptions {
   agentHost?: string;
   agentPort: number;
   serverCount: number;
-  tlsFolder: string;
-  log: Logger;
   signal: AbortSignal;
 }
 

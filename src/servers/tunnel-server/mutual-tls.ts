@@ -2,14 +2,20 @@ import type { Server } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
 import { messageOf } from '../../kube/errors.ts';
 import type { Logger } from '../../kube/log.ts';
+import { limitConnections } from '../listening.ts';
 import { readTlsFolder } from '../tls-folder.ts';
 import type { Timing } from '../tunnel/protocol.ts';
 
-const maxConnections = 10_000;
+export interface MutualTlsOptions {
+  tlsFolder: string;
+  /** On each port. */
+  maxConnections?: number;
+  log: Logger;
+}
 
 /** Lets in only those with a certificate from the tunnel's CA, and of them only those that `admit` does not reject. */
 export async function mutualTlsServer(
-  { tlsFolder, timing, log }: { tlsFolder: string; timing: Timing; log: Logger },
+  { tlsFolder, maxConnections = 10_000, timing, log }: MutualTlsOptions & { timing: Timing },
   admit: (socket: TLSSocket) => Promise<void>,
 ): Promise<Server> {
   const server = createServer({
@@ -24,7 +30,7 @@ export async function mutualTlsServer(
     log.debug(`turned a connection away: ${socket.authorizationError ?? messageOf(error)}`);
     socket.destroy();
   };
-  server.maxConnections = maxConnections;
+  limitConnections(server, maxConnections, log);
   server.on('tlsClientError', turnAway);
   return server.on(
     'secureConnection',

@@ -32,7 +32,12 @@ async function tlsFolder(usage: 'server' | 'client', signer = ours): Promise<str
 }
 
 async function startServer(
-  options: { count?: number; signer?: typeof ours; socketPath?: string } & Partial<Timing> = {},
+  options: {
+    count?: number;
+    signer?: typeof ours;
+    socketPath?: string;
+    maxConnections?: number;
+  } & Partial<Timing> = {},
 ) {
   const stop = testController();
   const { log, text: logText } = capturedLog();
@@ -43,6 +48,7 @@ async function startServer(
     agentPort: 0,
     serverCount: options.count ?? 1,
     tlsFolder: await tlsFolder('server', options.signer),
+    maxConnections: options.maxConnections,
     timing: { ...defaultTiming, drainMs: 1, ...options },
     log,
     signal: stop.signal,
@@ -258,6 +264,18 @@ describe('the server', () => {
     const { socketPath } = await startServer();
     const { reply } = await send(socketPath, `CONNECT node:1 HTTP/1.1\r\nPad: ${'x'.repeat(9000)}\r\n\r\n`);
     expect(reply).toContain('HTTP/1.1 431 ');
+  });
+
+  test('turns agents away past its limit of connections, says so, and admits one once there is room', async () => {
+    const server = await startServer({ maxConnections: 1 });
+    const first = await startAgent(server.agentPort, { name: 'first' });
+    await server.holds(1);
+    const second = await startAgent(server.agentPort, { name: 'second' });
+    await eventually(() => expect(second.logText()).toContain('cannot reach a tunnel server'));
+    expect(server.logText()).toContain('refusing connections: the limit of 1 has been reached');
+    await expectEcho(server);
+    first.stop.abort();
+    await eventually(() => expect(server.logText()).toMatch(/"node":"second".*an agent connected/));
   });
 
   test('hangs up on a connection that never shakes hands', async () => {
