@@ -14,7 +14,7 @@ export type WatchEvent<T> =
   | { type: 'BOOKMARK'; resourceVersion: string };
 
 // Kubernetes stores up to 10,000 levels. With a lower limit, one tenant's object would fail a list of everyone's.
-const maxReplyNesting = 10_100;
+export const maxReplyNesting = 10_100;
 
 export function describe(resource: Resource, ref: ObjectRef): string {
   return `${resource.kind} ${resource.namespaced && ref.namespace ? `${ref.namespace}/` : ''}${ref.name}`;

@@ -9,6 +9,7 @@ import type { Dialler } from '../../kube/dialler.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { isRecord, parseJson } from '../../kube/json.ts';
 import { onAbort } from '../../kube/waiting.ts';
+import { maxReplyNesting } from '../../kube/wire.ts';
 import type { usagePorts, Usage } from '../../sleep/use.ts';
 import { Meter } from './meter.ts';
 
@@ -28,7 +29,8 @@ export async function startMeter({ ports, receiver, dialler, log, signal }: Opti
 
   async function take(request: IncomingMessage): Promise<number> {
     const body = await text(request);
-    const batch = parseJson(body);
+    // An event may hold the object that was written, and a refusal would lose the whole batch.
+    const batch = parseJson(body, maxReplyNesting);
     if (!isRecord(batch) || !Array.isArray(batch.items)) return 400;
     for (const event of batch.items) meter.note(event);
     await client?.request({ method: 'POST', path: url?.pathname ?? '/', body });
