@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../test/support/loopback.ts';
-import { readTextFile } from './text-file.ts';
+import { decodeText, readTextFile } from './text-file.ts';
 
 const saved = '\uFEFFcafé\r\nbar\r\n';
 
@@ -11,6 +11,13 @@ test.each([
   ['UTF-16BE', Buffer.from(saved, 'utf16le').swap16()],
 ])('%s with a byte order mark and CRLF reads as clean text', async (_, file) => {
   expect(await readTextFile(join(await folderWith({ file }), 'file'))).toBe('café\nbar\n');
+});
+
+test('decoding UTF-16BE leaves the bytes as they were', () => {
+  const bytes = Buffer.from(saved, 'utf16le').swap16();
+  const before = Buffer.from(bytes);
+  expect(decodeText(bytes)).toBe(saved);
+  expect(bytes).toEqual(before);
 });
 
 test('a failure names the file and the cause', async () => {

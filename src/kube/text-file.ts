@@ -23,7 +23,7 @@ export function cleanText(text: string): string {
 export function decodeText(bytes: Buffer): string {
   const pairs = bytes.subarray(0, bytes.length - (bytes.length % 2));
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return pairs.toString('utf16le');
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return pairs.swap16().toString('utf16le');
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return Buffer.from(pairs).swap16().toString('utf16le');
   return bytes.toString('utf8');
 }
 
