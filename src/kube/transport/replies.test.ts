@@ -46,3 +46,9 @@ test('whatever a Status holds, its error is printable and asks for at most a min
     expect(error.retryAfterMs ?? 0).toBeLessThanOrEqual(60_000);
   });
 });
+
+test('a wait of over a minute is cut to a minute', () => {
+  expect(['59', '3600'].map((asked) => statusError('list', 429, {}, asked).retryAfterMs)).toEqual([
+    59_000, 60_000,
+  ]);
+});
