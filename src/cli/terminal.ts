@@ -29,10 +29,12 @@ export function printError(text: string): void {
 /** Lines with the cells aligned in columns. */
 export function columns(rows: string[][], gap = '   '): string[] {
   const cells = rows.map((row) => row.map(printable));
-  const width = (column: number): number => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const widths: number[] = [];
+  for (const row of cells)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
   return cells.map((row) =>
     row
-      .map((cell, column) => cell.padEnd(width(column)))
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
       .join(gap)
       .trimEnd(),
   );
