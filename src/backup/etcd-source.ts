@@ -9,6 +9,7 @@ import { checkedSuffix } from '../control-plane/keys.ts';
 import { type Target, withEtcd } from '../etcd/client.ts';
 import type { Client } from '../kube/client.ts';
 import { isApiError, messageOf } from '../kube/errors.ts';
+import { isRunning } from '../kube/readiness.ts';
 import { type Pod, pods, secrets } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
 import { sleep } from '../kube/waiting.ts';
@@ -54,7 +55,7 @@ export async function findMember(origin: Origin, { cluster, controlPlane }: Cont
   const giveUpAt = Date.now() + startLimitMs;
   for (let cause = 'none of its pods is running'; ; await sleep(retryMs, signal)) {
     for (const pod of await client.list(pods, selection)) {
-      if (pod.status?.phase !== 'Running' || pod.metadata.deletionTimestamp) continue;
+      if (!isRunning(pod)) continue;
       const target = {
         ...reach(pod, etcdPorts.client),
         port: etcdPorts.client,

@@ -2,7 +2,7 @@ import { findCondition } from '../api/conditions.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { isStopped } from '../api/sleep.ts';
-import { type ClusterSummary, summarise } from '../cli/status/summary.ts';
+import { type ClusterSummary, nodeTotals, summarise } from '../cli/status/summary.ts';
 import { versionOf } from '../cli/status/text.ts';
 import { isProblem } from '../diagnosis/findings.ts';
 import { keyOf } from '../kube/controller.ts';
@@ -11,11 +11,10 @@ import type { ClusterRow, Health } from './protocol.ts';
 
 export function clusterRow(cluster: HostedCluster, pools: NodePool[]): ClusterRow {
   const summary = summarise(cluster, pools);
-  const { namespace, name, platform, nodePools } = summary;
+  const { namespace, name, platform } = summary;
+  const nodes = nodeTotals(summary);
   const [state, health] = standing(summary, cluster);
   const problem = summary.conditions.find(isProblem);
-  const sum = (field: 'replicas' | 'readyReplicas'): number =>
-    nodePools.reduce((total, pool) => total + pool[field], 0);
   return {
     key: keyOf(cluster.metadata),
     namespace,
@@ -27,8 +26,8 @@ export function clusterRow(cluster: HostedCluster, pools: NodePool[]): ClusterRo
     message: withoutFollowers(
       summary.message || (problem ? problem.message || plainWords(problem) : ''),
     ).slice(0, 300),
-    readyNodes: sum('readyReplicas'),
-    wantedNodes: sum('replicas'),
+    readyNodes: nodes.ready,
+    wantedNodes: nodes.wanted,
     created: cluster.metadata.creationTimestamp ?? '',
   };
 }

@@ -6,6 +6,7 @@ import { pkiOf } from '../api/pki-settings.ts';
 import { summarise } from '../cli/status/summary.ts';
 import { certificateDates } from '../control-plane/certificate-dates.ts';
 import { checkedSuffix } from '../control-plane/keys.ts';
+import { zoneLabel } from '../control-plane/placement.ts';
 import { diagnose, podsOfComponent } from '../diagnosis/diagnose.ts';
 import { isNote, isProblem } from '../diagnosis/findings.ts';
 import { machinePhase, podPhase } from '../diagnosis/phases.ts';
@@ -84,9 +85,7 @@ function conditionView(condition: Condition, row: ClusterRow): ClusterView['cond
 }
 
 function componentViews(scene: Scene, managementNodes: Node[], row: ClusterRow): ClusterView['components'] {
-  const zones = new Map(
-    managementNodes.map(({ metadata }) => [metadata.name, metadata.labels?.['topology.kubernetes.io/zone']]),
-  );
+  const zones = new Map(managementNodes.map(({ metadata }) => [metadata.name, metadata.labels?.[zoneLabel]]));
   return (scene.cluster.status?.components ?? []).map(({ name, ready, message = '' }) => ({
     name,
     message,

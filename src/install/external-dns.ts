@@ -14,6 +14,7 @@ import {
   secrets,
   serviceAccounts,
 } from '../kube/resources.ts';
+import { encodeData } from '../kube/secret-data.ts';
 import { selectorText } from '../kube/selector.ts';
 import { locationsOf } from '../release/image-rewriting.ts';
 import type { ExternalDNSProvider } from './external-dns-providers.ts';
@@ -82,8 +83,7 @@ function access(namespace: string, { watchesRoutes }: ExternalDNSSettings): Kube
 function ownSecret(namespace: string, { secretName, credentials }: ExternalDNSSettings): KubeObject[] {
   if (secretName !== undefined || credentials === undefined) return [];
   const metadata = { name: ownSecretName, namespace, labels: ownLabels };
-  const data = { [credentialsKey]: Buffer.from(credentials).toString('base64') };
-  return [manifest(secrets, { metadata, data })];
+  return [manifest(secrets, { metadata, data: encodeData({ [credentialsKey]: credentials }) })];
 }
 
 function args(dns: ExternalDNSSettings): string[] {

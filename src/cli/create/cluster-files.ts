@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { encryptionKeyName } from '../../api/names.ts';
 import type { Problem } from '../../api/syntax.ts';
+import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { newAescbcKey } from '../../control-plane/encryption/keys.ts';
 import { readManifests } from '../../guest/manifests.ts';
 import { type ConfigMap, configMaps, manifest, type Secret, secrets } from '../../kube/resources.ts';
@@ -40,7 +41,7 @@ export async function readClusterFiles(
     pullSecret: manifest(secrets, {
       metadata: metadata('pull-secret'),
       type: 'kubernetes.io/dockerconfigjson',
-      data: encodeData({ '.dockerconfigjson': pullSecret }),
+      data: encodeData({ [pullSecretKey]: pullSecret }),
     }),
     signingKey: keyFile
       ? manifest(secrets, {

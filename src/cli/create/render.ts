@@ -1,3 +1,4 @@
+import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
@@ -16,8 +17,7 @@ export async function renderCluster(objects: ClusterObjects, flags: ClusterFlags
     const { metadata } = secret;
     if (metadata.name === cluster.spec.sshKey?.name && !flags.generateSsh) return true;
     const isBlank =
-      metadata.name === cluster.spec.pullSecret.name &&
-      secretValue(secret, '.dockerconfigjson') === noCredentials;
+      metadata.name === cluster.spec.pullSecret.name && secretValue(secret, pullSecretKey) === noCredentials;
     if (renderSensitive || isBlank) return true;
     warn(`Secret ${keyOf(metadata)} is left out. Create it yourself, or add --render-sensitive`);
     return false;

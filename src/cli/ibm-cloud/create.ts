@@ -1,5 +1,6 @@
 import { manifest, secrets } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
+import { apiKey } from '../../platforms/ibm-cloud/api-key.ts';
 import { createCluster } from '../create/cluster.ts';
 import { createNodePool } from '../create/node-pool.ts';
 import type { ClusterFlags, PoolFlags } from '../create/options.ts';
@@ -41,7 +42,7 @@ export async function createIbmCluster(flags: ClusterFlags & IbmClusterFlags): P
       ? undefined
       : manifest(secrets, {
           metadata: markedMetadata(`${name}-ibmcloud-credentials`, flags),
-          data: encodeData({ ibmcloud_api_key: await readApiKey(apiKeyFile) }),
+          data: encodeData({ [apiKey.key]: await readApiKey(apiKeyFile) }),
         });
   const ibmcloud = {
     providerType: vpc ? 'VPC' : 'UPI',

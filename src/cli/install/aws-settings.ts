@@ -2,9 +2,10 @@
 import { dnsSubdomainProblem } from '../../api/syntax.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { readTextFile } from '../../kube/text-file.ts';
-import { readCertificates } from '../../pki/pem.ts';
+import { certificatesToPem, readCertificates } from '../../pki/pem.ts';
 import { credentialsFile, credentialsKey, parseCredentials } from '../../platforms/aws/credentials-file.ts';
 import { regionProblem } from '../../platforms/aws/names.ts';
+import { bucketProblem } from '../../platforms/aws/oidc-issuer.ts';
 import { oidcSecretName, privateLinkSecretName } from '../../platforms/aws/operator-secrets.ts';
 import { blameFlag } from '../blame-flag.ts';
 import { warn } from '../terminal.ts';
@@ -99,8 +100,7 @@ function placeOf({ flag, bucket, given }: Purpose): { region: string; bucket?: s
   const problem = regionProblem(region);
   if (problem) throw new Error(`${regionFlag}: ${problem}`);
   if (bucket === undefined) return { region };
-  // The bucket's name is one label of the issuer's host name, and S3's certificate covers no more.
-  if (/^[a-z\d][a-z\d-]{1,61}[a-z\d]$/.test(bucket)) return { region, bucket };
+  if (!bucketProblem(bucket)) return { region, bucket };
   throw new Error(
     `${flag}: ${JSON.stringify(bucket)} must be 3 to 63 lower-case letters, digits and inner hyphens, with no dot`,
   );
@@ -146,5 +146,5 @@ function checkedEndpoint(text: string): string {
 async function readBundle(path: string): Promise<string> {
   const certificates = readCertificates(await readTextFile(path, 512 * 1024));
   if (!certificates?.length) throw new Error(`${path} is not a file of PEM certificates`);
-  return certificates.join('');
+  return certificatesToPem(certificates);
 }

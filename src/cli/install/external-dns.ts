@@ -18,6 +18,7 @@ import {
   secrets,
   serviceAccounts,
 } from '../../kube/resources.ts';
+import { secretValue } from '../../kube/secret-data.ts';
 import type { Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
 import { projectOf } from './dns-credentials.ts';
@@ -97,8 +98,8 @@ async function storedCredentials(
   name: string,
 ): Promise<string | undefined> {
   const secret = await client.get(secrets, { namespace, name }, { signal });
-  const stored = secret?.data?.[credentialsKey];
-  if (stored) return Buffer.from(stored, 'base64').toString();
+  const stored = secretValue(secret, credentialsKey);
+  if (stored) return stored;
   const command = `kubectl create secret generic ${name} --namespace ${namespace} --from-file=${credentialsKey}=FILE`;
   if (secret) {
     throw new Error(

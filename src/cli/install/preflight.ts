@@ -1,4 +1,5 @@
 // What hosted clusters will need of the management cluster. A lack stops no installation, since each has a way round.
+import { zoneLabel } from '../../control-plane/placement.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
 import { isReady } from '../../kube/readiness.ts';
@@ -23,7 +24,6 @@ export interface Check {
   fix?: string;
 }
 
-const zoneLabel = 'topology.kubernetes.io/zone';
 const defaultClassMark = 'storageclass.kubernetes.io/is-default-class';
 /** Those whose cloud controllers make load balancers. */
 const clouds = /^(aws|azure|gce|ibm|openstack|digitalocean|hcloud|linode):/;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { oauthClients } from '../../api/login-names.ts';
+import { boundPort } from '../../kube/transport/sockets.ts';
 import { abortable, withDeadline } from '../../kube/waiting.ts';
 import { print } from '../terminal.ts';
 import type { OAuthClient } from './oauth-client.ts';
@@ -37,8 +38,7 @@ export async function loginInBrowser(
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
-    const address = server.address();
-    const redirectURI = `http://127.0.0.1:${typeof address === 'object' ? address?.port : ''}/callback`;
+    const redirectURI = `http://127.0.0.1:${boundPort(server)}/callback`;
     const grant = await client.begin(oauthClients.loopback, redirectURI, flags.provider);
     const answer = answerTo(server, redirectURI, grant.state);
     print(`Log in at this URL, in a browser on this machine:\n${grant.url.href}`);

@@ -7,7 +7,7 @@ import { availabilityStep } from '../cluster-steps.ts';
 
 // These two are the output of `status -o json`, which scripts rely on: add fields, but change none.
 
-export interface PoolSummary {
+interface PoolSummary {
   name: string;
   replicas: number;
   readyReplicas: number;
@@ -72,6 +72,13 @@ export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSum
       )
       .map(summarisePool),
     conditions: status.conditions ?? [],
+  };
+}
+
+export function nodeTotals({ nodePools }: ClusterSummary): { ready: number; wanted: number } {
+  return {
+    ready: nodePools.reduce((sum, pool) => sum + pool.readyReplicas, 0),
+    wanted: nodePools.reduce((sum, pool) => sum + pool.replicas, 0),
   };
 }
 

@@ -4,7 +4,7 @@ import { isNote, isProblem } from '../../diagnosis/findings.ts';
 import type { Scene } from '../../diagnosis/scene.ts';
 import { columns } from '../terminal.ts';
 import { clusterTree } from './cluster-tree.ts';
-import type { ClusterSummary, PoolSummary } from './summary.ts';
+import { type ClusterSummary, nodeTotals } from './summary.ts';
 
 export function clusterTable(clusters: ClusterSummary[]): string[] {
   return columns([
@@ -15,7 +15,7 @@ export function clusterTable(clusters: ClusterSummary[]): string[] {
       cluster.platform,
       versionOf(cluster),
       stateOf(cluster),
-      nodeCount(cluster.nodePools),
+      nodeCount(cluster),
       cluster.message || problemTypes(cluster),
     ]),
   ]);
@@ -76,10 +76,9 @@ export function versionOf({ version, upgradingTo }: ClusterSummary): string {
   return upgradingTo ? `${version}->${upgradingTo}` : (version ?? '-');
 }
 
-function nodeCount(pools: PoolSummary[]): string {
-  const total = (field: 'replicas' | 'readyReplicas'): number =>
-    pools.reduce((sum, pool) => sum + pool[field], 0);
-  return `${total('readyReplicas')}/${total('replicas')}`;
+function nodeCount(cluster: ClusterSummary): string {
+  const { ready, wanted } = nodeTotals(cluster);
+  return `${ready}/${wanted}`;
 }
 
 function conditionRows(owner: string, conditions: Condition[]): string[][] {
