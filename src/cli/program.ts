@@ -6,7 +6,7 @@ import { registerCompletion } from './completion/command.ts';
 import { registerConsole } from './console/command.ts';
 import { registerCreate } from './create/command.ts';
 import { registerDestroy } from './destroy/command.ts';
-import { registerDev } from './dev/dev.ts';
+import { registerDev } from './dev/command.ts';
 import { registerDump } from './dump/command.ts';
 import { examplesOf } from './examples.ts';
 import { registerInstall } from './install/command.ts';

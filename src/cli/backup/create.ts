@@ -3,7 +3,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { requireCluster, requireCurrentOperator, withManagement } from '../management-cluster.ts';
 import { print, sizeText, warn } from '../terminal.ts';
-import { throughApiServer } from '../transplant/deliver.ts';
+import { throughApiServer } from '../transplant/origin.ts';
 import { fileSink } from './file.ts';
 import type { CreateFlags } from './options.ts';
 import { bucketFor, keyFor } from './place.ts';

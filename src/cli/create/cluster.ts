@@ -17,7 +17,7 @@ import { suggestingFlag } from './refusal.ts';
 import { renderCluster } from './render.ts';
 import { usesNodePorts } from './services.ts';
 import { waitUntilReady } from './wait.ts';
-import { warnOfMissingOperator, warnOfNoMachineNetwork, warnOfUnapplied } from './warnings.ts';
+import { warnOfMissingOperator, warnOfMissingMachineCidrFlag, warnOfUnapplied } from './warnings.ts';
 import { prepareWrites } from './writes.ts';
 
 export async function createCluster(platform: string, flags: ClusterFlags, cloud?: Cloud): Promise<void> {
@@ -31,7 +31,7 @@ export async function createCluster(platform: string, flags: ClusterFlags, cloud
   const given = flags.externalApiServerAddress ?? 'address.invalid';
   const draft = objectsFor(given);
   for (const pool of draft.pools) checkLocalArchitecture(pool, flags);
-  warnOfNoMachineNetwork(draft.cluster);
+  warnOfMissingMachineCidrFlag(draft.cluster);
   warnOfUnapplied(
     [...unappliedClusterSettings(draft.cluster), ...new Set(draft.pools.flatMap(unappliedPoolSettings))],
     flagsByPath,

@@ -25,6 +25,7 @@ import { shellQuote } from '../../kube/shell-quote.ts';
 import { sleep } from '../../kube/waiting.ts';
 import { kubeletConfiguration } from '../../node-config/kubelet.ts';
 import { kubeletSettings } from '../../node-config/settings.ts';
+import { adminConnection } from '../admin-connection.ts';
 import { availabilityStep } from '../cluster-steps.ts';
 import {
   requireCluster,
@@ -35,7 +36,6 @@ import {
 } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { asPerson, waking } from '../waking.ts';
-import { entryOf } from './kubeconfig.ts';
 import type { JoinFlags } from './options.ts';
 import { warnOfMissingMachineNetwork } from './warnings.ts';
 
@@ -84,7 +84,7 @@ export function createJoinCommand(flags: JoinFlags): Promise<void> {
         ),
       },
     );
-    const guest = new Client(asPerson(await entryOf(management, cluster)), {
+    const guest = new Client(asPerson(await adminConnection(management, cluster)), {
       fieldManager: 'hypershift-cli',
     });
     await waking(() => prepare(guest, [...kubeadmObjects(input), secret], token, management.signal)).finally(

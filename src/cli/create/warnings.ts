@@ -12,7 +12,7 @@ export function warnOfUnapplied(paths: string[], flags: FlagsByPath): void {
   }
 }
 
-export function warnOfNoMachineNetwork({ spec }: HostedCluster): void {
+export function warnOfMissingMachineCidrFlag({ spec }: HostedCluster): void {
   if (spec.platform.type !== 'None' || spec.networking.machineNetwork?.length) return;
   warn(
     'without --machine-cidr, kubelets get no serving certificates, so kubectl logs and exec fail ' +

@@ -14,7 +14,7 @@ import {
   type KubeObject,
   nodes,
 } from '../../kube/resources.ts';
-import { entryOf } from '../create/kubeconfig.ts';
+import { adminConnection } from '../admin-connection.ts';
 import type { Management } from '../management-cluster.ts';
 import { Collector } from './collector.ts';
 
@@ -42,7 +42,7 @@ export async function collectGuest(
       { client: management.client, locate: () => target, onFailure: (error) => (refusal = error) },
       signal,
     );
-    const connection = { ...(await entryOf(management, cluster)), tlsServerName: apiServer.name };
+    const connection = { ...(await adminConnection(management, cluster)), tlsServerName: apiServer.name };
     client = new Client(connection, { timeoutMs: 15_000, dialler });
     await client.request({ path: '/version', signal });
     const collector = new Collector({ client, signal }, folder, scrub);

@@ -4,7 +4,7 @@ import { namespaces } from '../../kube/resources.ts';
 import { onAbort } from '../../kube/waiting.ts';
 import { endOf, Tokens } from '../../servers/oauth-server/tokens.ts';
 import { Users } from '../../servers/oauth-server/users.ts';
-import { entryOf } from '../create/kubeconfig.ts';
+import { adminConnection } from '../admin-connection.ts';
 import { requireCluster, withManagement } from '../management-cluster.ts';
 import { columns, print } from '../terminal.ts';
 import { asPerson, waking } from '../waking.ts';
@@ -16,7 +16,9 @@ function withHosted(flags: AdminFlags, work: (client: Client) => Promise<void>):
   const { name, namespace } = flags;
   return withManagement(flags, async (management) => {
     const cluster = name && (await requireCluster(management, { name, namespace }));
-    const client = cluster ? new Client(asPerson(await entryOf(management, cluster))) : management.client;
+    const client = cluster
+      ? new Client(asPerson(await adminConnection(management, cluster)))
+      : management.client;
     onAbort(management.signal, () => client.close());
     try {
       // Against the wrong cluster, a revocation would find nothing and seem to have worked.

@@ -7,7 +7,7 @@ import { loadConnection } from '../../kube/kubeconfig.ts';
 import { shellQuote } from '../../kube/shell-quote.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { certificatesToPem, readCertificates } from '../../pki/pem.ts';
-import { entryOf } from '../create/kubeconfig.ts';
+import { adminConnection } from '../admin-connection.ts';
 import type { ConnectionFlags } from '../flags.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { requireCluster, withManagement } from '../management-cluster.ts';
@@ -41,7 +41,9 @@ async function targetOf(flags: LoginFlags): Promise<Target> {
   const { server, certificateAuthority, name, namespace } = flags;
   if (name)
     return withManagement(flags, async (management) =>
-      withoutCredentials(await entryOf(management, await requireCluster(management, { name, namespace }))),
+      withoutCredentials(
+        await adminConnection(management, await requireCluster(management, { name, namespace })),
+      ),
     );
   const problem = server === undefined ? undefined : issuerProblem(server);
   if (problem) throw new Error(`--server ${problem}`);

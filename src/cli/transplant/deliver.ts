@@ -9,7 +9,6 @@ import { hostedClusters, type HostedCluster } from '../../api/hosted-cluster.ts'
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace } from '../../api/names.ts';
 import { BadBackup } from '../../backup/envelope.ts';
-import type { Origin } from '../../backup/etcd-source.ts';
 import { receiverName, receiverPort, unpackerName } from '../../control-plane/components/etcd-restore.ts';
 import { memberNames } from '../../control-plane/etcd-members.ts';
 import { keyOf } from '../../kube/controller.ts';
@@ -29,17 +28,6 @@ const retryMs = 250;
 const listenLimitMs = 60_000;
 
 class CannotUnpack extends Error {}
-
-export function throughApiServer(management: Management): Origin {
-  const { client } = management;
-  return {
-    ...management,
-    reach: ({ metadata }, port) => ({
-      host: metadata.name,
-      connect: (signal) => portForward(client, metadata, port, signal),
-    }),
-  };
-}
 
 /** Returns once etcd runs on the snapshot. `snapshot` is read again for each attempt. */
 export async function deliver(
