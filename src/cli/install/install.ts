@@ -8,6 +8,7 @@ import { keyOf } from '../../kube/controller.ts';
 import { configMaps, crds, deployments, type KubeObject, pods, secrets } from '../../kube/resources.ts';
 import { monitoringObjects } from '../../monitoring/scraping.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';
+import type { Duration } from '../flags.ts';
 import { findOperators, type Management, withManagement } from '../management-cluster.ts';
 import { print, warn } from '../terminal.ts';
 import { waitFor } from '../waiter.ts';
@@ -75,18 +76,7 @@ export async function install(flags: InstallFlags): Promise<void> {
         "A Cluster API manager that watches every namespace would also act on hosted clusters' machines",
       )),
     ];
-    await applyAll(management, definitions);
-    await waitFor(management, {
-      goal: 'the CRDs to be established',
-      timeout,
-      watch(watches) {
-        const watched = definitions.map(({ metadata }) => ({
-          ...metadata,
-          latest: watches.one(crds, metadata),
-        }));
-        return () => watched.map(({ name, latest }) => crdStep(name, latest()));
-      },
-    });
+    await establish(management, definitions, timeout);
 
     const users = existing.filter((live) => !isInstalledByUs(live) && !leaving.includes(live));
     const isUsers = ({ kind, metadata }: KubeObject): boolean =>
@@ -168,6 +158,25 @@ async function refuseConflicts(
 
 async function applyAll({ client, signal }: Management, objects: KubeObject[]): Promise<void> {
   for (const object of objects) await client.apply(resourceOf(object), object, { signal });
+}
+
+async function establish(
+  management: Management,
+  definitions: KubeObject[],
+  timeout: Duration,
+): Promise<void> {
+  await applyAll(management, definitions);
+  await waitFor(management, {
+    goal: 'the CRDs to be established',
+    timeout,
+    watch(watches) {
+      const watched = definitions.map(({ metadata }) => ({
+        ...metadata,
+        latest: watches.one(crds, metadata),
+      }));
+      return () => watched.map(({ name, latest }) => crdStep(name, latest()));
+    },
+  });
 }
 
 function waitForOperator(management: Management, { namespace, timeout }: InstallFlags): Promise<void> {

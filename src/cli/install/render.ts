@@ -13,7 +13,7 @@ import { operatorRules } from '../../platforms/cluster-api/rules.ts';
 import { writeOutput } from '../output-file.ts';
 import { warn } from '../terminal.ts';
 import { grantObjects } from './aws-grants.ts';
-import { awsGrants } from './aws-settings.ts';
+import { type AwsGrant, awsGrants } from './aws-settings.ts';
 import { clusterApiDefinitions } from './cluster-api-sources.ts';
 import { type DNSRequest, dnsRequest } from './dns-settings.ts';
 import type { InstallFlags } from './options.ts';
@@ -24,24 +24,12 @@ export async function render(flags: InstallFlags): Promise<void> {
   const settings = await operatorSettings(flags);
   const dns = await dnsRequest(flags);
   const grants = await awsGrants(flags);
-  const items = [
-    ...(flags.outputs === 'resources'
+  const definitions =
+    flags.outputs === 'resources'
       ? []
-      : [...customResourceDefinitions(), ...(await clusterApiDefinitions(flags))]),
-    ...(flags.outputs === 'crds'
-      ? []
-      : [
-          ...operatorObjects(settings, operatorRules()),
-          ...[
-            ...grantObjects(settings.namespace, grants),
-            ...(await pullSecretObjects(flags)),
-            ...(flags.podMonitors
-              ? monitoringObjects(settings.namespace, flags.runbookUrl, flags.shard)
-              : []),
-          ].map((each) => inShard(flags.shard, each)),
-        ]),
-    ...(flags.outputs === 'crds' || !dns ? [] : dnsObjects(settings, dns)),
-  ].filter((object) => isShown(object, flags));
+      : [...customResourceDefinitions(), ...(await clusterApiDefinitions(flags))];
+  const resources = flags.outputs === 'crds' ? [] : await resourceObjects(flags, settings, grants, dns);
+  const items = [...definitions, ...resources].filter((object) => isShown(object, flags));
   const text =
     flags.format === 'json'
       ? `${JSON.stringify({ apiVersion: 'v1', kind: 'List', items }, undefined, 2)}\n`
@@ -54,6 +42,25 @@ export async function render(flags: InstallFlags): Promise<void> {
   await writeOutput(flags.outputFile, text, flags.renderSensitive).catch((error: unknown) => {
     throw new Error(`--output-file: ${messageOf(error)}`, { cause: error });
   });
+}
+
+async function resourceObjects(
+  flags: InstallFlags,
+  settings: OperatorSettings,
+  grants: AwsGrant[],
+  dns: DNSRequest | undefined,
+): Promise<KubeObject[]> {
+  const { namespace, shard, podMonitors, runbookUrl } = flags;
+  const extras = [
+    ...grantObjects(namespace, grants),
+    ...(await pullSecretObjects(flags)),
+    ...(podMonitors ? monitoringObjects(namespace, runbookUrl, shard) : []),
+  ];
+  return [
+    ...operatorObjects(settings, operatorRules()),
+    ...extras.map((each) => inShard(shard, each)),
+    ...(dns ? dnsObjects(settings, dns) : []),
+  ];
 }
 
 function dnsObjects(settings: OperatorSettings, dns: DNSRequest): KubeObject[] {

@@ -14,7 +14,8 @@ import { clusterOn, type Job } from './job.ts';
 /** Stops all of a cluster but its etcd, and returns once nothing can write to that or act on a machine. */
 export async function leave(job: Job, cluster: HostedCluster, id: string): Promise<void> {
   const { from, to, flags } = job;
-  const { name, namespace } = { ...job.cluster, namespace: controlPlaneNamespace(job.cluster) };
+  const { name } = job.cluster;
+  const namespace = controlPlaneNamespace(job.cluster);
   if (haltOf(cluster) !== 'Leaving') await beginLeaving(job, cluster, `${to.id}/${id}`);
   await waitFor(from, {
     goal: `${keyOf(job.cluster)} to stop`,
