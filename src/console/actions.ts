@@ -16,15 +16,15 @@ const newCluster = z.strictObject({
 });
 const newSize = z.strictObject({ pool: z.string(), replicas: z.int().min(0).max(5000) });
 
-type Action = (cluster: ObjectRef, body: unknown) => Promise<string>;
+export type Action = (cluster: ObjectRef, body: unknown) => Promise<string>;
 
-export function clusterActions(management: Management, run: RunCommand): Record<string, Action> {
+export function clusterActions(management: Management, run: RunCommand): Map<string, Action> {
   const named = ({ name, namespace }: ObjectRef): string[] => [`--name=${name}`, `--namespace=${namespace}`];
   const command =
     (...words: string[]): Action =>
     (cluster) =>
       run([...words, ...named(cluster)]);
-  return {
+  const actions: Record<string, Action> = {
     sleep: command('sleep', 'cluster'),
     wake: command('wake', 'cluster'),
     delete: command('destroy', 'cluster', '--cluster-grace-period=0'),
@@ -45,6 +45,8 @@ export function clusterActions(management: Management, run: RunCommand): Record<
     },
     scale: (cluster, body) => scale(management, cluster, parsed(newSize, body)),
   };
+  // A request names the verb, and must not reach what an object inherits.
+  return new Map(Object.entries(actions));
 }
 
 function parsed<T>(schema: z.ZodType<T>, body: unknown): T {

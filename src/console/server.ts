@@ -11,7 +11,7 @@ import { messageOf } from '../kube/errors.ts';
 import { parseJson } from '../kube/json.ts';
 import { boundPort } from '../kube/transport/sockets.ts';
 import { onAbort } from '../kube/waiting.ts';
-import { clusterActions, type RunCommand } from './actions.ts';
+import { type Action, clusterActions, type RunCommand } from './actions.ts';
 import type { Session } from './protocol.ts';
 import { fleetView, stream, viewOfCluster } from './streams.ts';
 
@@ -24,6 +24,11 @@ interface Options {
   /** Holds the built page. */
   folder: string;
   run: RunCommand;
+}
+
+interface Context extends Options {
+  token: string;
+  actions: Map<string, Action>;
 }
 
 const maxBodyBytes = 256 * 1024;
@@ -56,9 +61,10 @@ class Refusal extends Error {
  */
 export async function startConsole(options: Options): Promise<string> {
   const token = randomBytes(32).toString('base64url');
+  const context = { ...options, token, actions: clusterActions(options.management, options.run) };
   const server = createServer({ requestTimeout: 10_000, headersTimeout: 10_000 }, (request, response) => {
     response.setHeaders(new Map(Object.entries(guards)));
-    answer(options, token, request, response).catch((error: unknown) => {
+    answer(context, request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else
         response
@@ -73,12 +79,7 @@ export async function startConsole(options: Options): Promise<string> {
   return `http://127.0.0.1:${boundPort(server)}/#token=${token}`;
 }
 
-async function answer(
-  options: Options,
-  token: string,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
+async function answer(context: Context, request: IncomingMessage, response: ServerResponse): Promise<void> {
   // A site can point a name of its own at 127.0.0.1. The port may differ behind an SSH tunnel.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? ''))
     throw new Refusal(403, 'The console answers only as 127.0.0.1 or localhost.');
@@ -87,16 +88,16 @@ async function answer(
   if (asset)
     return void response
       .setHeader('content-type', asset[1])
-      .end(await readFile(join(options.folder, asset[0])));
+      .end(await readFile(join(context.folder, asset[0])));
 
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  if (!timingSafeEqual(digest(request.headers.authorization ?? ''), digest(`Bearer ${token}`)))
+  if (!timingSafeEqual(digest(request.headers.authorization ?? ''), digest(`Bearer ${context.token}`)))
     throw new Refusal(401, 'Open the address that hypershift console printed. Each run has a new one.');
-  await answerCall(options, `${request.method} ${path}`, request, response);
+  await answerCall(context, `${request.method} ${path}`, request, response);
 }
 
 async function answerCall(
-  { management, namespace: scope, session, run }: Options,
+  { management, namespace: scope, session, actions }: Context,
   call: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -107,8 +108,7 @@ async function answerCall(
 
   const [, method, namespace = '', name = '', verb] =
     /^(GET|POST) \/api\/clusters\/([^/]*)\/([^/]*)(?:\/(\w+))?$/.exec(call) ?? [];
-  const action =
-    method === 'POST' ? new Map(Object.entries(clusterActions(management, run))).get(verb ?? '') : undefined;
+  const action = method === 'POST' ? actions.get(verb ?? '') : undefined;
   if (!action && (method !== 'GET' || verb)) throw new Refusal(404, 'There is no such page.');
   const problems = { namespace: dnsLabelProblem(namespace), name: dnsSubdomainProblem(name, maxNameLength) };
   for (const [field, problem] of Object.entries(problems))
