@@ -42,6 +42,8 @@ export function trimNode(node: Node): Node {
     ...identity,
     metadata: {
       ...identity.metadata,
+      // After a restore, it tells whether the node came from the snapshot.
+      creationTimestamp: node.metadata.creationTimestamp,
       labels: Object.fromEntries(labels.slice(0, maxLabels)),
       annotations: Object.fromEntries(notes),
     },
