@@ -8,6 +8,7 @@ import { Informer } from '../../kube/informer.ts';
 import type { Logger } from '../../kube/log.ts';
 import type { KubeObject, ObjectRef, Resource } from '../../kube/resources.ts';
 import { withDeadline } from '../../kube/waiting.ts';
+import { isTooDeep } from './trimming.ts';
 
 const keptByLabel = `${group}/kept-by`;
 /** The hash shows what comparing cannot: that a field has left the desired object. */
@@ -113,12 +114,13 @@ export class KeptKind {
     const { apiVersion, kind } = this.resource;
     const { resourceVersion, generation: _, ...metadata } = object.metadata;
     const { name, namespace, uid, deletionTimestamp } = metadata;
-    const status = this.#keeping.withStatus ? statusOf(object) : undefined;
+    const content = { ...object, metadata, status: this.#keeping.withStatus ? statusOf(object) : undefined };
     return {
       apiVersion,
       kind,
       metadata: { name, namespace, uid, resourceVersion, deletionTimestamp },
-      digest: contentHash({ ...object, metadata, status }),
+      // What cannot be hashed may have drifted with any write.
+      digest: isTooDeep(content) ? resourceVersion : contentHash(content),
     };
   }
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { nestedLists } from '../../../test/support/properties.ts';
 import { trimNode, trimObject, trimRequest } from './trimming.ts';
 
 const large = 'x'.repeat(1 << 20);
@@ -22,3 +23,12 @@ test('what a tenant inflates is cached small, and keeps its identity', () => {
     expect(trimmed.metadata).toMatchObject({ name: 'a', uid: 'u', resourceVersion: '1' });
   }
 });
+
+test.each([3000, 10_000])(
+  'an object that is nested %i levels deep is cached without its content',
+  (levels) => {
+    const identity = { name: 'a', uid: 'u', resourceVersion: '1' };
+    const spec = JSON.parse(nestedLists(levels));
+    expect(trimObject({ metadata: identity, spec })).toEqual({ metadata: identity });
+  },
+);

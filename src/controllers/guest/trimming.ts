@@ -1,5 +1,6 @@
 // A hosted cluster's administrator decides how large its objects are, so we cache only a bounded part of each.
 import { annotations, group } from '../../api/names.ts';
+import { maxNesting } from '../../kube/json.ts';
 import { isReady } from '../../kube/readiness.ts';
 import type { CertificateSigningRequest, KubeObject, Node } from '../../kube/resources.ts';
 
@@ -26,9 +27,15 @@ function isOversized(object: unknown, maxLength = maxObjectLength): boolean {
   return JSON.stringify(object).length > maxLength;
 }
 
-/** None of our objects is this large. One that has grown so reads as drifted. */
+/** Kubernetes stores far more levels than the stack has room for while a value is hashed or written. */
+export function isTooDeep(value: unknown, levels: number = maxNesting): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((each) => isTooDeep(each, levels - 1));
+}
+
+/** None of our objects is this deep or this large. One that has grown so reads as drifted. */
 export function trimObject(object: KubeObject): KubeObject {
-  return isOversized(object) ? identityOf(object) : object;
+  return isTooDeep(object) || isOversized(object) ? identityOf(object) : object;
 }
 
 export function trimNode(node: Node): Node {
