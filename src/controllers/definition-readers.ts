@@ -3,22 +3,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { nameInShard } from '../api/shard.ts';
 import { clusterApiManager } from '../control-plane/components/cluster-api.ts';
 import { definitionReaders } from '../install/definition-readers.ts';
-import { Controller } from '../kube/controller.ts';
 import { clusterRoleBindings, serviceAccounts } from '../kube/resources.ts';
 import type { Context, Runnable } from './context.ts';
+import { controllerOf } from './controller-of.ts';
 
 /** The binding is not watched, so a change that someone else makes lasts this long. */
 const recheckMs = 5 * 60_000;
 
-export function definitionReadersController({ caches, client, log, meter, shard }: Context): Runnable {
+export function definitionReadersController(context: Context): Runnable {
+  const { caches, client, shard } = context;
   const binding = nameInShard(definitionReaders, shard);
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'crd-readers',
-    log,
-    meter,
     workers: 1,
     restMs: 1000,
-    async reconcile(name, signal) {
+    async reconcile(name, { signal }) {
       const subjects = caches.controlPlanes
         .list()
         .flatMap(({ spec, metadata }) => (spec.clusterAPI && metadata.namespace) || [])

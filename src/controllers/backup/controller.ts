@@ -4,10 +4,11 @@ import { activityVerdict, haltOf } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { readSchedule } from '../../api/schedule.ts';
 import { hasData } from '../../backup/collect.ts';
-import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { backoffMs } from '../../kube/waiting.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { controlPlaneFor } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { backUp } from './back-up.ts';
@@ -24,20 +25,18 @@ interface Failure {
 
 /** Serves `spec.backup`. A time that was missed is made up for once. */
 export function backupController(context: Context): Controller {
-  const { caches, log, userObjects } = context;
+  const { caches, userObjects } = context;
   const failures = new Map<string, Failure>();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'backup',
-    log,
-    meter: context.meter,
     // Each holds a part in memory and loads an etcd, and a fleet's schedules tend to name the same minute.
     workers: 4,
     timeoutMs: 2 * 60 * 60_000,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const cluster = caches.clusters.get(refOf(key));
       if (!cluster?.spec.backup) failures.delete(key);
       if (!cluster || cluster.metadata.deletionTimestamp) return undefined;
-      return reconcile({ ...context, signal }, cluster, {
+      return reconcile(current, cluster, {
         failures,
         report: (verdict) => report(context, key, verdict),
       });

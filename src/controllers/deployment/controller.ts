@@ -8,11 +8,12 @@ import {
 import { isInstalledByUs } from '../../api/marks.ts';
 import { randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
-import { Controller, keyOf, refOf } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
 import { crds } from '../../kube/resources.ts';
 import type { Context, Runnable } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import type { CloudRecord } from './cloud-steps.ts';
 import type { DeploymentContext } from './context.ts';
 import { converge } from './converge.ts';
@@ -34,27 +35,25 @@ export function deploymentController(context: Context): Runnable {
   const sites = new Sites(context, enqueue);
   let isOurKind = false;
 
-  const controller: Controller = new Controller({
+  const controller: Controller = controllerOf(context, {
     name: 'deployment',
-    log,
-    meter: context.meter,
     workers: 16,
     // Another management cluster can send events as fast as it likes.
     restMs: 50,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const ref = refOf(key);
       if (!deployments.get(ref)) {
         jobs.cancel(key);
         sites.leave(key);
         return undefined;
       }
-      isOurKind ||= await hasOurDefinition({ client, signal });
+      isOurKind ||= await hasOurDefinition(current);
       if (!isOurKind) return undefined;
       const home = sites.use(key, ref.namespace ?? '');
-      await home.waitForSync(signal);
+      await home.waitForSync(current.signal);
       const deployment = deployments.get(ref);
       if (!deployment) return undefined;
-      const own = { ...context, signal, deployments, jobs, sites };
+      const own = { ...current, deployments, jobs, sites };
       return deployment.metadata.deletionTimestamp
         ? finalize(own, deployment, home)
         : converge(own, await adopt(own, deployment), home);
@@ -69,7 +68,7 @@ export function deploymentController(context: Context): Runnable {
   };
 }
 
-async function hasOurDefinition({ client, signal }: Pick<Context, 'client' | 'signal'>): Promise<boolean> {
+async function hasOurDefinition({ client, signal }: Context): Promise<boolean> {
   const definition = await client.get(crds, { name: deploymentDefinition }, { signal });
   return definition !== undefined && isInstalledByUs(definition);
 }

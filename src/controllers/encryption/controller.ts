@@ -7,8 +7,9 @@ import { isStopped } from '../../api/sleep.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { isKmsName } from '../../control-plane/encryption/keys.ts';
 import { keysInUse } from '../../control-plane/encryption/plan.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -22,24 +23,22 @@ const checkMs = { healthy: 30_000, waiting: 2000 };
 
 /** Writes stored data again under a new key, and watches over KMS keys. Its key is the control-plane namespace. */
 export function encryptionController(context: Context): Controller {
-  const { caches, guests, log } = context;
+  const { caches, guests } = context;
   const passes = new Map<string, Rewriting>();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'encryption',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 100,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(caches, namespace);
       const state = object?.status?.state?.encryption;
       if (state?.stage !== 'Migrating') passes.delete(namespace);
       // What was last seen of a KMS stands while no plug-in runs.
       if (isStopped(object?.status?.state)) return undefined;
-      if (state) return reconcile({ ...context, signal }, object, state, passes);
+      if (state) return reconcile(current, object, state, passes);
       if (object)
         await writeStatus(
-          { ...context, signal },
+          current,
           caches.controlPlanes,
           object,
           { secretEncryption: undefined, conditions: [] },

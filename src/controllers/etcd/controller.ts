@@ -3,9 +3,10 @@ import { findCondition } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
-import { Controller } from '../../kube/controller.ts';
+import type { Controller } from '../../kube/controller.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { checkExternal } from './external.ts';
 import { tendManaged } from './managed.ts';
@@ -13,21 +14,19 @@ import { maintenanceMs } from './steps.ts';
 
 /** Talks to each control plane's etcd. Its key is the control-plane namespace. */
 export function etcdController(context: Context): Controller {
-  const { caches, log } = context;
+  const { caches } = context;
   const defragmenting = new Map<string, number>();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'etcd',
-    log,
-    meter: context.meter,
     // An etcd that does not answer holds a worker for seconds, and must delay no other.
     workers: 256,
     timeoutMs: maintenanceMs + 60_000,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(caches, namespace);
       if (!object) return void defragmenting.delete(namespace);
       return object.spec.etcd.managementType === 'Managed'
-        ? tendManaged({ ...context, signal }, object, defragmenting)
-        : checkExternal({ ...context, signal }, object);
+        ? tendManaged(current, object, defragmenting)
+        : checkExternal(current, object);
     },
   });
   const enqueue = ({ metadata }: KubeObject): void => controller.enqueue(metadata.namespace ?? metadata.name);

@@ -1,8 +1,9 @@
 import { no, yes, type Verdict } from '../../api/conditions.ts';
 import { admissionPatch, rolloutSwitch, standings, upToDate, type Standing } from '../../api/fleet.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
-import { Controller, keyOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, type Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { controlPlaneFor } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
@@ -28,16 +29,14 @@ const messages: Record<Standing, string> = {
 
 /** Lets a new operator take over the clusters in batches. It has one key, since each step depends on them all. */
 export function fleetController(context: Context): Controller {
-  const { caches, guests, log } = context;
+  const { caches, guests } = context;
   let underWay = false;
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'fleet',
-    log,
-    meter: context.meter,
     workers: 1,
     restMs: 250,
-    reconcile: async (_, signal) => {
-      const result = await reconcile({ ...context, signal });
+    reconcile: async (_, current) => {
+      const result = await reconcile(current);
       underWay = result !== undefined;
       return result;
     },

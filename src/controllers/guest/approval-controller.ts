@@ -1,8 +1,9 @@
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { certificateSigningRequests } from '../../kube/resources.ts';
 import { readSigningRequest } from '../../pki/signing-request.ts';
 import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { judgeServingRequest } from './serving-request.ts';
 
@@ -11,13 +12,11 @@ const requestsPerTurn = 20;
 
 /** Approves or denies kubelets' serving certificates. Its key is the control-plane namespace. */
 export function servingCertificateController(context: Context): Controller {
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'serving-certificates',
-    log: context.log,
-    meter: context.meter,
     workers: 256,
     restMs: 500,
-    reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
+    reconcile: (namespace, current) => reconcile(current, namespace),
   });
   context.guests.on('servingRequests', (namespace) => controller.enqueue(namespace));
   context.guests.on('nodes', (namespace) => controller.enqueue(namespace));

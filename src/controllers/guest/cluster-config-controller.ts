@@ -2,9 +2,10 @@ import { type Verdict, yes } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { clusterConfigDefinitions, clusterConfigObjects } from '../../guest/cluster-config.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { crds, isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
@@ -19,13 +20,11 @@ const manager = 'hypershift-cluster-config';
 
 /** Keeps the `config.openshift.io` objects in each hosted cluster. Its key is the control-plane namespace. */
 export function clusterConfigController(context: Context): Controller {
-  const controller: Controller = new Controller({
+  const controller: Controller = controllerOf(context, {
     name: 'guest-cluster-config',
-    log: context.log,
-    meter: context.meter,
     workers: 256,
     restMs: 250,
-    reconcile: (namespace, signal) => reconcile({ ...context, signal }, keeper, namespace),
+    reconcile: (namespace, current) => reconcile(current, keeper, namespace),
   });
   const keeper = new Keeper(context, { manager, withStatus: true }, (key) => controller.enqueue(key));
   return controller;

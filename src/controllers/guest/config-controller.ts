@@ -8,11 +8,12 @@ import { isNarrowed, mutatingWebhooks } from '../../guest/image-policy.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
 import { tunnelAgentRef } from '../../guest/tunnel-agent.ts';
 import type { Connection } from '../../kube/connection.ts';
-import { Controller, keyOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, type Result } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { daemonSets, isKind, type KubeObject, type Resource, secrets } from '../../kube/resources.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isTakenOver } from '../hold.ts';
 import { isObserved, isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn, secretsIn } from '../lookup.ts';
@@ -28,15 +29,13 @@ const retryMs = 10_000;
 
 /** Connects to each hosted cluster and keeps our objects in it. Its key is the control-plane namespace. */
 export function guestConfigController(context: Context): Controller {
-  const { caches, guests, log } = context;
-  const controller = new Controller({
+  const { caches, guests } = context;
+  const controller = controllerOf(context, {
     name: 'guest-config',
-    log,
-    meter: context.meter,
     // A worker is only a pending request, and clusters that answer slowly must not take them all.
     workers: 256,
     restMs: 100,
-    reconcile: (namespace, signal) => reconcile({ ...context, signal }, namespace),
+    reconcile: (namespace, current) => reconcile(current, namespace),
   });
   const enqueue = ({ metadata }: KubeObject): void => controller.enqueue(metadata.namespace ?? metadata.name);
   for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.services])

@@ -6,7 +6,7 @@ import { kubeconfigKey, kubeconfigs } from '../../control-plane/credentials.ts';
 import { isRestricted } from '../../control-plane/publishing.ts';
 import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { microTime } from '../../kube/lease-lock.ts';
@@ -15,6 +15,7 @@ import { type Lease, leases, manifest, serviceAccounts } from '../../kube/resour
 import { secretValue } from '../../kube/secret-data.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -33,16 +34,14 @@ const nodesToTry = 3;
 
 /** Checks the paths from users to the API server, and from it to the nodes. Its key is the control-plane namespace. */
 export function guestHealthController(context: Context): Controller {
-  const { caches, guests, log } = context;
-  const controller = new Controller({
+  const { caches, guests } = context;
+  const controller = controllerOf(context, {
     name: 'guest-health',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: firstRetryMs,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(caches, namespace);
-      return object && reconcile({ ...context, signal }, object, namespace);
+      return object && reconcile(current, object, namespace);
     },
   });
   caches.controlPlanes.onChange((object, previous) => {

@@ -1,9 +1,10 @@
 // The OpenShift API server gives each project a finalizer that guards nothing, and that only OpenShift's controller
 // manager removes. We remove it at once, so that none is left behind if a later release has no such server.
-import { Controller } from '../../kube/controller.ts';
+import type { Controller } from '../../kube/controller.ts';
 import { Informer } from '../../kube/informer.ts';
 import { type Namespace, namespaces } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import type { Guest } from './guests.ts';
@@ -41,12 +42,10 @@ export function projectController(context: Context): Controller {
     return informer;
   }
 
-  const controller: Controller = new Controller({
+  const controller: Controller = controllerOf(context, {
     name: 'guest-projects',
-    log,
-    meter: context.meter,
     workers: 256,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, { signal }) => {
       const [object, guest] = [controlPlaneIn(caches, key), guests.get(key)];
       if (!object || !guest || isHeld(context, object)) return undefined;
       const informer = watches.get(guest) ?? (object.spec.openShiftAPI ? watch(guest, key) : undefined);

@@ -21,7 +21,7 @@ import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { inputsOf } from '../../control-plane/inputs.ts';
 import { untilValidityChanges } from '../../control-plane/named-certificates.ts';
 import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
-import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { isFinished } from '../../kube/readiness.ts';
 import { perObject } from '../../kube/per-object.ts';
@@ -29,6 +29,7 @@ import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { referencesOf } from '../../platforms/references.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
@@ -62,15 +63,13 @@ const namesUsedBy = perObject((cluster: HostedCluster): string[] => [
 
 /** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
 export function hostedClusterController(context: Context): Controller {
-  const { caches, log, userObjects } = context;
-  const controller = new Controller({
+  const { caches, userObjects } = context;
+  const controller = controllerOf(context, {
     name: 'hosted-cluster',
-    log,
-    meter: context.meter,
     workers: 16,
     // A new control plane's Secrets arrive in bursts.
     restMs: 50,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const { namespace = '', name } = refOf(key);
       const cluster = caches.clusters.get({ namespace, name });
       if (!cluster) {
@@ -78,8 +77,8 @@ export function hostedClusterController(context: Context): Controller {
         return undefined;
       }
       if (!cluster.metadata.deletionTimestamp)
-        return reconcile({ ...context, signal }, cluster, await userObjects.in(namespace, signal));
-      await finalizeCluster({ ...context, signal }, cluster);
+        return reconcile(current, cluster, await userObjects.in(namespace, current.signal));
+      await finalizeCluster(current, cluster);
       return { requeueAfterMs: namespaceCheckMs };
     },
   });

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { sharedRouter } from '../../control-plane/shared-router.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { appliedCaches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isHeld } from '../hold.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -27,17 +28,15 @@ const restoreCheckMs = 10_000;
 
 /** Runs each control plane's pods. Its key is the control-plane namespace. */
 export function hostedControlPlaneController(context: Context): Controller {
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'hosted-control-plane',
-    log: context.log,
-    meter: context.meter,
     workers: 16,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(context.caches, namespace);
       // The watch on supplied certificates.
       if (!object && context.caches.clusters.list(namespace).length === 0)
         context.userObjects.release(namespace);
-      return object && reconcile({ ...context, signal }, object);
+      return object && reconcile(current, object);
     },
   });
   const { caches } = context;

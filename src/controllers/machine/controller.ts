@@ -2,9 +2,10 @@ import { isTrue, unknown } from '../../api/conditions.ts';
 import { haltOf, isUnfinished } from '../../api/halt.ts';
 import { type Machine, machines } from '../../api/machine.ts';
 import { controlPlaneNamespace, drainFinalizer, fetchRecordName, finalizer } from '../../api/names.ts';
-import { Controller, keyOf, refOf } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { finalize } from './deletion.ts';
@@ -14,18 +15,16 @@ import { readiness, stageOf } from './progress.ts';
 
 /** Ties each Machine to its node, and drains that. Making and ending the machine itself is its provider's job. */
 export function machineController(context: Context): Controller {
-  const { caches, guests, log } = context;
-  const controller = new Controller({
+  const { caches, guests } = context;
+  const controller = controllerOf(context, {
     name: 'machine',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 100,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const machine = caches.machines.get(refOf(key));
-      if (!machine || (await keepDetached({ ...context, signal }, machine))) return undefined;
-      if (machine.metadata.deletionTimestamp) return finalize({ ...context, signal }, machine);
-      await follow({ ...context, signal }, machine);
+      if (!machine || (await keepDetached(current, machine))) return undefined;
+      if (machine.metadata.deletionTimestamp) return finalize(current, machine);
+      await follow(current, machine);
       return undefined;
     },
   });

@@ -7,11 +7,12 @@ import { untilPauseEnds } from '../../api/pause.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { pullSecretName } from '../../control-plane/control-plane.ts';
 import { checkedSuffix, signers } from '../../control-plane/keys.ts';
-import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { clusterKeyOf, clusterOfPool, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
@@ -36,17 +37,14 @@ const forNodes = [
 
 /** Gives each pool its tokens, config and user data, and the right Machines. */
 export function nodePoolController(context: Context): Controller {
-  const { caches, log } = context;
+  const { caches } = context;
   const configs = new PoolConfigs();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'node-pool',
-    log,
-    meter: context.meter,
     workers: 16,
     restMs: 100,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const pool = caches.pools.get(refOf(key));
-      const current = { ...context, signal };
       if (pool) return (await isOwnPool(current, pool)) ? reconcile(current, configs, pool) : undefined;
       // A pool is simply gone if someone removed its finalizer, and its machines must not outlive it.
       await removeAll(current, { poolKey: key, namespace: undefined }, everyBackEnd(current, key));

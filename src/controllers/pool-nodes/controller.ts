@@ -5,11 +5,12 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { repairSettings } from '../../api/pool-management.ts';
 import { kubeadmRevision, poolGroup } from '../../guest/kubeadm.ts';
-import { Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
 import { type Node, nodes } from '../../kube/resources.ts';
 import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { Attempts } from '../guest/attempts.ts';
 import type { Guest } from '../guest/guests.ts';
 import { firstFew } from '../guest/keeper.ts';
@@ -29,16 +30,14 @@ const retryMs = { refresh: 2000, failure: 10_000 };
 
 /** Keeps each pool's running nodes in line: their labels, taints and credentials, and their revision if it is InPlace. */
 export function poolNodesController(context: Context): Controller {
-  const { caches, guests, log } = context;
-  const controller = new Controller({
+  const { caches, guests } = context;
+  const controller = controllerOf(context, {
     name: 'pool-nodes',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 200,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const pool = caches.pools.get(refOf(key));
-      return pool && reconcile({ ...context, signal }, pool);
+      return pool && reconcile(current, pool);
     },
   });
   const enqueueIn = (namespace: string | undefined): void => {

@@ -2,9 +2,10 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { checkID, type Rotation, type RotationKind, type RotationStage } from '../../api/rotation.ts';
 import { type FindSecret, serviceAccountFields, serviceAccountKey } from '../../control-plane/keys.ts';
 import type { Client } from '../../kube/client.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { briefly } from '../guest/conditions.ts';
 import { isHeld } from '../hold.ts';
 import { awaitsPublishing } from '../hosted-control-plane/published-keys.ts';
@@ -25,16 +26,14 @@ const chores: Record<RotationKind, Partial<Record<RotationStage, Chore>>> = {
 
 /** Finds out whether a hosted cluster has followed a stage of a rotation. Its key is the control-plane namespace. */
 export function rotationController(context: Context): Controller {
-  const { caches, guests, log } = context;
-  const controller = new Controller({
+  const { caches, guests } = context;
+  const controller = controllerOf(context, {
     name: 'rotation',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 200,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(caches, namespace);
-      return object && !isHeld(context, object) ? reconcile({ ...context, signal }, object) : undefined;
+      return object && !isHeld(context, object) ? reconcile(current, object) : undefined;
     },
   });
   const enqueue = (namespace: string): void => controller.enqueue(namespace);

@@ -1,30 +1,27 @@
 import { labels, sharedRouterNamespace } from '../../api/names.ts';
 import { router, routerIdentity, routerTable } from '../../control-plane/components/router.ts';
-import { Controller } from '../../kube/controller.ts';
+import type { Controller } from '../../kube/controller.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { sendTable } from '../../router/admin.ts';
 import { routerPorts } from '../../router/haproxy-config.ts';
 import { parseTableFile, type Table } from '../../router/table.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { secretsIn } from '../lookup.ts';
 import { keepSharedRouter, onSharedRouterChange } from './shared.ts';
 
 /** Keeps the shared router, and tells every running router of changes to its table. Its key is the router's namespace. */
 export function routerController(context: Context): Controller {
-  const { caches, log } = context;
-  const controller = new Controller({
+  const { caches } = context;
+  const controller = controllerOf(context, {
     name: 'router',
-    log,
-    meter: context.meter,
     // A router that does not answer holds a worker for seconds.
     workers: 64,
     restMs: 200,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const table =
-        namespace === sharedRouterNamespace
-          ? await keepSharedRouter({ ...context, signal })
-          : ownTable(context, namespace);
-      if (table.length > 0) await tellPods({ ...context, signal }, namespace, table);
+        namespace === sharedRouterNamespace ? await keepSharedRouter(current) : ownTable(context, namespace);
+      if (table.length > 0) await tellPods(current, namespace, table);
       return undefined;
     },
   });

@@ -14,13 +14,14 @@ import { certificates } from '../../control-plane/certificates.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
 import { keyPairIn, linkSecret } from '../../control-plane/link-secret.ts';
 import { endpointsOf } from '../../control-plane/publishing.ts';
-import { Controller } from '../../kube/controller.ts';
+import type { Controller } from '../../kube/controller.ts';
 import { isRunning } from '../../kube/readiness.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { locationsOf } from '../../release/image-rewriting.ts';
 import type { Sleeper } from '../../sleep/activator-protocol.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { apiServerPod } from '../guest/api-service.ts';
 import { controlPlaneIn, podsIn, secretsIn } from '../lookup.ts';
 import { managementOf } from '../rendering-input.ts';
@@ -29,14 +30,12 @@ const reconnectMs = 500;
 
 /** Runs the activator while any cluster may sleep, and tells it of those that do. It has one key. */
 export function activatorController(context: Context): Controller {
-  const { activator, caches, log } = context;
-  const controller = new Controller({
+  const { activator, caches } = context;
+  const controller = controllerOf(context, {
     name: 'activator',
-    log,
-    meter: context.meter,
     workers: 1,
     restMs: 10,
-    reconcile: (_, signal) => reconcile({ ...context, signal }),
+    reconcile: (_, current) => reconcile(current),
   });
   const enqueue = (): void => controller.enqueue(activatorName);
   const relevant = (object: HostedControlPlane | undefined): unknown =>

@@ -7,9 +7,10 @@ import { annotations, controlPlaneNamespace } from '../../api/names.ts';
 import { measuresUse, sleepSettings } from '../../api/sleep-settings.ts';
 import { isStopped, validSleepCondition } from '../../api/sleep.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { Controller, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { decided, idleLimitMs, nextScheduledTime, nextWish } from '../../sleep/wish.ts';
 import type { Context } from '../context.ts';
+import { controllerOf } from '../controller-of.ts';
 import { isHeld } from '../hold.ts';
 import { clusterOfObject, controlPlaneIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
@@ -21,18 +22,16 @@ const drowsyCheckMs = 5000;
 
 /** Decides whether each cluster should be asleep. Other controllers carry that out. Its key is the control-plane namespace. */
 export function sleepController(context: Context): Controller {
-  const { activator, caches, log } = context;
+  const { activator, caches } = context;
   const askedFor = new Set<string>();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'sleep',
-    log,
-    meter: context.meter,
     workers: 256,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const connected = askedFor.delete(namespace);
       const object = controlPlaneIn(caches, namespace);
       try {
-        return object && (await reconcile({ ...context, signal }, object, connected));
+        return object && (await reconcile(current, object, connected));
       } catch (error) {
         if (connected) askedFor.add(namespace);
         throw error;

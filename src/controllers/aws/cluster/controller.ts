@@ -3,11 +3,12 @@ import type { HostedCluster } from '../../../api/hosted-cluster.ts';
 import { untilPauseEnds } from '../../../api/pause.ts';
 import { keyFingerprint, serviceAccountFields, serviceAccountKey } from '../../../control-plane/keys.ts';
 import { contentHash } from '../../../kube/content-hash.ts';
-import { Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
 import type { KubeObject } from '../../../kube/resources.ts';
 import { secretValue } from '../../../kube/secret-data.ts';
 import { backoffMs } from '../../../kube/waiting.ts';
 import type { Context } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../../lookup.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
 import { provision } from './provision.ts';
@@ -25,23 +26,21 @@ interface Look {
 
 /** Makes and removes what a cluster as a whole has in AWS. One key does both, so neither overtakes the other. */
 export function awsClusterController(context: Context, access: ClusterAccess): Controller {
-  const { caches, log, userObjects } = context;
+  const { caches, userObjects } = context;
   const looks = new Map<string, Look>();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'aws-cluster',
-    log,
-    meter: context.meter,
     // They mostly wait, and a cluster whose endpoint is silent holds one.
     workers: 256,
     timeoutMs: 300_000,
     restMs: 200,
-    reconcile: async (key, signal) => {
+    reconcile: async (key, current) => {
       const cluster = caches.clusters.get(refOf(key));
       if (cluster?.spec.platform.aws && !cluster.metadata.deletionTimestamp)
-        return reconcile({ ...context, signal }, access, cluster, looks);
+        return reconcile(current, access, cluster, looks);
       looks.delete(key);
       if (!cluster?.spec.platform.aws || keepsOffCloud(cluster)) return undefined;
-      return tearDown({ ...context, signal }, access, cluster);
+      return tearDown(current, access, cluster);
     },
   });
   const enqueueOwner = (object: KubeObject): void => {

@@ -7,12 +7,13 @@ import { pausedForMs, untilPauseEnds } from '../../../api/pause.ts';
 import { ownerOf } from '../../../control-plane/control-plane.ts';
 import { serviceAccountFields, serviceAccountKey } from '../../../control-plane/keys.ts';
 import { isOwnedBy, ownedBy } from '../../../control-plane/ownership.ts';
-import { Controller, type Result } from '../../../kube/controller.ts';
+import type { Controller, Result } from '../../../kube/controller.ts';
 import { manifest, secrets } from '../../../kube/resources.ts';
 import { encodeData, secretValue } from '../../../kube/secret-data.ts';
 import { signWebIdentity } from '../../../pki/web-identity.ts';
 import { type RoleName, roleNames, roles, tokenSecretName } from '../../../platforms/aws/roles.ts';
 import type { Context } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { isRolloutPending } from '../../hosted-control-plane/state.ts';
 import { controlPlaneIn, secretsIn } from '../../lookup.ts';
 import { usesToken } from './identities.ts';
@@ -24,14 +25,12 @@ const leastLeftMs = 16 * hourMs;
 
 /** Its key is the control-plane namespace. It never calls AWS, so nothing there can delay it. */
 export function tokenController(context: Context): Controller {
-  const { caches, log } = context;
-  const controller = new Controller({
+  const { caches } = context;
+  const controller = controllerOf(context, {
     name: 'aws-tokens',
-    log,
-    meter: context.meter,
-    reconcile: async (namespace, signal) => {
+    reconcile: async (namespace, current) => {
       const object = controlPlaneIn(caches, namespace);
-      return object?.spec.platform.aws && reconcile({ ...context, signal }, object);
+      return object?.spec.platform.aws && reconcile(current, object);
     },
   });
   const watched = [serviceAccountKey, ...roleNames.map(tokenSecretName)];

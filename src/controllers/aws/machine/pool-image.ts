@@ -1,9 +1,10 @@
 import { deniedTags } from '../../../api/aws-pool.ts';
 import { findCondition, no, type Verdict, yes } from '../../../api/conditions.ts';
 import type { NodePool } from '../../../api/node-pool.ts';
-import { Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
+import { type Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import type { Context } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { clusterOfPool, controlPlaneFor, machinesOf, poolKeyOf, poolsIn } from '../../lookup.ts';
 import { writeStatus } from '../../status.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
@@ -16,15 +17,13 @@ const hourMs = 60 * 60_000;
 
 /** Checks each pool's image, or finds and pins one, whichever back end makes its instances. */
 export function poolImageController(context: Context, access: ClusterAccess): Controller {
-  const { caches, log } = context;
+  const { caches } = context;
   const pace = new Pace();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'aws-pool-image',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 200,
-    reconcile: (key, signal) => reconcile({ ...context, signal }, access, pace, key),
+    reconcile: (key, current) => reconcile(current, access, pace, key),
   });
   const enqueue = ({ metadata }: NodePool): void => controller.enqueue(keyOf(metadata));
   caches.pools.onChange((pool) => pool.spec.platform.aws && enqueue(pool));

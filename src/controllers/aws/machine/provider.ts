@@ -4,9 +4,10 @@ import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import type { Machine } from '../../../api/machine.ts';
 import { controlPlaneNamespace, labels } from '../../../api/names.ts';
 import { pausedForMs } from '../../../api/pause.ts';
-import { Controller, refOf, type Result } from '../../../kube/controller.ts';
+import { type Controller, refOf, type Result } from '../../../kube/controller.ts';
 import { messageOf } from '../../../kube/errors.ts';
 import type { Context } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { clusterKeyOf, controlPlaneIn, poolKeyOf, poolsIn } from '../../lookup.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
@@ -24,15 +25,13 @@ const launchingMs = 30_000;
 
 /** Fulfils Machines with EC2 instances. Its key is the control-plane namespace, so one listing serves a whole cluster. */
 export function instanceController(context: Context, access: ClusterAccess): Controller {
-  const { caches, log } = context;
+  const { caches } = context;
   const pace = new Pace();
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'aws-machine',
-    log,
-    meter: context.meter,
     workers: 256,
     restMs: 500,
-    reconcile: (namespace, signal) => reconcile({ ...context, signal }, access, pace, namespace),
+    reconcile: (namespace, current) => reconcile(current, access, pace, namespace),
   });
   const enqueue = (namespace = ''): void => controller.enqueue(namespace);
   caches.machines.onChange((machine) => isOurs(machine) && enqueue(machine.metadata.namespace));

@@ -6,11 +6,11 @@ import { madeBy } from '../../../api/shard.ts';
 import { endpointRecordsName } from '../../../control-plane/published-objects.ts';
 import { routerServices } from '../../../control-plane/publishing.ts';
 import { Applier } from '../../../kube/applier.ts';
-import { Controller } from '../../../kube/controller.ts';
 import { Informer } from '../../../kube/informer.ts';
 import type { KubeObject } from '../../../kube/resources.ts';
 import { privateLinkSecretName } from '../../../platforms/aws/operator-secrets.ts';
 import type { Context, Runnable } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { isHeld } from '../../hold.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
 import { operatorAccess } from '../operator-access.ts';
@@ -28,19 +28,17 @@ export function privateLinkControllers(context: Context, access: ClusterAccess):
   // A tenant may abandon what is in its own account, but the endpoint service would pin our load balancer.
   const departed = new Map<string, AwsEndpointService>();
 
-  const controller = new Controller({
+  const controller = controllerOf(context, {
     name: 'aws-private-link',
-    log,
-    meter: context.meter,
     workers: 16,
-    reconcile: async (namespace, signal) => {
-      await links.waitForSync(signal);
+    reconcile: async (namespace, current) => {
+      await links.waitForSync(current.signal);
       const link = departed.get(namespace);
-      const provider = link && (await operatorAccess({ ...context, signal }, privateLinkSecretName));
+      const provider = link && (await operatorAccess(current, privateLinkSecretName));
       if (provider && (await removeServices(provider.aws, link)).length > 0)
         return { requeueAfterMs: removalCheckMs };
       if (link) departed.delete(namespace);
-      return reconcile({ ...context, signal, access, links, linkApplier }, namespace);
+      return reconcile({ ...current, access, links, linkApplier }, namespace);
     },
   });
   links.onChange((link, previous, deleted) => {

@@ -3,8 +3,9 @@ import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import type { ControlPlane } from '../../../control-plane/control-plane.ts';
 import { clusterConfigObjects } from '../../../guest/cluster-config.ts';
 import type { Manifest } from '../../../guest/manifests.ts';
-import { Controller, type Result } from '../../../kube/controller.ts';
+import type { Controller, Result } from '../../../kube/controller.ts';
 import type { Context } from '../../context.ts';
+import { controllerOf } from '../../controller-of.ts';
 import { isHeld } from '../../hold.ts';
 import { controlPlaneIn } from '../../lookup.ts';
 import { renderingInput } from '../../rendering-input.ts';
@@ -26,14 +27,12 @@ interface Tools extends Context {
 
 /** Keeps `spec.addons` and the release's network applied in each hosted cluster. Its key is the control-plane namespace. */
 export function addonsController(context: Context): Controller {
-  const controller: Controller = new Controller({
+  const controller: Controller = controllerOf(context, {
     name: 'guest-addons',
-    log: context.log,
-    meter: context.meter,
     workers: 256,
     // Also the pace of a quarrel with a controller in the hosted cluster that wants another value.
     restMs: 500,
-    reconcile: (namespace, signal) => reconcile({ ...context, keeper, readings, signal }, namespace),
+    reconcile: (namespace, current) => reconcile({ ...current, keeper, readings }, namespace),
   });
   const keeper = new Keeper(context, { manager }, (namespace) => controller.enqueue(namespace));
   const readings = new Readings();
