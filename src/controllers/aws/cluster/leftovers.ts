@@ -1,6 +1,7 @@
 // Removes the load balancers and volumes that a cluster made by itself. They carry only its infra ID.
 import type { HostedCluster } from '../../../api/hosted-cluster.ts';
 import { cleanUpCloudAnnotation, labels } from '../../../api/names.ts';
+import { isFinished } from '../../../kube/readiness.ts';
 import { deployments } from '../../../kube/resources.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import { accountOf } from '../../../platforms/aws/iam/caller.ts';
@@ -8,8 +9,9 @@ import { removeLoadBalancers, removeVolumes } from '../../../platforms/aws/lefto
 import type { Context } from '../../context.ts';
 import { isCloudController } from '../../hosted-control-plane/ending.ts';
 import { everyCluster, controlPlaneFor } from '../../lookup.ts';
+import { within } from '../deadline.ts';
 import { claims, holds } from './claims.ts';
-import { type Subject, within } from './subject.ts';
+import type { Subject } from './subject.ts';
 
 export function wantsVolumesRemoved({ metadata }: HostedCluster): boolean {
   return metadata.annotations?.[cleanUpCloudAnnotation] === 'true';
@@ -24,7 +26,7 @@ async function stopCloudController({ caches, client, signal }: Context, namespac
   const pods = caches.pods
     .list(namespace)
     .filter(({ metadata }) => isCloudController(metadata.labels?.[labels.component] ?? ''))
-    .filter(({ status }) => !['Failed', 'Succeeded'].includes(status?.phase ?? ''));
+    .filter((pod) => !isFinished(pod));
   return running.length + pods.length > 0 ? ['the cloud controller manager'] : [];
 }
 

@@ -2,10 +2,11 @@ import { no, yes } from '../../../api/conditions.ts';
 import { messageOf } from '../../../kube/errors.ts';
 import type { Context } from '../../context.ts';
 import { writeStatus } from '../../status.ts';
+import { within } from '../deadline.ts';
 import { claim, claims, fieldManager } from './claims.ts';
 import { identityVerdict, refusalsOf } from './identities.ts';
 import { oidcVerdict, type Publication, publishDocuments } from './oidc.ts';
-import { type Subject, within } from './subject.ts';
+import type { Subject } from './subject.ts';
 import { ensureWorkerGroup } from './worker-group.ts';
 
 const groupCondition = 'AWSDefaultSecurityGroupCreated';

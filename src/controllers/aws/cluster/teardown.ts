@@ -10,11 +10,12 @@ import { cloudCondition, cloudUsers, isAbandoning } from '../../hosted-cluster/c
 import { controlPlaneFor } from '../../lookup.ts';
 import { writeStatus } from '../../status.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
+import { within } from '../deadline.ts';
 import { claims, fieldManager, holds } from './claims.ts';
 import { handDownCredentials } from './late-credentials.ts';
 import { removeOwnLoadBalancers, removeOwnVolumes, wantsVolumesRemoved } from './leftovers.ts';
 import { removeDocuments } from './oidc.ts';
-import { type Subject, within } from './subject.ts';
+import type { Subject } from './subject.ts';
 import { removeWorkerGroup } from './worker-group.ts';
 
 const retryMs = 3000;

@@ -3,7 +3,8 @@ import * as ec2 from '@aws-sdk/client-ec2';
 import type { HostedCluster } from '../../../api/hosted-cluster.ts';
 import { annotations, labels } from '../../../api/names.ts';
 import { clusterOwner } from '../../../control-plane/ownership.ts';
-import { allOf, type Aws } from '../../../platforms/aws/aws.ts';
+import type { Aws } from '../../../platforms/aws/aws.ts';
+import { securityGroups } from '../../../platforms/aws/infra/resources.ts';
 import { leftAfter } from '../../../platforms/aws/leftovers.ts';
 import { ownedTags, type Tags, tagsOf, workerGroupName } from '../../../platforms/aws/names.ts';
 import type { Context } from '../../context.ts';
@@ -25,11 +26,7 @@ function isOurs(cluster: HostedCluster, { Tags = [] }: ec2.SecurityGroup): boole
 
 /** In every VPC. */
 function groupsNamed(aws: Aws, name: string): Promise<ec2.SecurityGroup[]> {
-  const Filters = [{ Name: 'group-name', Values: [name] }];
-  return allOf(
-    ec2.paginateDescribeSecurityGroups({ client: aws.ec2 }, { Filters }),
-    (page) => page.SecurityGroups,
-  );
+  return securityGroups.list(aws, [{ Name: 'group-name', Values: [name] }]);
 }
 
 /** Returns its ID once it has every rule. A VPC allows a name once, so a lost reply cannot make a second. */

@@ -1,9 +1,7 @@
 // Why a Machine has no instance, in words that say what to do about it.
 import { no, type Verdict } from '../../../api/conditions.ts';
 import { messageOf } from '../../../kube/errors.ts';
-import { withDeadline } from '../../../kube/waiting.ts';
 import { isAwsError, wrongCredentials } from '../../../platforms/aws/errors.ts';
-import type { Context } from '../../context.ts';
 
 /** A cause that we found ourselves. */
 export class Obstacle extends Error {
@@ -67,10 +65,4 @@ export function failureVerdict(type: string, error: unknown): Verdict {
 /** Whether EC2 turned the request down. After any other error, one of the SDK's attempts may have taken effect. */
 export function isRefusal(error: unknown): boolean {
   return isAwsError(error) && !isAwsError(error, throttled, /^HTTP|Internal|^(Service)?Unavailable$/);
-}
-
-/** Ends well before the reconciliation does, which can then still report an endpoint that never answers. */
-export function inTime<T>(context: Context, work: (bounded: Context) => Promise<T>): Promise<T> {
-  const deadline = { ms: 90_000, message: 'AWS did not answer within 90 s', signal: context.signal };
-  return withDeadline(deadline, (signal) => work({ ...context, signal }));
 }

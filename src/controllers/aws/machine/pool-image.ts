@@ -8,7 +8,8 @@ import { controllerOf } from '../../controller-of.ts';
 import { clusterOfPool, controlPlaneFor, machinesOf, poolKeyOf, poolsIn } from '../../lookup.ts';
 import { writeStatus } from '../../status.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
-import { failureVerdict, inTime, invalidImage } from './failures.ts';
+import { turnSeconds, within } from '../deadline.ts';
+import { failureVerdict, invalidImage } from './failures.ts';
 import { findImage, newestFlatcar, requireImage } from './images.ts';
 import { Pace } from './pace.ts';
 
@@ -61,7 +62,7 @@ async function reconcile(context: Context, access: ClusterAccess, pace: Pace, ke
 
   let verdict = yes(type);
   try {
-    pin = await inTime(context, (bounded) =>
+    pin = await within(context, turnSeconds, (bounded) =>
       pinOf(bounded, access.as(bounded, controlPlane, 'node-pool'), pool),
     );
   } catch (error) {

@@ -11,7 +11,8 @@ import { controllerOf } from '../../controller-of.ts';
 import { clusterKeyOf, controlPlaneIn, poolKeyOf, poolsIn } from '../../lookup.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
-import { failureVerdict, inTime } from './failures.ts';
+import { turnSeconds, within } from '../deadline.ts';
+import { failureVerdict } from './failures.ts';
 import { failureReport, instanceReport, provisioned } from './instance-status.ts';
 import { takeInventory, terminate } from './inventory.ts';
 import { mayHaveInstance } from './launch-record.ts';
@@ -74,7 +75,9 @@ async function reconcile(
   const facts = factsOf(context, controlPlane, all);
   const waitMs = pace.waitMs(namespace, facts);
   if (waitMs > 0) return { requeueAfterMs: waitMs };
-  const error = await failureOf(inTime(context, (bounded) => takeTurn(bounded, access, controlPlane, all)));
+  const error = await failureOf(
+    within(context, turnSeconds, (bounded) => takeTurn(bounded, access, controlPlane, all)),
+  );
   signal.throwIfAborted();
   if (error) {
     log.error({ namespace, err: error }, `cannot tend the instances: ${messageOf(error)}`);

@@ -8,7 +8,6 @@ import type { Applier } from '../../../kube/applier.ts';
 import { refOf, type Result } from '../../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../../kube/finalizers.ts';
 import type { Informer } from '../../../kube/informer.ts';
-import { withDeadline } from '../../../kube/waiting.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import { privateLinkSecretName } from '../../../platforms/aws/operator-secrets.ts';
 import { privateLinkConditions, usesPrivateLink } from '../../../platforms/aws/private-link.ts';
@@ -18,6 +17,7 @@ import { clusterKeyOf, clusterOfObject, controlPlaneIn, poolsIn } from '../../lo
 import { writeStatus } from '../../status.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
+import { turnSeconds, within } from '../deadline.ts';
 import { operatorAccess } from '../operator-access.ts';
 import { connect, judge } from './connect.ts';
 import { Pending, type Work } from './link.ts';
@@ -59,7 +59,9 @@ export async function reconcile(context: LinkContext, namespace: string): Promis
 
   const { conditions: _, ...made } = link?.status ?? {};
   const outcome: Outcome = { controlPlane, ...(link && { link }), made };
-  const failure = await inTime(context, (bounded) => keep(bounded, controlPlane, outcome));
+  const failure = await failureOf(
+    within(context, turnSeconds, (bounded) => keep(bounded, controlPlane, outcome)),
+  );
   return report(context, outcome, failure);
 }
 
@@ -91,11 +93,13 @@ async function finalize(
 ): Promise<Result> {
   const { access, client, log, signal } = context;
   if (!link.metadata.finalizers?.includes(finalizer)) return undefined;
-  const failure = await inTime(context, (bounded) =>
-    disconnect(link, {
-      provider: () => providerOf(bounded),
-      consumer: controlPlane && { controlPlane, aws: () => access.as(bounded, controlPlane, role) },
-    }),
+  const failure = await failureOf(
+    within(context, turnSeconds, (bounded) =>
+      disconnect(link, {
+        provider: () => providerOf(bounded),
+        consumer: controlPlane && { controlPlane, aws: () => access.as(bounded, controlPlane, role) },
+      }),
+    ),
   );
   const { conditions: _, ...made } = link.status ?? {};
   if (failure)
@@ -120,15 +124,6 @@ async function providerOf(context: Context): Promise<Aws> {
   throw new Error(
     'the operator has no credentials for PrivateLink. Install it with --private-platform AWS, --aws-private-region and --aws-private-creds',
   );
-}
-
-/** Ends the work early enough for status to say what happened. */
-function inTime(
-  context: LinkContext,
-  work: (context: LinkContext) => Promise<void>,
-): Promise<Error | undefined> {
-  const deadline = { ms: 90_000, message: 'AWS did not answer within 90 s', signal: context.signal };
-  return failureOf(withDeadline(deadline, (signal) => work({ ...context, signal })));
 }
 
 /** The HostedCluster copies the conditions from its control plane. */

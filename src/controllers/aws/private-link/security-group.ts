@@ -4,8 +4,9 @@ import { canonicalCIDR, familyOf } from '../../../api/addresses.ts';
 import type { AwsEndpointService } from '../../../api/aws-endpoint-service.ts';
 import { endpointAccessOf } from '../../../api/publishing.ts';
 import { allowedSources, routerPort } from '../../../control-plane/publishing.ts';
-import { allOf, type Aws } from '../../../platforms/aws/aws.ts';
+import type { Aws } from '../../../platforms/aws/aws.ts';
 import { unless } from '../../../platforms/aws/errors.ts';
+import { securityGroups } from '../../../platforms/aws/infra/resources.ts';
 import { leftAfter } from '../../../platforms/aws/leftovers.ts';
 import { belongsTo, linkFilter, Pending, resourceName, tagsFor, type Work } from './link.ts';
 
@@ -13,17 +14,10 @@ import { belongsTo, linkFilter, Pending, resourceName, tagsFor, type Work } from
 const Description = 'HyperShift private link';
 const https = { IpProtocol: 'tcp', FromPort: routerPort, ToPort: routerPort };
 
-function groups(aws: Aws, Filters: ec2.Filter[]): Promise<ec2.SecurityGroup[]> {
-  return allOf(
-    ec2.paginateDescribeSecurityGroups({ client: aws.ec2 }, { Filters }),
-    (page) => page.SecurityGroups,
-  );
-}
-
 /** Returns its ID. */
 export async function ensureGroup(aws: Aws, work: Work, VpcId: string): Promise<string> {
   const GroupName = resourceName(work);
-  const [group] = await groups(aws, [
+  const [group] = await securityGroups.list(aws, [
     { Name: 'vpc-id', Values: [VpcId] },
     { Name: 'group-name', Values: [GroupName] },
   ]);
@@ -86,7 +80,7 @@ async function keepRules(
 /** Takes one step, and returns what is left. An endpoint's network interfaces hold the group for a while after it. */
 export async function removeGroups(aws: Aws, link: AwsEndpointService): Promise<string[]> {
   const left: string[] = [];
-  for (const { GroupId } of await groups(aws, [linkFilter(link)])) {
+  for (const { GroupId } of await securityGroups.list(aws, [linkFilter(link)])) {
     const deletion = aws.ec2.send(new ec2.DeleteSecurityGroupCommand({ GroupId }));
     left.push(...(await leftAfter(`security group ${GroupId}`, deletion)));
   }
