@@ -1,4 +1,5 @@
 import type { Condition } from '../../api/conditions.ts';
+import { recheckMs } from '../recheck.ts';
 
 export const fieldManager = 'hypershift-etcd';
 
@@ -14,9 +15,8 @@ export const etcdConditions = {
 const healthyIntervalMs = 30_000;
 const firstRetryMs = 500;
 
-/** No watch tells whether etcd serves, so it is asked: soon after a new failure, and less often the longer that lasts. */
+/** No watch tells whether etcd serves, so even a healthy one is asked. */
 export function nextCheckMs(condition: Condition | undefined): number {
   if (!condition || condition.status === 'True') return healthyIntervalMs;
-  const failingForMs = Date.now() - Date.parse(condition.lastTransitionTime);
-  return Math.min(Math.max(failingForMs / 8, firstRetryMs), healthyIntervalMs);
+  return recheckMs(condition, firstRetryMs, healthyIntervalMs);
 }

@@ -18,6 +18,7 @@ import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneIn } from '../lookup.ts';
+import { recheckMs } from '../recheck.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { apiService } from './api-service.ts';
@@ -91,12 +92,10 @@ async function reconcile(context: Context, object: HostedControlPlane, namespace
   return { requeueAfterMs: Math.min(...conditions.map(({ type }) => nextProbeMs(written, type))) };
 }
 
-/** Soon after a new failure, and less often the longer it lasts. */
 function nextProbeMs(object: HostedControlPlane, type: string): number {
   const condition = findCondition(object, type);
   if (condition?.status !== 'False') return healthyIntervalMs;
-  const failingForMs = Date.now() - Date.parse(condition.lastTransitionTime);
-  return Math.min(Math.max(failingForMs / 8, firstRetryMs), healthyIntervalMs);
+  return recheckMs(condition, firstRetryMs, healthyIntervalMs);
 }
 
 async function probePublished(context: Context, object: HostedControlPlane): Promise<Verdict[]> {

@@ -4,6 +4,7 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import type { Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
+import { recheckMs } from '../recheck.ts';
 import type { Guest } from './guests.ts';
 import type { Keeping } from './kept-kind.ts';
 import { KeptKinds } from './kept-kinds.ts';
@@ -79,10 +80,9 @@ export function firstFew(items: string[]): string {
   );
 }
 
-/** No watch tells when a refusal ends. We try again soon after a new one, and less often the longer it lasts. */
+/** No watch tells when a refusal ends. */
 export function retryAfter(object: HostedControlPlane, type: string): Result {
   const condition = findCondition(object, type);
   if (!condition || !Object.values(retried).includes(condition.reason)) return undefined;
-  const lastedMs = Date.now() - Date.parse(condition.lastTransitionTime);
-  return { requeueAfterMs: Math.min(Math.max(lastedMs / 8, 250), 30_000) };
+  return { requeueAfterMs: recheckMs(condition, 250, 30_000) };
 }

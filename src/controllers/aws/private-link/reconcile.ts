@@ -14,6 +14,7 @@ import { privateLinkConditions, usesPrivateLink } from '../../../platforms/aws/p
 import type { Context } from '../../context.ts';
 import { isHeld } from '../../hold.ts';
 import { clusterKeyOf, clusterOfObject, controlPlaneIn, poolsIn } from '../../lookup.ts';
+import { recheckMs } from '../../recheck.ts';
 import { writeStatus } from '../../status.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
@@ -136,8 +137,7 @@ async function report(context: LinkContext, outcome: Outcome, failure: Error | u
     (await writeStatus(context, context.caches.controlPlanes, controlPlane, { conditions }, fieldManager));
   if (!failure) return { requeueAfterMs: driftCheckMs };
   if (!(failure instanceof Pending)) throw failure;
-  // Soon at first, and less often the longer it lasts. An endpoint takes minutes.
-  const since = findCondition(written ?? link, privateLinkConditions.endpoint)?.lastTransitionTime;
-  const waitedMs = since ? Date.now() - Date.parse(since) : 0;
-  return { requeueAfterMs: Math.min(Math.max(waitedMs / 8, 500), 15_000) };
+  // An endpoint takes minutes.
+  const pending = findCondition(written ?? link, privateLinkConditions.endpoint);
+  return { requeueAfterMs: recheckMs(pending, 500, 15_000) };
 }
