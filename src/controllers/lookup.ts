@@ -60,6 +60,15 @@ export function clusterOfPool(caches: Caches, { metadata, spec }: NodePool): Hos
   return caches.clusters.get({ namespace: metadata.namespace, name: spec.clusterName });
 }
 
+export function poolOfMachine(caches: Caches, machine: Machine): NodePool | undefined {
+  return caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+}
+
+/** The control-plane namespace of a pool's cluster. Neither need exist. */
+export function namespaceOfPool({ metadata, spec }: NodePool): string {
+  return controlPlaneNamespace({ namespace: metadata.namespace, name: spec.clusterName });
+}
+
 /** The pools of the cluster that has this control-plane namespace. */
 export function poolsIn(caches: Caches, name = ''): NodePool[] {
   const namespace = caches.namespaces.get({ name });

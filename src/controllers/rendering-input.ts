@@ -27,6 +27,13 @@ export function renderingInput(context: Context, object: HostedControlPlane): Co
   );
 }
 
+export function requireRenderingInput(context: Context, object: HostedControlPlane): ControlPlane {
+  const controlPlane = renderingInput(context, object);
+  if (!controlPlane)
+    throw new Error('the release or a referenced object has not been copied to the namespace');
+  return controlPlane;
+}
+
 export function managementOf({ assignsUserIDs, caches, namespace, pullSecrets }: Context): Management {
   const apiServers = caches.apiEndpoints
     .list()

@@ -6,6 +6,9 @@ import { configMaps, secrets, type ConfigMap, type KubeObject, type Secret } fro
 import { cleanText, decodeText } from '../kube/text-file.ts';
 import { abortController, onAbort } from '../kube/waiting.ts';
 
+/** A field selector for Secrets. Helm's records are large, and no spec refers to one. */
+export const withoutHelmRecords = 'type!=helm.sh/release.v1';
+
 interface Options {
   client: Client;
   log: Logger;
@@ -46,8 +49,7 @@ export class UserObjects extends EventEmitter<{ change: [object: KubeObject] }> 
     const stop = abortController();
     const common = { log, signal: stop.signal, namespace };
     const caches = {
-      // Helm's records are large, and no spec refers to one.
-      secrets: new Informer(client, secrets, { ...common, fieldSelector: 'type!=helm.sh/release.v1' }),
+      secrets: new Informer(client, secrets, { ...common, fieldSelector: withoutHelmRecords }),
       configMaps: new Informer(client, configMaps, common),
     };
     for (const cache of [caches.secrets, caches.configMaps]) {

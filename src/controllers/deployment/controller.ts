@@ -6,7 +6,7 @@ import {
   hypershiftDeployments,
 } from '../../api/hypershift-deployment.ts';
 import { isInstalledByUs } from '../../api/marks.ts';
-import { randomName } from '../../api/names.ts';
+import { maxInfraIDLength, randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
 import { type Controller, keyOf, refOf } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
@@ -21,9 +21,6 @@ import { finalize } from './deletion.ts';
 import { Jobs } from './jobs.ts';
 import { infraIDOf } from './marks.ts';
 import { Sites } from './sites.ts';
-
-/** Upstream's length, which leaves room for the longest suffix in the name of a role. */
-const generatedIDLength = 27;
 
 /** Turns each HypershiftDeployment into cloud resources, a HostedCluster and NodePools. */
 export function deploymentController(context: Context): Runnable {
@@ -84,7 +81,7 @@ async function adopt(
   const { metadata, spec } = deployment;
   if (infraIDOf(deployment)) return deployment;
   const given = spec.infrastructure.configure ? undefined : textAt(spec.hostedClusterSpec, 'infraID');
-  const infraID = given && !dnsLabelProblem(given) ? given : randomName(metadata.name, generatedIDLength);
+  const infraID = given && !dnsLabelProblem(given) ? given : randomName(metadata.name, maxInfraIDLength);
   const patch = { metadata: { resourceVersion: metadata.resourceVersion }, spec: { 'infra-id': infraID } };
   return deployments.observe(await client.patch(hypershiftDeployments, metadata, patch, { signal }));
 }

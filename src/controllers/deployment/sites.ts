@@ -11,6 +11,7 @@ import * as kinds from '../../kube/resources.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
 import type { Context } from '../context.ts';
 import { guestRequestLimits } from '../guest/guests.ts';
+import { withoutHelmRecords } from '../user-objects.ts';
 import { deploymentKeyOf } from './marks.ts';
 
 /** Whoever writes a kubeconfig Secret chooses the server, so what it can make us hold is bounded. */
@@ -45,7 +46,7 @@ export class Site {
     this.namespace = options.namespace;
     this.clusters = this.#watch(hostedClusters);
     this.pools = this.#watch(nodePools);
-    this.secrets = this.#watch(kinds.secrets, 'type!=helm.sh/release.v1');
+    this.secrets = this.#watch(kinds.secrets, withoutHelmRecords);
     this.configMaps = this.#watch(kinds.configMaps);
     this.applier = new Applier(this.client, [...this.#failures.keys()], {
       fieldManager: 'hypershift-deployment',

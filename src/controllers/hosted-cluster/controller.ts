@@ -25,11 +25,12 @@ import { type Controller, keyOf, refOf, type Result } from '../../kube/controlle
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { isFinished } from '../../kube/readiness.ts';
 import { perObject } from '../../kube/per-object.ts';
-import { type KubeObject, namespaces } from '../../kube/resources.ts';
+import type { KubeObject } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { referencesOf } from '../../platforms/references.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
+import { findLive } from '../find-live.ts';
 import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
@@ -199,7 +200,7 @@ async function surroundingsOf(
   cluster: HostedCluster,
   userObjects: UserNamespace,
 ): Promise<Surroundings> {
-  const { caches, client, releases, signal } = context;
+  const { caches, releases } = context;
   const { namespace, name } = cluster.metadata;
   const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
   const live = controlPlaneFor(caches, cluster);
@@ -223,7 +224,6 @@ async function surroundingsOf(
     kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
     customKubeconfig: userObjects.secrets.get({ namespace, name: customKubeconfigName(name) }),
     kubeadminPassword: userObjects.secrets.get({ namespace, name: kubeadminPasswordName(name) }),
-    namespace:
-      caches.namespaces.get(namespaceRef) ?? (await client.get(namespaces, namespaceRef, { signal })),
+    namespace: await findLive(context, caches.namespaces, namespaceRef),
   };
 }

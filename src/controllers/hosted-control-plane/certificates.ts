@@ -11,7 +11,7 @@ import { readSupplied } from '../../control-plane/supplied-certificates.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { secretsIn } from '../lookup.ts';
-import { renderingInput } from '../rendering-input.ts';
+import { requireRenderingInput } from '../rendering-input.ts';
 import { textsOf } from '../user-objects.ts';
 
 const type = 'ValidCertificates';
@@ -24,9 +24,7 @@ export interface Supply {
 
 export async function copySupplied(context: Context, object: HostedControlPlane): Promise<Supply> {
   const { applier, caches, userObjects, signal } = context;
-  const controlPlane = renderingInput(context, object);
-  if (!controlPlane)
-    throw new Error('the release or a referenced object has not been copied to the namespace');
+  const controlPlane = requireRenderingInput(context, object);
   const { namespace, spec } = controlPlane;
   const { secrets } = await userObjects.in(namespace, signal);
   const { copies, problems } = readSupplied(controlPlane, (name) => {

@@ -4,7 +4,6 @@ import { isTrue, no, type Verdict, yes } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import { haltVerdict } from '../../api/halt.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { controlPlaneNamespace } from '../../api/names.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { asleepCondition, isStopped } from '../../api/sleep.ts';
 import { componentsOf } from '../../control-plane/components.ts';
@@ -12,8 +11,9 @@ import { nextRun, startingMs } from '../../sleep/run-mode.ts';
 import { allMachinesIn } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { firstFew } from '../guest/keeper.ts';
-import { controlPlaneIn, poolsIn, clusterOfObject } from '../lookup.ts';
+import { controlPlaneIn, namespaceOfPool, poolsIn } from '../lookup.ts';
 import { awaitsRevocation } from '../node-pool/revision.ts';
+import { isEnding } from './ending.ts';
 import { activatorAddresses, hasStopped, isMeantToStop } from './power.ts';
 
 // When a control plane that is meant to sleep may stop, and how it says so.
@@ -40,8 +40,7 @@ function maintenance(
 
 /** A paused cluster can be deleted, and Cluster API's manager must run for that. */
 export function mustStartToGo({ caches }: Context, object: HostedControlPlane): boolean {
-  const isGoing = clusterOfObject(caches, object)?.metadata.deletionTimestamp;
-  return Boolean(isGoing && object.spec.clusterAPI && object.status?.state?.run);
+  return isEnding(caches, object) && Boolean(object.spec.clusterAPI && object.status?.state?.run);
 }
 
 /** Completes "It stops once". */
@@ -131,9 +130,7 @@ export function onDormancyChange(context: Context, enqueue: (namespace: string) 
   };
   caches.machines.onChange(({ metadata }) => enqueueSleeper(metadata.namespace));
   clusterApi.on('change', ({ metadata }) => enqueueSleeper(metadata.namespace));
-  caches.pools.onChange(({ metadata: { namespace }, spec }) => {
-    enqueueSleeper(controlPlaneNamespace({ namespace, name: spec.clusterName }));
-  });
+  caches.pools.onChange((pool) => enqueueSleeper(namespaceOfPool(pool)));
   let known: string[] = [];
   caches.pods.onChange(({ metadata }) => {
     if (metadata.namespace !== context.namespace || isDeepStrictEqual(known, activatorAddresses(context)))

@@ -16,7 +16,7 @@ import { deployments, isKind, type KubeObject, networkPolicies, secrets } from '
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { podsIn, secretsIn, workloadIn } from '../lookup.ts';
-import { renderingInput } from '../rendering-input.ts';
+import { requireRenderingInput } from '../rendering-input.ts';
 import { isCloudController, isEnding } from './ending.ts';
 import { dropLease, hasStopped, isMeantToStop, keepDetours, mayStartAgain, mayStop } from './power.ts';
 import { keepTable } from './publishing.ts';
@@ -32,9 +32,7 @@ export interface Rollout {
 /** Applies credentials and components, and prunes what is no longer rendered. */
 export async function applyControlPlane(context: Context, object: HostedControlPlane): Promise<Rollout> {
   const { applier, caches, signal } = context;
-  const controlPlane = renderingInput(context, object);
-  if (!controlPlane)
-    throw new Error('the release or a referenced object has not been copied to the namespace');
+  const controlPlane = requireRenderingInput(context, object);
   const findSecret = secretsIn(caches, controlPlane.namespace);
 
   const credentials = await credentialSecrets(controlPlane, findSecret);

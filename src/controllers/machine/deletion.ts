@@ -2,13 +2,13 @@
 import { no } from '../../api/conditions.ts';
 import { type Machine, machines } from '../../api/machine.ts';
 import { drainFinalizer, finalizer } from '../../api/names.ts';
-import { refOf, type Result } from '../../kube/controller.ts';
+import type { Result } from '../../kube/controller.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
 import { nodes, pods } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';
 import type { Guest } from '../guest/guests.ts';
-import { clusterOfObject, controlPlaneIn, poolKeyOf } from '../lookup.ts';
+import { clusterOfObject, controlPlaneIn, poolOfMachine } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { drain, type Drain, isOverdue, nextDrainCheckMs } from './drain.ts';
 import { hostnameOf, isNodeOf } from './node-match.ts';
@@ -25,7 +25,7 @@ export async function finalize(context: Context, machine: Machine): Promise<Resu
   const nodeName = clusterStays && !hasSuccessor(context, machine, guest) ? hostnameOf(machine) : undefined;
 
   if (finalizers.includes(drainFinalizer)) {
-    const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+    const pool = poolOfMachine(caches, machine);
     const since = Date.parse(deletionTimestamp);
     const ignoresBudgets = controlPlaneIn(caches, namespace)?.status?.sleep?.asleep;
     const waiting =

@@ -4,7 +4,6 @@ import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import type { PoolMachine } from '../../api/machine.ts';
-import { controlPlaneNamespace } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { managementProblems, repairSettings } from '../../api/pool-management.ts';
@@ -13,7 +12,7 @@ import { keyOf } from '../../kube/controller.ts';
 import type { PoolConfig } from '../../node-config/pool/read.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';
-import { clusterOfPool, controlPlaneFor } from '../lookup.ts';
+import { clusterOfPool, controlPlaneFor, namespaceOfPool } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { validity } from '../verdicts.ts';
 import { wantedReplicas } from './autoscaling.ts';
@@ -57,10 +56,7 @@ export interface Survey {
 
 export async function surveyOf(context: Context, configs: PoolConfigs, pool: NodePool): Promise<Survey> {
   const { caches, guests, releases } = context;
-  const namespace = controlPlaneNamespace({
-    namespace: pool.metadata.namespace,
-    name: pool.spec.clusterName,
-  });
+  const namespace = namespaceOfPool(pool);
   const cluster = clusterOfPool(caches, pool);
   const object = cluster && controlPlaneFor(caches, cluster);
   const controlPlane = object && renderingInput(context, object);

@@ -2,13 +2,12 @@ import { type Instance, RunInstancesCommand } from '@aws-sdk/client-ec2';
 import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import { type Machine, machines } from '../../../api/machine.ts';
 import type { AwsPool } from '../../../api/spec/aws.ts';
-import { refOf } from '../../../kube/controller.ts';
 import { addFinalizer } from '../../../kube/finalizers.ts';
 import { secretValue } from '../../../kube/secret-data.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import { isAwsError } from '../../../platforms/aws/errors.ts';
 import type { Context } from '../../context.ts';
-import { poolKeyOf } from '../../lookup.ts';
+import { poolOfMachine } from '../../lookup.ts';
 import { isRefusal, Obstacle } from './failures.ts';
 import { requireImage } from './images.ts';
 import { instanceGone } from './instance-status.ts';
@@ -25,7 +24,7 @@ export function prerequisites(
   machine: Machine,
 ): Record<'ami' | 'workerGroup' | 'userData', string | undefined> {
   const { metadata, spec } = machine;
-  const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+  const pool = poolOfMachine(caches, machine);
   return {
     ami: spec.platform.aws?.ami || pool?.status?.platform?.aws?.ami,
     workerGroup: status?.platform?.aws?.defaultWorkerSecurityGroupID,

@@ -6,11 +6,10 @@ import { isPaused } from '../../../api/halt.ts';
 import { type Machine, machines } from '../../../api/machine.ts';
 import { drainFinalizer } from '../../../api/names.ts';
 import { pausedForMs } from '../../../api/pause.ts';
-import { refOf } from '../../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../../kube/finalizers.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import type { Context } from '../../context.ts';
-import { clusterOfPool, poolKeyOf } from '../../lookup.ts';
+import { clusterOfPool, poolOfMachine } from '../../lookup.ts';
 import { deleteMachine } from '../../node-pool/machines.ts';
 import { type Report, writeStatus } from '../../status.ts';
 import { failureReport, hasEnded, instanceGone, instanceReport, provisioned } from './instance-status.ts';
@@ -74,7 +73,7 @@ export async function end(
 /** Deletes a Machine that can never have a node, so that its pool makes another, with or without autoRepair. */
 export async function discardIfFutile(context: Context, machine: Machine): Promise<void> {
   const { caches, events } = context;
-  const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+  const pool = poolOfMachine(caches, machine);
   const cluster = pool && clusterOfPool(caches, pool);
   const verdict = findCondition(machine, provisioned);
   if (!pool || !cluster || machine.metadata.deletionTimestamp || verdict?.status !== 'False') return;

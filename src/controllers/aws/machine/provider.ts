@@ -2,13 +2,20 @@ import { findCondition } from '../../../api/conditions.ts';
 import { isDetached } from '../../../api/halt.ts';
 import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import type { Machine } from '../../../api/machine.ts';
-import { controlPlaneNamespace, labels } from '../../../api/names.ts';
+import { labels } from '../../../api/names.ts';
 import { pausedForMs } from '../../../api/pause.ts';
-import { type Controller, refOf, type Result } from '../../../kube/controller.ts';
+import type { Controller, Result } from '../../../kube/controller.ts';
 import { messageOf } from '../../../kube/errors.ts';
 import type { Context } from '../../context.ts';
 import { controllerOf } from '../../controller-of.ts';
-import { clusterKeyOf, controlPlaneIn, poolKeyOf, poolsIn } from '../../lookup.ts';
+import {
+  clusterOfObject,
+  controlPlaneIn,
+  namespaceOfPool,
+  poolKeyOf,
+  poolOfMachine,
+  poolsIn,
+} from '../../lookup.ts';
 import { failureOf } from '../../verdicts.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
 import { turnSeconds, within } from '../deadline.ts';
@@ -39,10 +46,7 @@ export function instanceController(context: Context, access: ClusterAccess): Con
   caches.controlPlanes.onChange(({ metadata, spec }) => spec.platform.aws && enqueue(metadata.namespace));
   caches.namespaces.onChange(({ metadata }) => pace.has(metadata.name) && enqueue(metadata.name));
   caches.secrets.onChange((secret) => poolKeyOf(secret) && enqueue(secret.metadata.namespace));
-  caches.pools.onChange(
-    ({ metadata: { namespace }, spec }) =>
-      spec.platform.aws && enqueue(controlPlaneNamespace({ namespace, name: spec.clusterName })),
-  );
+  caches.pools.onChange((pool) => pool.spec.platform.aws && enqueue(namespaceOfPool(pool)));
   return controller;
 }
 
@@ -147,7 +151,7 @@ async function fail(context: Context, { metadata }: Machine, error: unknown): Pr
   const machine = caches.machines.get(metadata);
   if (!machine) return;
   const verdict = failureVerdict(provisioned, error);
-  const pool = caches.pools.get(refOf(poolKeyOf(machine) ?? ''));
+  const pool = poolOfMachine(caches, machine);
   if (needsLaunch(machine)) await report(context, machine, failureReport(machine, verdict));
   else if (pool && isDrained(machine))
     events.record(pool, 'Warning', 'TerminationFailed', `Machine ${metadata.name}: ${verdict.message}`);
@@ -157,7 +161,7 @@ async function fail(context: Context, { metadata }: Machine, error: unknown): Pr
 async function abandonIfUnreachable(context: Context, machine: Machine): Promise<void> {
   const { caches, log } = context;
   const { namespace = '', name } = machine.metadata;
-  const cluster = caches.clusters.get(refOf(clusterKeyOf(machine) ?? ''));
+  const cluster = clusterOfObject(caches, machine);
   const owners = [cluster, caches.namespaces.get({ name: namespace })];
   // A control plane that was deleted by mistake is about to be made again.
   if (owners.every((each) => each && !each.metadata.deletionTimestamp)) return;

@@ -12,6 +12,7 @@ import { privateLinkSecretName } from '../../../platforms/aws/operator-secrets.t
 import type { Context, Runnable } from '../../context.ts';
 import { controllerOf } from '../../controller-of.ts';
 import { isHeld } from '../../hold.ts';
+import { namespaceOfPool } from '../../lookup.ts';
 import type { ClusterAccess } from '../cluster-access.ts';
 import { operatorAccess } from '../operator-access.ts';
 import { removeServices } from './endpoint-service.ts';
@@ -71,9 +72,9 @@ function watchInputs(context: Context, enqueue: (namespace: string | undefined) 
     if (metadata.deletionTimestamp && !previous?.metadata.deletionTimestamp)
       enqueue(controlPlaneNamespace(metadata));
   });
-  caches.pools.onChange(({ metadata, spec }, previous, deleted) => {
-    if (deleted || !isDeepStrictEqual(spec.platform.aws?.subnet, previous?.spec.platform.aws?.subnet))
-      enqueue(controlPlaneNamespace({ namespace: metadata.namespace, name: spec.clusterName }));
+  caches.pools.onChange((pool, previous, deleted) => {
+    if (deleted || !isDeepStrictEqual(pool.spec.platform.aws?.subnet, previous?.spec.platform.aws?.subnet))
+      enqueue(namespaceOfPool(pool));
   });
   caches.services.onChange(({ metadata }) => {
     if ([routerServices.private, endpointRecordsName].includes(metadata.name)) enqueue(metadata.namespace);

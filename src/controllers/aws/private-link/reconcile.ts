@@ -5,7 +5,7 @@ import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import { finalizer } from '../../../api/names.ts';
 import { routerServices } from '../../../control-plane/publishing.ts';
 import type { Applier } from '../../../kube/applier.ts';
-import { refOf, type Result } from '../../../kube/controller.ts';
+import type { Result } from '../../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../../kube/finalizers.ts';
 import type { Informer } from '../../../kube/informer.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
@@ -13,7 +13,8 @@ import { privateLinkSecretName } from '../../../platforms/aws/operator-secrets.t
 import { privateLinkConditions, usesPrivateLink } from '../../../platforms/aws/private-link.ts';
 import type { Context } from '../../context.ts';
 import { isHeld } from '../../hold.ts';
-import { clusterKeyOf, clusterOfObject, controlPlaneIn, poolsIn } from '../../lookup.ts';
+import { isEnding } from '../../hosted-control-plane/ending.ts';
+import { clusterOfObject, controlPlaneIn, poolsIn } from '../../lookup.ts';
 import { recheckMs } from '../../recheck.ts';
 import { writeStatus } from '../../status.ts';
 import { failureOf } from '../../verdicts.ts';
@@ -49,10 +50,9 @@ export async function reconcile(context: LinkContext, namespace: string): Promis
   if (link?.metadata.deletionTimestamp) return finalize(context, link, controlPlane);
   if (!controlPlane) return undefined;
 
-  const isEnding = caches.clusters.get(refOf(clusterKeyOf(controlPlane) ?? ''))?.metadata.deletionTimestamp;
   // AWS deletes no load balancer that an endpoint service has, so its Service would never go.
   const isReplaced = caches.services.get(ref)?.metadata.deletionTimestamp;
-  if (isEnding || isReplaced || !usesPrivateLink(controlPlane.spec)) {
+  if (isEnding(caches, controlPlane) || isReplaced || !usesPrivateLink(controlPlane.spec)) {
     if (link) await client.delete(awsEndpointServices, ref, { uid: link.metadata.uid, signal });
     return undefined;
   }
