@@ -24,6 +24,14 @@ export function reconciliation(error: Error | undefined): Verdict {
     : yes('ReconciliationSucceeded');
 }
 
+/** A list that is short enough for a message. */
+export function firstFew(items: string[]): string {
+  const shown = 5;
+  return (
+    items.slice(0, shown).join('; ') + (items.length > shown ? `; and ${items.length - shown} more` : '')
+  );
+}
+
 /** Returns what `work` throws, so that the caller can report it in status before it fails. */
 export function failureOf(work: Promise<unknown>): Promise<Error | undefined> {
   return work.then(

@@ -5,6 +5,7 @@ import { pausedForMs } from '../../api/pause.ts';
 import type { Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
 import { recheckMs } from '../recheck.ts';
+import { firstFew } from '../verdicts.ts';
 import type { Guest } from './guests.ts';
 import type { Keeping } from './kept-kind.ts';
 import { KeptKinds } from './kept-kinds.ts';
@@ -71,13 +72,6 @@ export function failedVerdict(type: string, failures: string[]): Verdict {
 
 export function unservedVerdict(type: string, kinds: string[]): Verdict {
   return unknown(type, retried.unserved, `Waiting for the hosted cluster to serve ${firstFew(kinds)}`);
-}
-
-export function firstFew(items: string[]): string {
-  const shown = 5;
-  return (
-    items.slice(0, shown).join('; ') + (items.length > shown ? `; and ${items.length - shown} more` : '')
-  );
 }
 
 /** No watch tells when a refusal ends. */

@@ -7,32 +7,13 @@ import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
 import { keyOf } from '../../kube/controller.ts';
 import { perObject } from '../../kube/per-object.ts';
-import type { Namespace, Secret } from '../../kube/resources.ts';
+import type { Secret } from '../../kube/resources.ts';
 import { keyProblem, secretValue } from '../../kube/secret-data.ts';
 import { findPlatform, supportedPlatforms } from '../../platforms/platforms.ts';
 import { platformProblems } from '../../platforms/settings.ts';
 import { featureGateProblems } from '../../release/feature-gates.ts';
-import type { Release } from '../../release/releases.ts';
 import { validity } from '../verdicts.ts';
-import type { ReadInputs } from './inputs.ts';
-
-/** A cluster, and whatever exists under the names that it needs. */
-export interface Surroundings {
-  cluster: HostedCluster;
-  pullSecret: Secret | undefined;
-  kubeconfig: Secret | undefined;
-  customKubeconfig: Secret | undefined;
-  kubeadminPassword: Secret | undefined;
-  namespace: Namespace | undefined;
-  inputs: ReadInputs;
-  release: Verdict;
-  /** The spec's release, once that has been read. */
-  wanted: Release | undefined;
-  /** How it would share a host name, or keys of an external etcd, with another cluster. */
-  conflicts: Problem[];
-  /** What the management cluster lacks to start its pods. */
-  unstartable: Problem[];
-}
+import type { Surroundings } from './surroundings.ts';
 
 /** The conditions that must all be true before a spec is handed down. */
 export const handDownChecks = ['SupportedHostedCluster', 'ValidConfiguration', 'ValidReleaseImage'];

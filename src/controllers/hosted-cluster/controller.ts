@@ -15,37 +15,28 @@ import {
   sharedRouterNamespace,
 } from '../../api/names.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
-import { shardChangeProblems } from '../../api/shard.ts';
 import { asleepCondition } from '../../api/sleep.ts';
-import { pullSecretKey } from '../../control-plane/control-plane.ts';
-import { inputsOf } from '../../control-plane/inputs.ts';
 import { untilValidityChanges } from '../../control-plane/named-certificates.ts';
-import { withLingeringKey } from '../../control-plane/supplied-keys.ts';
 import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { isFinished } from '../../kube/readiness.ts';
 import { perObject } from '../../kube/per-object.ts';
 import type { KubeObject } from '../../kube/resources.ts';
-import { secretValue } from '../../kube/secret-data.ts';
 import { referencesOf } from '../../platforms/references.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
-import { findLive } from '../find-live.ts';
-import { clusterKeyOf, controlPlaneFor, secretsIn } from '../lookup.ts';
+import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 import { failureOf } from '../verdicts.ts';
-import { checkCluster, type Surroundings } from './checks.ts';
+import { checkCluster } from './checks.ts';
 import { finalizeCluster } from './deletion.ts';
-import { etcdConflicts } from './etcd-sharing.ts';
 import { ensureFirstKey } from './first-key.ts';
 import { handDown } from './hand-down.ts';
-import { accessChangeProblems, hostNameProblems } from './host-names.ts';
-import { readInputs } from './inputs.ts';
 import { publishCustomKubeconfig, publishKubeadminPassword, publishKubeconfig } from './kubeconfig.ts';
 import { clearForRestore } from './restore.ts';
 import { clusterReport } from './status.ts';
-import { missingNode, missingPriorityClasses } from './unstartable.ts';
+import { surroundingsOf } from './surroundings.ts';
 
 // A namespace without our label is in no cache, so nothing tells us when it goes.
 const namespaceCheckMs = 10_000;
@@ -193,37 +184,4 @@ async function adopt({ caches, client, signal }: Context, cached: HostedCluster)
     },
   };
   return caches.clusters.observe(await client.patch(hostedClusters, metadata, patch, { signal }));
-}
-
-async function surroundingsOf(
-  context: Context,
-  cluster: HostedCluster,
-  userObjects: UserNamespace,
-): Promise<Surroundings> {
-  const { caches, releases } = context;
-  const { namespace, name } = cluster.metadata;
-  const namespaceRef = { name: controlPlaneNamespace(cluster.metadata) };
-  const live = controlPlaneFor(caches, cluster);
-  const pullSecret = userObjects.secrets.get({ namespace, name: cluster.spec.pullSecret.name });
-  const find = secretsIn(caches, namespaceRef.name);
-  const inUse = live && withLingeringKey(inputsOf(live.spec, find) ?? {}, find);
-  const inputs = readInputs(cluster, userObjects, inUse);
-  return {
-    cluster,
-    pullSecret,
-    inputs,
-    release: releases.check(cluster, secretValue(pullSecret, pullSecretKey), inputs.copies),
-    wanted: releases.wanted(cluster),
-    conflicts: [
-      ...etcdConflicts(caches, cluster),
-      ...hostNameProblems(context, cluster),
-      ...accessChangeProblems(context, cluster),
-      ...shardChangeProblems(cluster),
-    ],
-    unstartable: [...missingPriorityClasses(caches, cluster), ...missingNode(caches, cluster, live)],
-    kubeconfig: userObjects.secrets.get({ namespace, name: adminKubeconfigName(name) }),
-    customKubeconfig: userObjects.secrets.get({ namespace, name: customKubeconfigName(name) }),
-    kubeadminPassword: userObjects.secrets.get({ namespace, name: kubeadminPasswordName(name) }),
-    namespace: await findLive(context, caches.namespaces, namespaceRef),
-  };
 }

@@ -23,7 +23,7 @@ import type { Context } from '../context.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import { controlPlaneFor, poolsOf } from '../lookup.ts';
 import { isAutoscaled } from '../node-pool/autoscaling.ts';
-import type { Surroundings } from './checks.ts';
+import type { Surroundings } from './surroundings.ts';
 import {
   hasOwnChange,
   isAdmitted,

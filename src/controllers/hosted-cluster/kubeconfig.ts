@@ -15,7 +15,7 @@ import { manifest, type Secret, secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';
 import { controlPlaneFor, podsIn } from '../lookup.ts';
-import type { Surroundings } from './checks.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** Returns whether it is there. */
 export function publishKubeconfig(context: Context, { cluster, kubeconfig }: Surroundings): Promise<boolean> {

@@ -10,9 +10,9 @@ import { componentsOf } from '../../control-plane/components.ts';
 import { nextRun, startingMs } from '../../sleep/run-mode.ts';
 import { allMachinesIn } from '../all-machines.ts';
 import type { Context } from '../context.ts';
-import { firstFew } from '../guest/keeper.ts';
 import { controlPlaneIn, namespaceOfPool, poolsIn } from '../lookup.ts';
 import { awaitsRevocation } from '../node-pool/revision.ts';
+import { firstFew } from '../verdicts.ts';
 import { isEnding } from './ending.ts';
 import { activatorAddresses, hasStopped, isMeantToStop } from './power.ts';
 

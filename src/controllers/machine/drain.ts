@@ -10,7 +10,7 @@ import { isReady } from '../../kube/readiness.ts';
 import { type Node, nodes, type Pod, pods } from '../../kube/resources.ts';
 import { belongsToNode, tolerates } from '../../kube/scheduling.ts';
 import { briefly } from '../guest/conditions.ts';
-import { firstFew } from '../guest/keeper.ts';
+import { firstFew } from '../verdicts.ts';
 
 export interface Drain {
   nodeName: string;

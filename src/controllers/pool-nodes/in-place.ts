@@ -1,10 +1,10 @@
 import { no, yes, type Verdict } from '../../api/conditions.ts';
 import { rolloutBounds } from '../../api/pool-management.ts';
 import type { Attempts } from '../guest/attempts.ts';
-import { firstFew } from '../guest/keeper.ts';
 import { drainedAt, nextDrainCheckMs } from '../machine/drain.ts';
 import { isOutdated, type Member } from '../node-pool/members.ts';
 import { rolloutHealthy } from '../node-pool/rollout-status.ts';
+import { firstFew } from '../verdicts.ts';
 import { nextBatch } from './batch.ts';
 import { beginUpdate, continueUpdate, updatingSince, type Updates } from './updates.ts';
 

@@ -11,8 +11,8 @@ import { credentialsOf } from '../../node-config/worker.ts';
 import type { Caches } from '../caches.ts';
 import { desiredObjects } from '../guest/desired-objects.ts';
 import type { Guest } from '../guest/guests.ts';
-import { firstFew } from '../guest/keeper.ts';
 import { nodeCredentials } from '../node-pool/payload.ts';
+import { firstFew } from '../verdicts.ts';
 
 function isOurs({ metadata }: Node): boolean {
   return (

@@ -2,7 +2,8 @@ import { no, unknown, type Verdict, yes } from '../../../api/conditions.ts';
 import type { ControlPlane } from '../../../control-plane/control-plane.ts';
 import type { Reading } from '../../../guest/manifests.ts';
 import { isRecord } from '../../../kube/json.ts';
-import { failedVerdict, firstFew, unservedVerdict } from '../keeper.ts';
+import { firstFew } from '../../verdicts.ts';
+import { failedVerdict, unservedVerdict } from '../keeper.ts';
 import { networkFiles } from './readings.ts';
 import type { Outcome } from './synchronise.ts';
 
