@@ -113,7 +113,7 @@ export async function startCaches(
     nodes: new Informer(client, kinds.nodes, { log, signal, transform: schedulingFacts }),
     priorityClasses: new Informer<kinds.KubeObject>(client, priorityClassKind, { log, signal }),
     claims: ours(kinds.persistentVolumeClaims),
-    // Pods are read only to say why one is not ready.
+    // Only their metadata and status are read, and the spec is most of a pod.
     pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),
   };
 }

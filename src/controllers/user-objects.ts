@@ -20,7 +20,7 @@ export interface UserNamespace {
   configMaps: Informer<ConfigMap>;
 }
 
-/** What a spec can refer to, in each namespace that has a HostedCluster. No label selects the users' own objects. */
+/** Users' own objects, which no label selects: those beside a HostedCluster, and a control plane's supplied certificates. */
 export class UserObjects extends EventEmitter<{ change: [object: KubeObject] }> {
   readonly #options: Options;
   readonly #open = new Map<string, { caches: UserNamespace; stop: AbortController }>();

@@ -22,7 +22,7 @@ export async function checkExternal(context: Context, object: HostedControlPlane
 }
 
 /** An API server on an empty store would start a new cluster, and its kubelets would end every pod. */
-function hasData(object: HostedControlPlane): boolean {
+function hasHeldData(object: HostedControlPlane): boolean {
   return (
     object.spec.adoption !== undefined ||
     object.status?.initialized === true ||
@@ -36,7 +36,7 @@ async function verdictOn({ caches, dialler, signal }: Context, object: HostedCon
   if (!values) return no(type, 'WaitingForAvailable', 'Waiting for the copy of the client Secret');
   const { [externalEtcd.ca]: ca = '', [externalEtcd.cert]: cert = '', [externalEtcd.key]: key = '' } = values;
 
-  const access = { tls: { ca, cert, key }, needsData: hasData(object), dialler, signal };
+  const access = { tls: { ca, cert, key }, needsData: hasHeldData(object), dialler, signal };
   const urls = etcdEndpoints(spec);
   const results = await Promise.all(
     urls.map(async (url) => {

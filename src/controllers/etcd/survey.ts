@@ -62,7 +62,7 @@ const defaultQuotaBytes = 2 * 2 ** 30;
 
 /** By the pods' addresses, because DNS lags behind a restart. */
 export function accessTo({ caches, pods }: Context, namespace: string): Access {
-  const secret = secretsIn(caches, namespace ?? '')(certificates.etcdClient.secret);
+  const secret = secretsIn(caches, namespace)(certificates.etcdClient.secret);
   const [ca = '', cert = '', key = ''] = ['ca.crt', 'tls.crt', 'tls.key'].map((name) =>
     secretValue(secret, name),
   );

@@ -17,7 +17,11 @@ export function isFirstReleases(object: HostedControlPlane | undefined): boolean
 }
 
 /** Whether all of the cluster's settings have reached its control plane, so that a takeover can change no revision. */
-export function isTakenOver(context: Context, { spec }: HostedCluster, object: HostedControlPlane): boolean {
+export function hasAllSettings(
+  context: Context,
+  { spec }: HostedCluster,
+  object: HostedControlPlane,
+): boolean {
   const hasInputs = settingReferences(spec).every(({ name, role }) => !name || object.spec.inputs?.[role]);
   return hasInputs && !isHeld(context, object) && !isRolloutPending(object);
 }

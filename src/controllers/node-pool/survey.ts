@@ -20,7 +20,7 @@ import type { BackEnd } from './back-end.ts';
 import { backEndOf } from './back-ends.ts';
 import { chooseTarget } from './choice.ts';
 import type { PoolConfigs } from './config.ts';
-import { inheritedRequest, isTakenOver } from './inheritance.ts';
+import { inheritedRequest, hasAllSettings } from './inheritance.ts';
 import { isOutdated, type Member, membersOf } from './members.ts';
 import { diagnose, type Diagnosis } from './repair.ts';
 import type { Target } from './target.ts';
@@ -92,7 +92,7 @@ export async function surveyOf(context: Context, configs: PoolConfigs, pool: Nod
   const hasCaughtUp =
     target &&
     object &&
-    isTakenOver(context, cluster, object) &&
+    hasAllSettings(context, cluster, object) &&
     checks.every(({ status }) => status === 'True') &&
     members?.every((each) => !isOutdated(each, target.revision));
 
