@@ -38,7 +38,7 @@ export const kmsConfig = z.object({
 });
 export type KmsConfig = z.output<typeof kmsConfig>;
 
-export const kmsHealthPort = 8095;
+export const kmsHealthPort = 8097;
 export const kmsReportPath = '/keys';
 
 /** Whether each key has lately wrapped and unwrapped a value. `problem` is a clause, and never quotes a reply. */

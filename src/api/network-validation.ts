@@ -10,7 +10,10 @@ import {
   type Family,
 } from './addresses.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
+import { activeImagePolicy } from './image-policy.ts';
+import { kmsHealthPort } from './kms-protocol.ts';
 import { allocatesNodeRanges, sizeProblems } from './range-sizes.ts';
+import { measuresUse } from './sleep-settings.ts';
 import { defaultAdvertiseAddress } from './spec/networking.ts';
 import { dnsSubdomainProblem, type Problem, problemsAt } from './syntax.ts';
 
@@ -35,7 +38,17 @@ const takenPorts = new Map([
   [10250, 'the kubelet on every node'],
   [10256, 'kube-proxy on every node'],
 ]);
-const gatePorts = [2379, 8093, 8094];
+
+/** The ports of the sidecars that only some specs ask for. */
+function sidecarPorts(spec: HostedClusterSpec): [user: string, runs: unknown, ports: number[]][] {
+  const isReplicated = spec.controllerAvailabilityPolicy === 'HighlyAvailable';
+  return [
+    ['the etcd gate, beside a highly available API server', isReplicated, [2379, 8093, 8094]],
+    ['the image verifier, beside the API server', activeImagePolicy(spec), [8000, 8001]],
+    ['the usage meter, beside the API server of a cluster that may sleep', measuresUse(spec), [8095, 8096]],
+    ['the KMS plug-in, beside the API server', spec.secretEncryption?.type === 'kms', [kmsHealthPort]],
+  ];
+}
 
 interface Range {
   network: (typeof networkNames)[number];
@@ -176,8 +189,8 @@ function apiServerProblems(spec: HostedClusterSpec, inside: Range[]): Problem[] 
 
 function portProblem(port: number, spec: HostedClusterSpec): string | undefined {
   if (port < 1024 && port !== 443) return `${port} is a privileged port; use 443, or one from 1024 up`;
-  const hasGate = spec.controllerAvailabilityPolicy === 'HighlyAvailable' && gatePorts.includes(port);
-  const user = hasGate ? 'the etcd gate, beside a highly available API server' : takenPorts.get(port);
+  const [sidecar] = sidecarPorts(spec).find(([, runs, ports]) => runs && ports.includes(port)) ?? [];
+  const user = sidecar ?? takenPorts.get(port);
   return user && `${port} is taken by ${user}; choose another`;
 }
 

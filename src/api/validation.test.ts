@@ -106,3 +106,11 @@ test('no text in an address field makes validation throw', () => {
   });
   fc.assert(survives, { seed: 1, numRuns: 200 });
 });
+
+test("a sidecar's port is taken only where the spec asks for the sidecar", () => {
+  const networking = { apiServer: { port: 8093 } };
+  expect(problems({ networking, controllerAvailabilityPolicy: 'SingleReplica' })).toEqual([]);
+  expect(problems({ networking, controllerAvailabilityPolicy: 'HighlyAvailable' })).toEqual([
+    expect.stringContaining('8093 is taken by the etcd gate'),
+  ]);
+});
