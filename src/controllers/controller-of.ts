@@ -1,7 +1,7 @@
-import { Controller, type Result } from '../kube/controller.ts';
+import { Controller, type ControllerOptions, type Result } from '../kube/controller.ts';
 import type { Context } from './context.ts';
 
-interface Options extends Omit<ConstructorParameters<typeof Controller>[0], 'log' | 'meter' | 'reconcile'> {
+interface Options extends Omit<ControllerOptions, 'log' | 'meter' | 'reconcile'> {
   /** `current` has the signal of this one reconciliation in place of the operator's. */
   reconcile: (key: string, current: Context) => Promise<Result>;
 }

@@ -132,3 +132,14 @@ test('a change does not wait behind the keys that were there at the start, and t
   await eventually(() => expect(runs).toHaveLength(201));
   expect(runs.indexOf('changed')).toBeLessThan(15);
 });
+
+test('a burst of events that may wait causes one reconciliation, and so does the next', async () => {
+  const runs: string[] = [];
+  const { controller, stop, stopped } = start(async (key) => void runs.push(key));
+  for (const key of ['a', 'a', 'a', 'b']) controller.enqueueSoon(key);
+  await eventually(() => expect(runs).toEqual(['a', 'b']));
+  controller.enqueueSoon('a');
+  await eventually(() => expect(runs).toEqual(['a', 'b', 'a']));
+  stop.abort();
+  await stopped;
+});

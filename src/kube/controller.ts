@@ -19,7 +19,7 @@ export interface ControllerMeter {
   reconciled(controller: string, result: 'success' | 'error', seconds: number): void;
 }
 
-interface ControllerOptions {
+export interface ControllerOptions {
   name: string;
   log: Logger;
   meter?: ControllerMeter | undefined;
@@ -33,6 +33,7 @@ interface ControllerOptions {
 
 // Under a load that never lets up, routine keys still get through at this pace.
 const routinePauseMs = 250;
+const gathering = { factor: 10, maxMs: 3000 };
 
 export function keyOf(ref: ObjectRef): string {
   return ref.namespace ? `${ref.namespace}/${ref.name}` : ref.name;
@@ -50,6 +51,9 @@ export class Controller {
   readonly #queue = new WorkQueue();
   /** Keys that probably need nothing. A change must not wait behind a whole fleet of them. */
   readonly #routine = new WorkQueue();
+  readonly #gathering = new Map<string, NodeJS.Timeout>();
+  /** A moving average, which rises with the load on this process and on the API server. */
+  #usualMs = 0;
   #isRunning = false;
   readonly #failures = new Map<string, number>();
 
@@ -66,6 +70,14 @@ export class Controller {
   /** For one of many keys that an event may concern. It gives way to the others. */
   enqueueRoutine(key: string): void {
     this.#routine.add(key);
+  }
+
+  /** For an event that tends to come in bursts. The slower reconciliations are, the longer it waits for the rest. */
+  enqueueSoon(key: string): void {
+    if (!this.#isRunning) return this.enqueue(key);
+    if (this.#gathering.has(key)) return;
+    const waitMs = Math.min(this.#usualMs * gathering.factor, gathering.maxMs);
+    this.#gathering.set(key, setTimeout(() => this.#queue.add(key), waitMs).unref());
   }
 
   /** Resolves once the signal has aborted and every worker has stopped. */
@@ -93,10 +105,14 @@ export class Controller {
 
   async #work(signal: AbortSignal): Promise<void> {
     for (let key; (key = await this.#queue.take()) !== undefined;) {
+      clearTimeout(this.#gathering.get(key));
+      this.#gathering.delete(key);
       const started = performance.now();
       const againInMs = await this.#reconcile(key, signal);
+      const tookMs = performance.now() - started;
+      this.#usualMs += (tookMs - this.#usualMs) / 16;
       const result = this.#failures.has(key) ? 'error' : 'success';
-      this.#options.meter?.reconciled(this.#options.name, result, (performance.now() - started) / 1000);
+      this.#options.meter?.reconciled(this.#options.name, result, tookMs / 1000);
       if (againInMs !== undefined) this.#queue.addAfter(key, againInMs);
       this.#release(key);
       // Reconcilers that only read caches would otherwise starve sockets and timers.

@@ -7,6 +7,7 @@ import type { Dialler } from '../../kube/dialler.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { Http } from '../../oci/http.ts';
 import { discover } from '../../servers/oauth-server/outside-requests.ts';
+import { checkedSpec } from '../checked-spec.ts';
 import type { Context } from '../context.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { validity } from '../verdicts.ts';
@@ -30,8 +31,9 @@ export async function probeIssuer(
 
 /** Nothing unless the spec has an outside issuer. */
 export async function checkIssuer(context: Context, object: HostedControlPlane): Promise<Verdict[]> {
-  const controlPlane = renderingInput(context, object);
-  if (controlPlane?.spec.configuration?.authentication?.type !== 'OIDC') return [];
+  const hasIssuer = checkedSpec(object.spec).configuration?.authentication?.type === 'OIDC';
+  const controlPlane = hasIssuer && renderingInput(context, object);
+  if (!controlPlane) return [];
   const { spec, inputs } = controlPlane;
   const { name, path, role, key } = issuerCA(spec);
   const ca = inputs[role]?.values[key];

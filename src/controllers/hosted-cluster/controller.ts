@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { restoreRecord } from '../../api/backup.ts';
-import { findCondition } from '../../api/conditions.ts';
+import { findCondition, isTrue } from '../../api/conditions.ts';
 import type { Inheritance } from '../../api/control-plane-status.ts';
 import { haltOf } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
@@ -59,8 +59,6 @@ export function hostedClusterController(context: Context): Controller {
   const controller = controllerOf(context, {
     name: 'hosted-cluster',
     workers: 16,
-    // A new control plane's Secrets arrive in bursts.
-    restMs: 50,
     reconcile: async (key, current) => {
       const { namespace = '', name } = refOf(key);
       const cluster = caches.clusters.get({ namespace, name });
@@ -86,14 +84,16 @@ export function hostedClusterController(context: Context): Controller {
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
-  for (const cache of [
-    caches.namespaces,
-    caches.controlPlanes,
-    caches.secrets,
-    caches.configMaps,
-    caches.services,
-  ])
-    cache.onChange(enqueueOwner);
+  // A new control plane makes some sixty objects, and a dozen reports that each would be copied up.
+  const enqueueOwnerSoon = (object: KubeObject): void => {
+    const key = clusterKeyOf(object);
+    if (key) controller.enqueueSoon(key);
+  };
+  for (const cache of [caches.namespaces, caches.secrets, caches.configMaps, caches.services])
+    cache.onChange(enqueueOwnerSoon);
+  caches.controlPlanes.onChange((object, previous) =>
+    (isTrue(object, 'Available') === isTrue(previous, 'Available') ? enqueueOwnerSoon : enqueueOwner)(object),
+  );
   caches.pods.onChange((pod, _, deleted) => (deleted || isFinished(pod)) && enqueueOwner(pod));
   const enqueueAll = (): void => {
     for (const { metadata } of caches.clusters.list()) controller.enqueueRoutine(keyOf(metadata));

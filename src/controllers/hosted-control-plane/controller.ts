@@ -57,7 +57,7 @@ export function hostedControlPlaneController(context: Context): Controller {
     if (controlPlaneIn(caches, namespace)) controller.enqueue(namespace);
   });
   caches.apiEndpoints.onChange(() => enqueueAll(() => true));
-  onNodesChange(caches, (namespace) => controller.enqueue(namespace));
+  onNodesChange(caches, (namespace) => controller.enqueueRoutine(namespace));
   onDormancyChange(context, (namespace) => controller.enqueue(namespace));
   return controller;
 }
