@@ -9,6 +9,8 @@ import { Workloads } from '../support/sandbox-workloads.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
 const release = resolveRelease(defaultRelease);
+// The sandbox serves etcd 3.5 under every tag, and kubeadm chooses etcd's flags by the tag.
+const etcdTag = '3.5.21-0';
 
 interface KubeadmNode {
   /** With its defaults, but for the add-ons, which a cluster of ours without nodes does not run either. */
@@ -31,11 +33,14 @@ export async function withKubeadmNode(
     apiVersion: 'kubeadm.k8s.io/v1beta4',
     kind: 'ClusterConfiguration',
     kubernetesVersion: `v${release.version}`,
-    etcd: { local: { imageTag: release.images.etcd.split(':').at(-1) } },
+    etcd: { local: { imageTag: etcdTag } },
+    // The default is under /usr, which a machine cannot write.
+    controllerManager: { extraArgs: [{ name: 'flex-volume-plugin-dir', value: '/var/lib/flex' }] },
   };
   await sandbox.exec(place, ['sh', '-c', 'echo "$0" > /kubeadm.json', JSON.stringify(config)]);
-  for (const name of ['pause', 'etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler']) {
-    const pull = ['images', 'pull', '--hosts-dir=/etc/containerd/certs.d', imageOf(release, name)];
+  const names = ['pause', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
+  for (const image of [`registry.k8s.io/etcd:${etcdTag}`, ...names.map((name) => imageOf(release, name))]) {
+    const pull = ['images', 'pull', '--hosts-dir=/etc/containerd/certs.d', image];
     await eventually(() => sandbox.exec(place, ['ctr', '--namespace=k8s.io', ...pull]));
   }
   await use({

@@ -45,7 +45,8 @@ async function restartCluster(client, name) {
 
 async function measureSettled(count, operator) {
   await operator.untilIdle();
-  await sleep(1000);
+  // Each cluster is probed every 30 s, and the first round may still have news.
+  await sleep(quietMs + 5000);
   const [writes, cpu] = [await operator.writes(), cpuSecondsOf(operator.pid)];
   await sleep(quietMs);
   figures.add(
