@@ -15,6 +15,10 @@ import { components, componentsOf } from './components.ts';
 import { nameOf } from './encryption/keys.ts';
 import { isolationPolicies } from './network-policies.ts';
 import { renderComponent } from './render.ts';
+import { kmsHealthPort } from '../api/kms-protocol.ts';
+import { usagePorts } from '../sleep/use.ts';
+import { gatePorts } from './components/etcd-gate.ts';
+import { kubeApiserver } from './components/kube-apiserver.ts';
 
 const highlyAvailable = { controllerAvailabilityPolicy: 'HighlyAvailable' };
 const volumes = [0, 1, 2].map((member) => `data-etcd-${member}`);
@@ -177,4 +181,11 @@ test('no extra flag can replace one that names a file or a URL', () => {
   );
   expect(wiring.length).toBeGreaterThan(40);
   expect(wiring.filter(([, problem]) => !problem)).toEqual([]);
+});
+
+test('no sidecar of the API server shares a port with another', () => {
+  const { command } = containersOf(kubeApiserver).find(({ name }) => name === 'kms-plugin');
+  expect(command).toContain(`--health-port=${kmsHealthPort}`);
+  const ports = [kmsHealthPort, ...Object.values(usagePorts), ...Object.values(gatePorts)];
+  expect(new Set(ports).size).toBe(ports.length);
 });

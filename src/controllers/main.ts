@@ -11,6 +11,11 @@ import { OperatorMeter } from './metrics/meter.ts';
 import { runOperator } from './operator.ts';
 import { imageOfOwnPod } from './own-image.ts';
 
+/** Changes with anything that changes what we render. */
+async function revisionOf(settings: object): Promise<string> {
+  return contentHash({ code: await readFile(new URL(import.meta.url), 'utf8'), ...settings }, 12);
+}
+
 runProgram('operator', async ({ log, signal }) => {
   const { healthPort, healthHost, kubeconfig, context, ...flags } = parseOperatorFlags(process.argv.slice(2));
   const { namespace, dialler, registryOverrides = [], assignsUserIDs } = flags;
@@ -22,11 +27,7 @@ runProgram('operator', async ({ log, signal }) => {
 
   const ownImage =
     flags.ownImage ?? (await imageOfOwnPod(client, { namespace, name: process.env.POD_NAME }, signal));
-  const code = await readFile(new URL(import.meta.url), 'utf8');
-  const revision = contentHash(
-    { code, ownImage, ranges: dialler.ranges, assignsUserIDs, registryOverrides },
-    12,
-  );
+  const revision = await revisionOf({ ownImage, ranges: dialler.ranges, assignsUserIDs, registryOverrides });
 
   const lease = { namespace, name: 'hypershift-operator' };
   const identity = process.env.POD_NAME ?? `${hostname()}-${process.pid}`;

@@ -28,6 +28,9 @@ export type Program =
   | 'usage-meter'
   | 'snapshot-receiver';
 
+// Left to itself, V8 sizes its heap for the whole node. Ours wait for most of their lives, and there are many of them.
+const leanFlags = ['--optimize-for-size', '--v8-pool-size=1'];
+
 export function programCommand(program: Program): string[] {
-  return ['node', `${programFolder}/${program}.mjs`];
+  return ['node', ...leanFlags, `${programFolder}/${program}.mjs`];
 }

@@ -662,6 +662,8 @@ spec:
           imagePullPolicy: {{ .Values.imagePullPolicy | toJson }}
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/operator.mjs
           args: {{ concat (list (print "--namespace=" .Release.Namespace) "--health-port=8081") (ternary (list (print "--pull-secret=" .Values.imagePullSecret)) list (ne .Values.imagePullSecret "")) (ternary (list "--assigned-user-ids") list .Values.assignedUserIDs) .Values.extraArgs | toJson }}
           env:

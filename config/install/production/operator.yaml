@@ -657,6 +657,8 @@ spec:
           imagePullPolicy: IfNotPresent
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/operator.mjs
           args:
             - --namespace=hypershift

@@ -373,6 +373,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/tunnel-server.mjs
             - --socket=/run/konnectivity/server.sock
             - --agent-port=8091
@@ -445,6 +447,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/etcd-gate.mjs
             - --etcd=https://etcd-client:2379
             - --port=2379

@@ -163,6 +163,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/autoscaler.mjs
             - --namespace=clusters-example
             - --kubeconfig=/etc/secrets/cluster-autoscaler-kubeconfig/kubeconfig

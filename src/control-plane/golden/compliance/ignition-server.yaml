@@ -176,6 +176,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/ignition-server.mjs
             - --namespace=clusters-example
             - --port=9090

@@ -577,6 +577,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/tunnel-server.mjs
             - --socket=/run/konnectivity/server.sock
             - --agent-port=8091
@@ -715,9 +717,11 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/kms-plugin.mjs
             - --config=/etc/secrets/kas-secret-encryption-config-6a216e89/kms.json
-            - --health-port=8095
+            - --health-port=8097
           env:
             - name: HYPERSHIFT_FIPS
               value: "1"
@@ -743,21 +747,21 @@ spec:
           terminationMessagePolicy: FallbackToLogsOnError
           startupProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /readyz
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 300
           readinessProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /readyz
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 3
           livenessProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /healthz
             periodSeconds: 20
             timeoutSeconds: 10
@@ -766,6 +770,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/image-policy.mjs
             - --port=8000
             - --health-port=8001
@@ -838,6 +844,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/usage-meter.mjs
           env:
             - name: HYPERSHIFT_FIPS

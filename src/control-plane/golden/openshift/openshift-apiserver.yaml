@@ -403,9 +403,11 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/kms-plugin.mjs
             - --config=/etc/secrets/openshift-apiserver-encryption-config-b16410d2/kms.json
-            - --health-port=8095
+            - --health-port=8097
           env:
             - name: HYPERSHIFT_FIPS
               value: "1"
@@ -431,21 +433,21 @@ spec:
           terminationMessagePolicy: FallbackToLogsOnError
           startupProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /readyz
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 300
           readinessProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /readyz
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 3
           livenessProbe:
             httpGet:
-              port: 8095
+              port: 8097
               path: /healthz
             periodSeconds: 20
             timeoutSeconds: 10
@@ -458,6 +460,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/tunnel-client.mjs
             - --server=konnectivity-server-local:8090
             - --tls-dir=/etc/secrets/konnectivity-client

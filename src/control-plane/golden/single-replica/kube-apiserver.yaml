@@ -283,6 +283,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/tunnel-server.mjs
             - --socket=/run/konnectivity/server.sock
             - --agent-port=8091

@@ -121,6 +121,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/oauth-server.mjs
             - --config=/etc/config/oauth-openshift/settings.json
             - --port=6443
