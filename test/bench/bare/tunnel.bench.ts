@@ -78,7 +78,7 @@ const tunnels = {
 type Dial = (port: number) => Promise<Socket>;
 
 async function openTunnel(name: keyof typeof tunnels): Promise<{ dial: Dial; pids: number[] }> {
-  const signer = await createSigner('tunnel');
+  const signer = await createSigner('tunnel-signer');
   const request = {
     commonName: 'tunnel',
     hosts: ['konnectivity-server', '127.0.0.1'],

@@ -161,9 +161,11 @@ export const faults = {
     const sh = (script) => cluster.sandbox.exec(member, ['sh', '-ec', script, folder]);
     // A volume of the sandbox has no size, so the data first moves to a file system that has one. A new pod mounts that.
     await member.signal('SIGSTOP');
-    await sh(
-      'cd "$0"; mount -t tmpfs -o size=320m full "$0"; cp -a . "$0"; rm -f "$0"/data/member/wal/*.tmp; cat /dev/zero > "$0/filler" || true',
-    );
+    await sh(`
+      # On the same folder, the mount would spread to the old pod's, and end with it.
+      mv "$0" "$0.old"; mkdir "$0"; mount -t tmpfs -o size=320m full "$0"
+      cp -a "$0.old/." "$0"; rm -rf "$0.old" "$0"/data/member/wal/*.tmp
+      cat /dev/zero > "$0/filler" || true`);
     await cluster.controlPlaneKubectl('delete', `pod/${member.pod}`, '--grace-period=1');
     await eventually(
       async () => expect(await cluster.controlPlaneKubectl('logs', member.pod)).toContain('no space left'),
