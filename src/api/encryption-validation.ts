@@ -1,4 +1,5 @@
 import { hasEverEncrypted } from './encryption.ts';
+import { lastCompleted } from './history.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
 import { type Problem, problemsAt } from './syntax.ts';
 
@@ -29,7 +30,7 @@ export function encryptionProblems({ spec, status }: HostedCluster): Problem[] {
       isEncrypted && 'cannot be removed, because what is stored is encrypted. Put it back, with any key',
     );
   const { ibmcloud } = secretEncryption.kms ?? {};
-  const hasRun = status?.version?.history?.some(({ state }) => state === 'Completed');
+  const hasRun = lastCompleted(status?.version?.history) !== undefined;
   const versions = ibmcloud?.keyList.map(({ keyVersion }) => keyVersion);
   return [
     ...problemsAt(

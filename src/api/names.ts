@@ -52,6 +52,9 @@ export const managedBy = 'hypershift-ts';
 
 export const sharedRouterNamespace = 'hypershift-sharedingress';
 
+/** In each operator's namespace. */
+export const operatorLeaseName = 'hypershift-operator';
+
 export const annotations = {
   /** `<namespace>/<name>` of the HostedCluster that an object belongs to. */
   cluster: `${group}/cluster`,

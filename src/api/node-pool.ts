@@ -162,3 +162,8 @@ export function poolsByCluster(pools: NodePool[]): Map<string, NodePool[]> {
   }
   return groups;
 }
+
+/** The spec's size, or else the autoscaler's. */
+export function wantedSize({ spec, status }: NodePool): number {
+  return spec.replicas ?? Math.max(spec.autoScaling?.min ?? 0, status?.desiredReplicas ?? 0);
+}

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import * as s3 from '@aws-sdk/client-s3';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { type ByteReader, withReader } from '../kube/byte-reader.ts';
-import { keyOf } from '../kube/controller.ts';
+import { keyOf } from '../kube/keys.ts';
 import type { ObjectRef } from '../kube/resources.ts';
 import { type AwsAccess, Clients } from '../platforms/aws/clients.ts';
 import { regionProblem } from '../platforms/aws/names.ts';

@@ -1,8 +1,8 @@
 import { credentialsKey, parseCredentials } from '../api/aws-credentials.ts';
 import { backupKeyField } from '../api/backup.ts';
 import type { HostedClusterSpec } from '../api/hosted-cluster.ts';
-import { keyOf } from '../kube/controller.ts';
 import { messageOf } from '../kube/errors.ts';
+import { keyOf } from '../kube/keys.ts';
 import { type ObjectRef, type Secret, secrets } from '../kube/resources.ts';
 import { keyProblem } from '../kube/secret-data.ts';
 import { cleanText, decodeText } from '../kube/text-file.ts';

@@ -1,7 +1,7 @@
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { Connection } from '../kube/connection.ts';
-import { keyOf } from '../kube/controller.ts';
 import { messageOf } from '../kube/errors.ts';
+import { keyOf } from '../kube/keys.ts';
 import { parseInlineKubeconfig } from '../kube/kubeconfig.ts';
 import { secrets } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';

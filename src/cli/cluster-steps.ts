@@ -1,7 +1,7 @@
 // How far a cluster and its pools have come, as rows for `--wait` and `status`.
 import { type Condition, findCondition } from '../api/conditions.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
-import type { NodePool } from '../api/node-pool.ts';
+import { type NodePool, wantedSize } from '../api/node-pool.ts';
 import type { Step } from './progress.ts';
 
 const unseen = 'the operator has not reported on this spec yet';
@@ -29,8 +29,7 @@ export function availabilityStep(cluster: HostedCluster): Step {
 
 export function poolStep(pool: NodePool): Step {
   const name = `node pool ${pool.metadata.name}`;
-  const wanted =
-    pool.spec.replicas ?? Math.max(pool.spec.autoScaling?.min ?? 0, pool.status?.desiredReplicas ?? 0);
+  const wanted = wantedSize(pool);
   const ready = pool.status?.replicas ?? 0;
   const count = `${ready} of ${wanted} nodes ready`;
   if (ready >= wanted) return { name, done: true, message: count };

@@ -1,6 +1,6 @@
 // How the CLI recognises what it made for a cluster. It reuses and deletes nothing else.
 import { annotations, labels } from '../api/names.ts';
-import { keyOf } from '../kube/controller.ts';
+import { keyOf } from '../kube/keys.ts';
 import type { KubeObject, Metadata, ObjectRef } from '../kube/resources.ts';
 
 export const markSelector = `${labels.deleteWithCluster}=true`;

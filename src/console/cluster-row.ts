@@ -5,7 +5,7 @@ import { isStopped } from '../api/sleep.ts';
 import { type ClusterSummary, nodeTotals, summarise } from '../cli/status/summary.ts';
 import { versionOf } from '../cli/status/text.ts';
 import { isProblem } from '../diagnosis/findings.ts';
-import { keyOf } from '../kube/controller.ts';
+import { keyOf } from '../kube/keys.ts';
 import { plainWords, withoutFollowers } from './plain-words.ts';
 import type { ClusterRow, Health } from './protocol.ts';
 

@@ -1,12 +1,11 @@
 import type { Condition } from '../api/conditions.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { controlPlaneNamespace } from '../api/names.ts';
-import type { NodePool } from '../api/node-pool.ts';
+import { type NodePool, wantedSize } from '../api/node-pool.ts';
 import { pkiOf } from '../api/pki-settings.ts';
 import { summarise } from '../cli/status/summary.ts';
 import { certificateDates } from '../control-plane/certificate-dates.ts';
 import { checkedSuffix } from '../control-plane/keys.ts';
-import { zoneLabel } from '../control-plane/placement.ts';
 import { diagnose, podsOfComponent } from '../diagnosis/diagnose.ts';
 import { isNote, isProblem } from '../diagnosis/findings.ts';
 import { machinePhase, podPhase } from '../diagnosis/phases.ts';
@@ -21,6 +20,7 @@ import {
 } from '../diagnosis/scene.ts';
 import { isServing } from '../kube/readiness.ts';
 import { events, type Node, nodes, type Secret, secrets } from '../kube/resources.ts';
+import { zoneLabel } from '../kube/well-known-labels.ts';
 import { clusterRow } from './cluster-row.ts';
 import { plainWords, withoutFollowers } from './plain-words.ts';
 import type { ClusterRow, ClusterView, Health, PoolView } from './protocol.ts';
@@ -107,11 +107,13 @@ function componentViews(scene: Scene, managementNodes: Node[], row: ClusterRow):
   }));
 }
 
-function poolView({ metadata: { name }, spec, status = {} }: NodePool, { machines = [] }: Scene): PoolView {
+function poolView(pool: NodePool, { machines = [] }: Scene): PoolView {
+  const { spec, status = {} } = pool;
+  const { name } = pool.metadata;
   return {
     name,
     ready: status.replicas ?? 0,
-    wanted: spec.replicas ?? status.desiredReplicas ?? 0,
+    wanted: wantedSize(pool),
     version: status.version ?? '',
     autoScaling: spec.autoScaling && { min: spec.autoScaling.min ?? 0, max: spec.autoScaling.max },
     machines: machines

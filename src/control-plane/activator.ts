@@ -11,6 +11,7 @@ import {
   type Service,
   type Stored,
 } from '../kube/resources.ts';
+import { serviceNameLabel } from '../kube/well-known-labels.ts';
 import { programCommand } from '../release/own-image.ts';
 import { activatorPorts, sleeperPorts } from '../sleep/activator-protocol.ts';
 import { podsOf } from './component.ts';
@@ -34,7 +35,6 @@ export const activatorName = 'activator';
 const admin = certificateMount({ secret: 'activator-admin' });
 export const activatorSecret = admin.name;
 
-export const serviceNameLabel = 'kubernetes.io/service-name';
 const sliceManagerLabel = 'endpointslice.kubernetes.io/managed-by';
 
 export function activatorObjects(image: string, identity: Secret, management: Management): KubeObject[] {

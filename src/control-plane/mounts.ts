@@ -7,7 +7,7 @@ export interface Mount {
   path: string;
   writable?: boolean;
   /** A running pod is told of changes in another way, so they restart nothing. */
-  onlyAtStart?: boolean;
+  restartsNothing?: boolean;
   /** Absent for a StatefulSet's claim. */
   source?: Omit<Volume, 'name'>;
 }

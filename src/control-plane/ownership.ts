@@ -1,7 +1,7 @@
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { annotations, controlPlaneNamespace, labels, managedBy } from '../api/names.ts';
 import { inShard, type Shard, shardOf } from '../api/shard.ts';
-import { keyOf } from '../kube/controller.ts';
+import { keyOf } from '../kube/keys.ts';
 import { type KubeObject, manifest, type Namespace, namespaces } from '../kube/resources.ts';
 
 /** A cluster's identity, and the namespace in which its object is to be made. */

@@ -104,7 +104,7 @@ function podTemplate(
   const allMounts = [...containers, ...initContainers].flatMap((each) => each.mounts);
   const mounts = [...new Map(allMounts.map((each) => [each.name, each])).values()];
   const config = mounts
-    .filter(({ onlyAtStart }) => !onlyAtStart)
+    .filter(({ restartsNothing }) => !restartsNothing)
     .map((mount) => mountedData(mount, rendering, findSecret));
   const { namespace, spec, state } = controlPlane;
   const settings = settingsFor(name, spec);

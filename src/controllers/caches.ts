@@ -6,7 +6,7 @@ import { labels } from '../api/names.ts';
 import { type NodeGroup, nodeGroups } from '../api/node-group.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
 import { madeBy, type Shard, shardOf } from '../api/shard.ts';
-import { allEntrances, serviceNameLabel } from '../control-plane/activator.ts';
+import { allEntrances } from '../control-plane/activator.ts';
 import { type Route, routes } from '../control-plane/published-objects.ts';
 import { priorityClassKind } from '../install/priority-classes.ts';
 import type { Cache } from '../kube/applier.ts';
@@ -16,6 +16,7 @@ import { Informer } from '../kube/informer.ts';
 import type { Logger } from '../kube/log.ts';
 import * as kinds from '../kube/resources.ts';
 import { schedulingFacts } from '../kube/scheduling.ts';
+import { serviceNameLabel } from '../kube/well-known-labels.ts';
 
 export interface Caches {
   clusters: Informer<HostedCluster>;

@@ -7,7 +7,7 @@ import type { NodePool } from '../api/node-pool.ts';
 import { ownerOf } from '../control-plane/control-plane.ts';
 import { checkedSuffix, type FindSecret } from '../control-plane/keys.ts';
 import { clusterOwner, isOwnedBy } from '../control-plane/ownership.ts';
-import { refOf } from '../kube/controller.ts';
+import { refOf } from '../kube/keys.ts';
 import { isFinished } from '../kube/readiness.ts';
 import type { Deployment, KubeObject, ObjectRef, Pod, StatefulSet } from '../kube/resources.ts';
 import type { Caches } from './caches.ts';

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
+import { operatorLeaseName } from '../api/names.ts';
 import { Client } from '../kube/client.ts';
 import { contentHash } from '../kube/content-hash.ts';
 import { serveHealth } from '../kube/health.ts';
@@ -29,7 +30,7 @@ runProgram('operator', async ({ log, signal }) => {
     flags.ownImage ?? (await imageOfOwnPod(client, { namespace, name: process.env.POD_NAME }, signal));
   const revision = await revisionOf({ ownImage, ranges: dialler.ranges, assignsUserIDs, registryOverrides });
 
-  const lease = { namespace, name: 'hypershift-operator' };
+  const lease = { namespace, name: operatorLeaseName };
   const identity = process.env.POD_NAME ?? `${hostname()}-${process.pid}`;
   // Long, because a burst of new clusters can starve us or the API server, and losing the lease ends the process.
   // A clean stop releases it and a restarted container takes it back, so only a lost node waits this long.

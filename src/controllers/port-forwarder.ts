@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import { Client } from '../kube/client.ts';
-import { keyOf } from '../kube/controller.ts';
 import type { Connector } from '../kube/dialler.ts';
 import { messageOf } from '../kube/errors.ts';
 import { forwardingConnector, type PodPort } from '../kube/forwarding-connector.ts';
+import { keyOf } from '../kube/keys.ts';
 import { isFinished, isServing } from '../kube/readiness.ts';
 import { pods } from '../kube/resources.ts';
 import { selects } from '../kube/scheduling.ts';

@@ -1,5 +1,5 @@
 // Part of `status -o json`, which scripts rely on: add fields and kinds, but change none.
-import { keyOf } from '../kube/controller.ts';
+import { keyOf } from '../kube/keys.ts';
 import type { KubeObject } from '../kube/resources.ts';
 
 export interface Cause {

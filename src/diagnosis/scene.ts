@@ -1,7 +1,7 @@
 import type { Event as CoreEvent } from 'kubernetes-types/core/v1';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import { type Machine, machines } from '../api/machine.ts';
-import { controlPlaneNamespace, sharedRouterNamespace } from '../api/names.ts';
+import { controlPlaneNamespace, sharedRouterNamespace, operatorLeaseName } from '../api/names.ts';
 import { type NodePool, nodePools } from '../api/node-pool.ts';
 import { shardLabelOf, shardOf } from '../api/shard.ts';
 import { anyOperatorSelector } from '../install/operator.ts';
@@ -80,7 +80,7 @@ export async function readScene(cluster: HostedCluster, read: Reader): Promise<S
     own(events),
     read(storageClasses, {}),
     read(deployments, { labelSelector: anyOperatorSelector }),
-    read(leases, { fieldSelector: 'metadata.name=hypershift-operator' }),
+    read(leases, { fieldSelector: `metadata.name=${operatorLeaseName}` }),
   ]);
   const others = operators?.filter((each) => shardLabelOf(each) !== shardOf(cluster)) ?? [];
   return {

@@ -1,6 +1,7 @@
 import { familyOf } from '../api/addresses.ts';
 import { endpoints, endpointSlices, type KubeObject, manifest } from '../kube/resources.ts';
 import type { Endpoint } from '../kube/transport/sockets.ts';
+import { serviceNameLabel } from '../kube/well-known-labels.ts';
 
 /** Leads the port `https` of a Service that has no selector to one IP address. */
 export function fixedEndpoints(
@@ -10,7 +11,7 @@ export function fixedEndpoints(
   const ports = [{ name: 'https', protocol: 'TCP', port }];
   return [
     manifest(endpointSlices, {
-      metadata: { ...service, labels: { 'kubernetes.io/service-name': service.name } },
+      metadata: { ...service, labels: { [serviceNameLabel]: service.name } },
       addressType: familyOf(host),
       endpoints: [{ addresses: [host], conditions: { ready: true } }],
       ports,

@@ -1,9 +1,9 @@
 import type { Client } from './client.ts';
 import { contentHash } from './content-hash.ts';
-import { keyOf } from './controller.ts';
 import { withoutEmptied } from './emptied-objects.ts';
 import type { Informer } from './informer.ts';
 import { isRecord } from './json.ts';
+import { keyOf } from './keys.ts';
 import type { KubeObject } from './resources.ts';
 import { withDeadline } from './waiting.ts';
 

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { capturedLog } from '../../test/support/captured-log.ts';
 import { eventually } from '../../test/support/eventually.ts';
 import { testController } from '../../test/support/loopback.ts';
-import { Controller, keyOf, refOf, type Result } from './controller.ts';
+import { Controller, type Result } from './controller.ts';
+import { keyOf, refOf } from './keys.ts';
 import { untilAborted } from './waiting.ts';
 
 function start(reconcile: (key: string, signal: AbortSignal) => Promise<Result>, timeoutMs?: number) {

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isApiError, messageOf } from './errors.ts';
 import type { Logger } from './log.ts';
-import type { ObjectRef } from './resources.ts';
 import { backoffMs, onAbort, sleep, withDeadline } from './waiting.ts';
 import { WorkQueue } from './work-queue.ts';
 
@@ -34,15 +33,6 @@ export interface ControllerOptions {
 // Under a load that never lets up, routine keys still get through at this pace.
 const routinePauseMs = 250;
 const gathering = { factor: 10, maxMs: 3000 };
-
-export function keyOf(ref: ObjectRef): string {
-  return ref.namespace ? `${ref.namespace}/${ref.name}` : ref.name;
-}
-
-export function refOf(key: string): ObjectRef {
-  const slash = key.indexOf('/');
-  return slash === -1 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
-}
 
 /** Reconciles keys on several workers. A key never runs twice at once, and one that fails backs off. */
 export class Controller {

@@ -1,6 +1,6 @@
 import type { Client } from './client.ts';
-import { keyOf } from './controller.ts';
 import { messageOf } from './errors.ts';
+import { keyOf } from './keys.ts';
 import { LeaseLock } from './lease-lock.ts';
 import type { Logger } from './log.ts';
 import type { ObjectRef } from './resources.ts';

@@ -1,8 +1,8 @@
 import { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
 import type { Client } from './client.ts';
-import { keyOf } from './controller.ts';
 import { ApiError } from './errors.ts';
+import { keyOf } from './keys.ts';
 import { type ObjectRef, pods } from './resources.ts';
 import { objectPath } from './wire.ts';
 

@@ -1,4 +1,4 @@
-import { keyOf } from './controller.ts';
+import { keyOf } from './keys.ts';
 import type { KubeObject, ObjectRef } from './resources.ts';
 import type { WatchEvent } from './wire.ts';
 

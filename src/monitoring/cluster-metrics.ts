@@ -1,6 +1,7 @@
 // What the operator reports of each cluster.
 import { backupCondition } from '../api/backup.ts';
 import { findCondition, isTrue } from '../api/conditions.ts';
+import { lastCompleted } from '../api/history.ts';
 import type { HostedCluster } from '../api/hosted-cluster.ts';
 import type { NodePool } from '../api/node-pool.ts';
 import { secondsToReady } from '../api/start-up.ts';
@@ -74,7 +75,7 @@ export const clusterMetrics: ClusterMetric[] = [
     name: 'hypershift_cluster_info',
     help: 'Always 1. The labels give its platform, release and version.',
     read: ({ cluster: { spec, status } }) => {
-      const { version = '' } = status?.version?.history?.find(({ state }) => state === 'Completed') ?? {};
+      const { version = '' } = lastCompleted(status?.version?.history) ?? {};
       return [[{ platform: spec.platform.type, release: spec.release.image, version }, 1]];
     },
   },
@@ -86,8 +87,7 @@ export const clusterMetrics: ClusterMetric[] = [
   {
     name: 'hypershift_cluster_initialized',
     help: '1 once it has run a release in full.',
-    read: ({ cluster }) =>
-      cluster.status?.version?.history?.some(({ state }) => state === 'Completed') ?? false,
+    read: ({ cluster }) => lastCompleted(cluster.status?.version?.history) !== undefined,
   },
   {
     name: 'hypershift_cluster_asleep',

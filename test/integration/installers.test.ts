@@ -2,10 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { zoneLabel } from '../../src/control-plane/placement.ts';
 import { Client } from '../../src/kube/client.ts';
 import { crds, deployments, manifest, secrets, services, storageClasses } from '../../src/kube/resources.ts';
 import { secretValue } from '../../src/kube/secret-data.ts';
+import { zoneLabel } from '../../src/kube/well-known-labels.ts';
 import { parseYamlDocuments } from '../../src/kube/yaml.ts';
 import { podMonitors, prometheusRules } from '../../src/monitoring/scraping.ts';
 import { type ApiServer, startApiServer } from '../support/api-server.ts';

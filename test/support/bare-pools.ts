@@ -10,9 +10,10 @@ import { nodePoolController } from '../../src/controllers/node-pool/controller.t
 import { startContext } from '../../src/controllers/operator.ts';
 import { poolNodesController } from '../../src/controllers/pool-nodes/controller.ts';
 import { Client } from '../../src/kube/client.ts';
-import { Controller, keyOf, refOf } from '../../src/kube/controller.ts';
+import { Controller } from '../../src/kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../src/kube/finalizers.ts';
 import { Informer } from '../../src/kube/informer.ts';
+import { keyOf, refOf } from '../../src/kube/keys.ts';
 import { deployments, manifest, nodes, secrets } from '../../src/kube/resources.ts';
 import { abortController } from '../../src/kube/waiting.ts';
 import { credentialsOf } from '../../src/node-config/worker.ts';

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { consoleOutputs } from '../../platforms/aws/console-output.ts';
 import { blameFlag } from '../blame-flag.ts';
 import { requireCluster, withManagement } from '../management-cluster.ts';

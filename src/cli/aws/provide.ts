@@ -1,7 +1,7 @@
 // Makes a new cluster's resources in AWS, and removes them again if the cluster does not come to exist.
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { Aws } from '../../platforms/aws/aws.ts';
 import { accountOf } from '../../platforms/aws/iam/caller.ts';
 import { createIam, existingIam, trustsOtherIssuer } from '../../platforms/aws/iam/create.ts';

@@ -1,5 +1,5 @@
 import { textsOf } from '../../controllers/user-objects.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secrets } from '../../kube/resources.ts';
 import { parseProvider, type Provider, type ProviderKeys } from '../../platforms/aws/provider-secret.ts';
 import { withManagement } from '../management-cluster.ts';

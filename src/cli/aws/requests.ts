@@ -1,6 +1,6 @@
 // From flags to what the infrastructure and IAM libraries are asked for.
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps } from '../../kube/resources.ts';
 import type { IamOptions } from '../../platforms/aws/iam/options.ts';
 import { type InfraOptions, infraProblems } from '../../platforms/aws/infra/options.ts';

@@ -1,6 +1,6 @@
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { ObjectRef } from '../../kube/resources.ts';
 import type { Management } from '../management-cluster.ts';
 

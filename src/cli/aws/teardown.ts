@@ -1,8 +1,8 @@
 // The part of `destroy cluster` that follows the operator's: what `create cluster aws` made.
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { cleanUpCloudAnnotation } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secrets } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { Aws } from '../../platforms/aws/aws.ts';

@@ -1,6 +1,6 @@
 import { recordSuccess, takeBackup } from '../../backup/take.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { requireCluster, requireCurrentOperator, withManagement } from '../management-cluster.ts';
 import { print, sizeText, warn } from '../terminal.ts';
 import { throughApiServer } from '../transplant/origin.ts';

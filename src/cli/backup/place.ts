@@ -1,7 +1,7 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import type { Bucket, BucketAccess } from '../../backup/bucket.ts';
 import { accessOfSpec, type BackupSpec, keyOfSpec } from '../../backup/settings.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { ObjectRef } from '../../kube/resources.ts';
 import type { Management } from '../management-cluster.ts';
 import { readKeyFile } from './file.ts';

@@ -1,5 +1,5 @@
 import { unappliedClusterSettings, unappliedPoolSettings } from '../../api/unapplied-settings.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { findPlatform } from '../../platforms/platforms.ts';
 import { clusterFlags } from '../flags.ts';
 import { hasSharedRouter } from '../install/shared-router.ts';

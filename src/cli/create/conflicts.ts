@@ -1,7 +1,7 @@
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { adminKubeconfigName, controlPlaneNamespace } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { type KubeObject, namespaces, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';

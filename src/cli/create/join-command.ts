@@ -1,6 +1,7 @@
 // The cluster is given what kubeadm reads only now, so that one which never uses it tells strangers nothing.
 import { dnsAddress, hostPort } from '../../api/addresses.ts';
 import { timestampOf } from '../../api/formats.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { controlPlaneNamespace } from '../../api/names.ts';
 import { publicationOf } from '../../control-plane/control-plane.ts';
@@ -19,7 +20,7 @@ import {
 } from '../../guest/kubeadm.ts';
 import { bootstrapTokenSecret, joiningNodes, newBootstrapToken } from '../../guest/node-access.ts';
 import { Client } from '../../kube/client.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import * as kinds from '../../kube/resources.ts';
 import { shellQuote } from '../../kube/shell-quote.ts';
 import { sleep } from '../../kube/waiting.ts';
@@ -106,7 +107,7 @@ async function inputOf({ client, signal }: Management, cluster: HostedCluster): 
       `${keyOf(metadata)} came from kubeadm, and has its own config. Use: kubeadm token create --print-join-command`,
     );
   const endpoint = endpointsOf(publicationOf(cluster))?.forNodes;
-  const version = status?.version?.history?.find(({ state }) => state === 'Completed')?.version;
+  const version = lastCompleted(status?.version?.history)?.version;
   const available = availabilityStep(cluster);
   if (!available.done || !endpoint || !version)
     throw new Error(`${keyOf(metadata)} is not available: ${available.message}`);

@@ -1,5 +1,5 @@
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { toYamlDocuments } from '../../kube/yaml.ts';
 import { blameFlag } from '../blame-flag.ts';

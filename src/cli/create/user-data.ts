@@ -4,7 +4,7 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { revocationOf } from '../../controllers/node-pool/revision.ts';
 import { expiryOf, readTokens, revisionObjectName } from '../../controllers/node-pool/token-secret.ts';
 import { isRevoked } from '../../controllers/node-pool/tokens.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secrets, type Secret } from '../../kube/resources.ts';
 import { secretValue } from '../../kube/secret-data.ts';
 import { sleep } from '../../kube/waiting.ts';

@@ -1,6 +1,6 @@
 import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { nodePools } from '../../api/node-pool.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { KubeObject, ObjectRef } from '../../kube/resources.ts';
 import { availabilityStep, componentSteps, poolStep } from '../cluster-steps.ts';
 import { clusterFlags, type Duration } from '../flags.ts';

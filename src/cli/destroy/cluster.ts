@@ -4,9 +4,9 @@ import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts'
 import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { group } from '../../api/names.ts';
 import { nodePools } from '../../api/node-pool.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf, tolerating } from '../../kube/errors.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps, type ObjectRef, type Resource, secrets } from '../../kube/resources.ts';
 import { clusterFlags, type Duration } from '../flags.ts';
 import { type Management, withManagement } from '../management-cluster.ts';

@@ -13,9 +13,9 @@ import { routes } from '../../control-plane/published-objects.ts';
 import { diagnose } from '../../diagnosis/diagnose.ts';
 import { listing, readScene, type Scene } from '../../diagnosis/scene.ts';
 import { anyOperatorSelector } from '../../install/operator.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { servedResources, servedVersions } from '../../kube/discovery.ts';
 import { isRecord, parseJson } from '../../kube/json.ts';
+import { keyOf } from '../../kube/keys.ts';
 import {
   configMaps,
   deployments,

@@ -4,7 +4,7 @@ import { inShard, shardLabelOf } from '../../api/shard.ts';
 import { detectManagement } from '../../controllers/management.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
 import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps, crds, deployments, type KubeObject, pods, secrets } from '../../kube/resources.ts';
 import { monitoringObjects } from '../../monitoring/scraping.ts';
 import { operatorRules } from '../../platforms/cluster-api/rules.ts';

@@ -1,7 +1,6 @@
 // What hosted clusters will need of the management cluster. A lack stops no installation, since each has a way round.
-import { zoneLabel } from '../../control-plane/placement.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { isReady } from '../../kube/readiness.ts';
 import {
   type KubeObject,
@@ -11,6 +10,7 @@ import {
   services,
   storageClasses,
 } from '../../kube/resources.ts';
+import { zoneLabel } from '../../kube/well-known-labels.ts';
 import { defaultOwnRepository } from '../../release/own-image.ts';
 import { defaultStorageClass } from '../../sandbox/storage-class.ts';
 import { Failure } from '../exit-codes.ts';

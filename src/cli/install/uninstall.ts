@@ -4,8 +4,8 @@ import { deploymentDefinition, hypershiftDeployments } from '../../api/hypershif
 import { shardOf, shardSelector } from '../../api/shard.ts';
 import { externalDNSSelector } from '../../install/external-dns.ts';
 import { anyOperatorSelector } from '../../install/operator.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { clusterFlags } from '../flags.ts';
 import { findOperator, type Management, withManagement } from '../management-cluster.ts';

@@ -1,7 +1,7 @@
 import { departureOf } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { annotations } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { ObjectRef } from '../../kube/resources.ts';
 import type { ConnectionFlags, Duration } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';

@@ -4,8 +4,8 @@ import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts'
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { machines } from '../../api/machine.ts';
 import { annotations, controlPlaneNamespace, labels, managedBy } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { tolerating } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { isFinished } from '../../kube/readiness.ts';
 import { deployments, pods } from '../../kube/resources.ts';
 import { waitFor } from '../waiter.ts';

@@ -4,7 +4,7 @@ import { haltOf, isArriving, isUnfinished } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { annotations, controlPlaneNamespace } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { print } from '../terminal.ts';
 import { annotate } from '../transplant/annotate.ts';
 import { untilDeleted } from '../transplant/until-deleted.ts';

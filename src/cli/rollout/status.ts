@@ -1,7 +1,7 @@
 import { findCondition } from '../../api/conditions.ts';
 import { standings, upToDate } from '../../api/fleet.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { ConnectionFlags, OutputFormat } from '../flags.ts';
 import { withManagement } from '../management-cluster.ts';
 import { columns, print, printData } from '../terminal.ts';

@@ -4,7 +4,7 @@ import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace, labels, managedBy } from '../../api/names.ts';
 import { inShard, shardLabelOf } from '../../api/shard.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { type ConfigMap, configMaps, manifest, type ObjectRef } from '../../kube/resources.ts';
 import type { ConnectionFlags } from '../flags.ts';
 import { findOperators, withManagement, type Management } from '../management-cluster.ts';

@@ -2,7 +2,7 @@
 import { findCondition } from '../../api/conditions.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { pausedForMs } from '../../api/pause.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { warnOfMissingOperator } from '../create/warnings.ts';
 import { clusterFlags } from '../flags.ts';
 import { type Management, requireCluster, requireInstalled } from '../management-cluster.ts';

@@ -4,7 +4,7 @@ import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { deploymentAnnotation } from '../../api/hypershift-deployment.ts';
 import { encryptionKeyName, randomName } from '../../api/names.ts';
 import { nameOf, newAescbcKey } from '../../control-plane/encryption/keys.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secrets } from '../../kube/resources.ts';
 import { withManagement } from '../management-cluster.ts';
 import { markedMetadata } from '../marks.ts';

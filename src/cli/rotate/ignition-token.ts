@@ -2,7 +2,7 @@ import { findCondition } from '../../api/conditions.ts';
 import { annotations } from '../../api/names.ts';
 import { nodePools, type NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { warnOfMissingOperator } from '../create/warnings.ts';
 import { clusterFlags } from '../flags.ts';
 import { requireCluster, requireInstalled, requirePool, withManagement } from '../management-cluster.ts';

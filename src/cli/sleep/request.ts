@@ -3,7 +3,7 @@ import { activityVerdict, isPaused } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
 import { annotations } from '../../api/names.ts';
 import { asleepCondition } from '../../api/sleep.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { waitUntilReady } from '../create/wait.ts';
 import { clusterFlags, type ConnectionFlags, type Duration } from '../flags.ts';
 import { poolRefs, requireCluster, requireCurrentOperator, withManagement } from '../management-cluster.ts';

@@ -2,7 +2,7 @@ import { hostedClusters } from '../../api/hosted-cluster.ts';
 import { nodePools, poolsByCluster } from '../../api/node-pool.ts';
 import { diagnose } from '../../diagnosis/diagnose.ts';
 import { listing, readScene } from '../../diagnosis/scene.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { exitCodes } from '../exit-codes.ts';
 import { type Management, requireCluster, requireInstalled, withManagement } from '../management-cluster.ts';
 import { print, printData } from '../terminal.ts';

@@ -1,7 +1,8 @@
 import { hostPort } from '../../api/addresses.ts';
 import { type Condition, findCondition, isTrue } from '../../api/conditions.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
-import type { NodePool } from '../../api/node-pool.ts';
+import { type NodePool, wantedSize } from '../../api/node-pool.ts';
 import { asleepCondition } from '../../api/sleep.ts';
 import { availabilityStep } from '../cluster-steps.ts';
 
@@ -46,7 +47,7 @@ export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSum
   const remaining = findCondition(cluster, 'HostedClusterDestroyed')?.message || 'being deleted';
   const endpoint = status.controlPlaneEndpoint;
   const history = status.version?.history ?? [];
-  const version = history.find(({ state }) => state === 'Completed')?.version ?? null;
+  const version = lastCompleted(history)?.version ?? null;
   const latest = history[0]?.version ?? null;
   return {
     name: metadata.name,
@@ -82,10 +83,11 @@ export function nodeTotals({ nodePools }: ClusterSummary): { ready: number; want
   };
 }
 
-function summarisePool({ metadata, spec, status = {} }: NodePool): PoolSummary {
+function summarisePool(pool: NodePool): PoolSummary {
+  const { metadata, status = {} } = pool;
   return {
     name: metadata.name,
-    replicas: spec.replicas ?? spec.autoScaling?.min ?? 0,
+    replicas: wantedSize(pool),
     readyReplicas: status.replicas ?? 0,
     version: status.version ?? null,
     conditions: status.conditions ?? [],

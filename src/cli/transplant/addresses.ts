@@ -6,7 +6,7 @@ import { controlPlaneNamespace } from '../../api/names.ts';
 import { claimedNames, servicesOf } from '../../api/publishing.ts';
 import type { Contents } from '../../backup/contents.ts';
 import { endpointOf, endpointURL } from '../../control-plane/publishing.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { nodes, services } from '../../kube/resources.ts';
 import { managementNodeAddress } from '../create/node-address.ts';
 import { clusterFlags } from '../flags.ts';

@@ -1,6 +1,6 @@
 import { findCondition } from '../../api/conditions.ts';
 import { hostedClusters } from '../../api/hosted-cluster.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { ObjectRef } from '../../kube/resources.ts';
 import type { Duration } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';

@@ -40,9 +40,9 @@ const kubeconfig = `${access.path}/kubeconfig`;
 const authorities = configMount('image-policy-ca');
 const config = configMount('image-policy-config');
 // It changes when an upgrade ends, which must not restart the API server a second time.
-const nodeImages: Mount = { ...configMount('image-policy-node-images'), onlyAtStart: true };
+const nodeImages: Mount = { ...configMount('image-policy-node-images'), restartsNothing: true };
 // The verifier reads it at each use.
-const pullSecret: Mount = { ...secretMount(pullSecretName), onlyAtStart: true };
+const pullSecret: Mount = { ...secretMount(pullSecretName), restartsNothing: true };
 
 /** Empty while admission is off. */
 export function imagePolicySidecar(controlPlane: ControlPlane): Sidecar {

@@ -5,7 +5,7 @@ import { etcdEndpoints, etcdPrefix } from '../../api/spec/etcd.ts';
 import { tlsSettings } from '../../api/tls-profile.ts';
 import { applicationDomain } from '../../guest/cluster-config.ts';
 import { flags } from '../../kube/container.ts';
-import { refOf } from '../../kube/controller.ts';
+import { refOf } from '../../kube/keys.ts';
 import { endpointOf } from '../../kube/transport/sockets.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { imageOf, openShiftAPIComponent as name } from '../../release/releases.ts';

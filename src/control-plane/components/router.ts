@@ -12,7 +12,7 @@ const name = 'router';
 const config = configMount('router-config');
 const admin = certificateMount({ secret: 'router-admin' });
 const sockets = scratchMount('router');
-const table = { ...configMount('router-table'), onlyAtStart: true };
+const table = { ...configMount('router-table'), restartsNothing: true };
 
 export const routerTable = { name: table.name, key: 'table.map', path: `${table.path}/table.map` };
 

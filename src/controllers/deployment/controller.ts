@@ -8,9 +8,10 @@ import {
 import { isInstalledByUs } from '../../api/marks.ts';
 import { maxInfraIDLength, randomName } from '../../api/names.ts';
 import { dnsLabelProblem } from '../../api/syntax.ts';
-import { type Controller, keyOf, refOf } from '../../kube/controller.ts';
+import type { Controller } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import { crds } from '../../kube/resources.ts';
 import type { Context, Runnable } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';

@@ -8,8 +8,9 @@ import {
   isInfrastructureOnly,
 } from '../../api/hypershift-deployment.ts';
 import { adminKubeconfigName } from '../../api/names.ts';
-import { keyOf, type Result } from '../../kube/controller.ts';
+import type { Result } from '../../kube/controller.ts';
 import { isApiError } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { mergePatch } from '../../kube/merge-patch.ts';
 import { writeStatus } from '../status.ts';
 import { reconciliation, validity } from '../verdicts.ts';

@@ -3,8 +3,8 @@
 import type { HypershiftDeployment } from '../../api/hypershift-deployment.ts';
 import { group } from '../../api/names.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { keyOf } from '../../kube/controller.ts';
 import type { Informer } from '../../kube/informer.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { mergePatch } from '../../kube/merge-patch.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { type Needed, neededBy } from '../../platforms/references.ts';

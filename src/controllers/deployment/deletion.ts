@@ -8,9 +8,10 @@ import {
   type HypershiftDeployment,
   hypershiftDeployments,
 } from '../../api/hypershift-deployment.ts';
-import { keyOf, type Result } from '../../kube/controller.ts';
+import type { Result } from '../../kube/controller.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { type KubeObject, namespaces } from '../../kube/resources.ts';
 import { accessKeys } from '../../platforms/aws/provider-secret.ts';
 import { everyCluster } from '../lookup.ts';

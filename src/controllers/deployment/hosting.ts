@@ -2,8 +2,8 @@
 import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import { hostingSecretOf, type HypershiftDeployment } from '../../api/hypershift-deployment.ts';
 import type { Connection } from '../../kube/connection.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { isApiError, messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { namespaces } from '../../kube/resources.ts';
 import { keyProblem } from '../../kube/secret-data.ts';

@@ -1,7 +1,7 @@
 // How a deployment recognises what it made. It changes and deletes nothing else.
 import { deploymentAnnotation, type HypershiftDeployment } from '../../api/hypershift-deployment.ts';
 import { group } from '../../api/names.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { KubeObject, Metadata } from '../../kube/resources.ts';
 
 const infraIDLabel = `${group}/infra-id`;

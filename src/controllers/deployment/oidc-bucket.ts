@@ -1,5 +1,5 @@
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps } from '../../kube/resources.ts';
 import { keyProblem } from '../../kube/secret-data.ts';
 import type { OidcBucket } from '../../platforms/aws/oidc-issuer.ts';

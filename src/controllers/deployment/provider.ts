@@ -1,7 +1,7 @@
 // Reads the provider Secret, which is always in the deployment's own namespace.
 import { no, type Verdict, yes } from '../../api/conditions.ts';
 import type { HypershiftDeployment } from '../../api/hypershift-deployment.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { Secret } from '../../kube/resources.ts';
 import { parseProvider, type Provider, type ProviderKeys } from '../../platforms/aws/provider-secret.ts';
 import { creationHint } from '../hosted-cluster/inputs.ts';

@@ -1,7 +1,7 @@
 import { routes } from '../../guest/openshift-api.ts';
-import { keyOf } from '../../kube/controller.ts';
 import type { Client } from '../../kube/client.ts';
 import { isApiError } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps, type Resource, secrets } from '../../kube/resources.ts';
 import { listNames, rewrite } from '../../kube/rewrite.ts';
 import { briefly } from '../guest/conditions.ts';

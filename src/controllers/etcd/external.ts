@@ -1,5 +1,6 @@
 // An etcd that the user runs is only ever read.
 import { findCondition, no, yes, type Verdict } from '../../api/conditions.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { etcdEndpoints, etcdPrefix } from '../../api/spec/etcd.ts';
 import { externalEtcd } from '../../control-plane/identity-roles.ts';
@@ -26,7 +27,7 @@ function hasHeldData(object: HostedControlPlane): boolean {
   return (
     object.spec.adoption !== undefined ||
     object.status?.initialized === true ||
-    (storedRecord(object).version?.history ?? []).some(({ state }) => state === 'Completed')
+    lastCompleted(storedRecord(object).version?.history) !== undefined
   );
 }
 

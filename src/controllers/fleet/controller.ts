@@ -1,7 +1,8 @@
 import { no, yes, type Verdict } from '../../api/conditions.ts';
 import { admissionPatch, rolloutSwitch, standings, upToDate, type Standing } from '../../api/fleet.ts';
 import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
-import { type Controller, keyOf, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
 import { controlPlaneFor } from '../lookup.ts';

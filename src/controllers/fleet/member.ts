@@ -3,7 +3,7 @@ import { admissionOf } from '../../api/fleet.ts';
 import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { type DaemonSet, daemonSets, isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';

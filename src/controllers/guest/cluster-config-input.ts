@@ -1,7 +1,7 @@
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { endpointURL } from '../../control-plane/publishing.ts';
 import type { ClusterConfigInput } from '../../guest/cluster-config.ts';
-import { refOf } from '../../kube/controller.ts';
+import { refOf } from '../../kube/keys.ts';
 
 export function clusterConfigInput({
   cluster,

@@ -5,7 +5,7 @@ import { type Problem, problemsAt } from '../../api/syntax.ts';
 import { validateHostedCluster } from '../../api/validation.ts';
 import { pullSecretKey } from '../../control-plane/control-plane.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { perObject } from '../../kube/per-object.ts';
 import type { Secret } from '../../kube/resources.ts';
 import { keyProblem, secretValue } from '../../kube/secret-data.ts';

@@ -17,8 +17,9 @@ import {
 import { untilPauseEnds } from '../../api/pause.ts';
 import { asleepCondition } from '../../api/sleep.ts';
 import { untilValidityChanges } from '../../control-plane/named-certificates.ts';
-import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { addFinalizer } from '../../kube/finalizers.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import { isFinished } from '../../kube/readiness.ts';
 import { perObject } from '../../kube/per-object.ts';
 import type { KubeObject } from '../../kube/resources.ts';
@@ -173,7 +174,9 @@ async function reconcile(
 
 /** Adds our finalizer and fills in the two IDs, which is the only change that we ever make to a spec. */
 async function adopt({ caches, client, signal }: Context, cached: HostedCluster): Promise<HostedCluster> {
-  const cluster = caches.clusters.observe(await addFinalizer(client, hostedClusters, cached, finalizer));
+  const cluster = caches.clusters.observe(
+    await addFinalizer(client, hostedClusters, cached, finalizer, { signal }),
+  );
   const { metadata, spec } = cluster;
   if (spec.clusterID && spec.infraID) return cluster;
   const patch = {

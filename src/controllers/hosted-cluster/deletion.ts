@@ -11,9 +11,9 @@ import {
 } from '../../api/names.ts';
 import { type NodePool, nodePools } from '../../api/node-pool.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { messageOf } from '../../kube/errors.ts';
 import { removeFinalizer } from '../../kube/finalizers.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps, type Namespace, namespaces, type Secret, secrets } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { clusterKeyOf, poolsOf } from '../lookup.ts';
@@ -47,7 +47,7 @@ export async function finalizeCluster(context: Context, cluster: HostedCluster):
     await report(messageOf(error));
     throw error;
   }
-  await removeFinalizer(context.client, hostedClusters, cluster, finalizer);
+  await removeFinalizer(context.client, hostedClusters, cluster, finalizer, { signal: context.signal });
 }
 
 async function removePools({ caches, client, signal }: Context, cluster: HostedCluster): Promise<string[]> {

@@ -2,13 +2,7 @@ import type { EndpointSlice } from 'kubernetes-types/discovery/v1.d.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { isStopped } from '../../api/sleep.ts';
-import {
-  activatorName,
-  detourSlices,
-  entrancesOf,
-  isDetour,
-  serviceNameLabel,
-} from '../../control-plane/activator.ts';
+import { activatorName, detourSlices, entrancesOf, isDetour } from '../../control-plane/activator.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { componentsOf } from '../../control-plane/components.ts';
 import { etcd } from '../../control-plane/components/etcd.ts';
@@ -24,6 +18,7 @@ import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
 import { hasReadyPod, isServing, isRunning } from '../../kube/readiness.ts';
 import { leases, type Stored } from '../../kube/resources.ts';
+import { serviceNameLabel } from '../../kube/well-known-labels.ts';
 import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { apiServerPod } from '../guest/api-service.ts';

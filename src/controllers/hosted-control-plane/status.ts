@@ -2,6 +2,7 @@ import { hostPort } from '../../api/addresses.ts';
 import { findCondition, no, type Verdict, yes } from '../../api/conditions.ts';
 import type { ControlPlaneState } from '../../api/control-plane-state.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pauseVerdict } from '../../api/pause.ts';
 import { customNameOf } from '../../api/publishing.ts';
@@ -71,7 +72,7 @@ export function controlPlaneReport(observed: Facts): Report<HostedControlPlane> 
   const versionStatus = release
     ? nextVersionStatus(facts.version, { release, complete, generation })
     : facts.version;
-  const completed = versionStatus?.history?.find((entry) => entry.state === 'Completed');
+  const completed = lastCompleted(versionStatus?.history);
   const endpoints = endpointsOf(publicationOf(object, state));
   // The first release stored the name, and made nothing for it.
   const hasCustomName = endpoints && customNameOf(checkedSpec(object.spec));

@@ -6,10 +6,11 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { affinitySchema } from '../../api/pod-schemas.ts';
 import { settingsFor } from '../../api/pod-settings.ts';
 import { componentsOf } from '../../control-plane/components.ts';
-import { placement, zoneLabel } from '../../control-plane/placement.ts';
+import { placement } from '../../control-plane/placement.ts';
 import { spreadReplicas } from '../../control-plane/replicas.ts';
 import type { Node } from '../../kube/resources.ts';
 import { canRun } from '../../kube/scheduling.ts';
+import { zoneLabel } from '../../kube/well-known-labels.ts';
 import type { Caches } from '../caches.ts';
 
 const type = 'SufficientZones';

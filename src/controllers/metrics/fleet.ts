@@ -3,8 +3,8 @@ import { poolsByCluster } from '../../api/node-pool.ts';
 import { pkiOf } from '../../api/pki-settings.ts';
 import { certificateDates } from '../../control-plane/certificate-dates.ts';
 import { clusterOwner, isOwnedBy } from '../../control-plane/ownership.ts';
-import { keyOf } from '../../kube/controller.ts';
 import { exposition, type Sample } from '../../kube/exposition.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { isReady } from '../../kube/readiness.ts';
 import {
   clusterLabel,

@@ -1,4 +1,5 @@
 import { no, yes, type Verdict } from '../../api/conditions.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { problemsAt } from '../../api/syntax.ts';
@@ -20,7 +21,7 @@ export function checkPool(
 ): Verdict[] {
   const { spec, metadata } = pool;
   const history = cluster?.status?.version?.history ?? [];
-  const entry = history.find(({ state }) => state === 'Completed') ?? history[0];
+  const entry = lastCompleted(history) ?? history[0];
   const running = entry?.version ? { name: entry.image, version: entry.version } : starting;
   const platform = cluster?.spec.platform.type ?? spec.platform.type;
   const skew = problemsAt('spec.release.image', release && running && skewProblem(release, running));

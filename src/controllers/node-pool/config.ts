@@ -2,7 +2,7 @@
 import { fetchRecordName, labels } from '../../api/names.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { contentHash } from '../../kube/content-hash.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { Recent } from '../../kube/recent.ts';
 import type { ConfigMap } from '../../kube/resources.ts';
 import { keyProblem } from '../../kube/secret-data.ts';

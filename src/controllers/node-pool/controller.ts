@@ -7,8 +7,9 @@ import { untilPauseEnds } from '../../api/pause.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { pullSecretName } from '../../control-plane/control-plane.ts';
 import { checkedSuffix, signers } from '../../control-plane/keys.ts';
-import { type Controller, keyOf, refOf, type Result } from '../../kube/controller.ts';
+import type { Controller, Result } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
@@ -107,7 +108,7 @@ async function reconcile(context: Context, configs: PoolConfigs, cached: NodePoo
   const isLeaving = cached.metadata.deletionTimestamp !== undefined;
   const pool = isLeaving
     ? cached
-    : caches.pools.observe(await addFinalizer(client, nodePools, cached, finalizer));
+    : caches.pools.observe(await addFinalizer(client, nodePools, cached, finalizer, { signal }));
   // Its status and Machines are being put back.
   if (!isLeaving && haltOf(clusterOfPool(caches, pool)) === 'Restoring') return undefined;
   const survey = await surveyOf(context, configs, pool);

@@ -13,7 +13,7 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { type Bounds, rolloutBounds } from '../../api/pool-management.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { endpointURL } from '../../control-plane/publishing.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { manifest } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { isUnknownToSnapshot } from './after-restore.ts';

@@ -1,6 +1,6 @@
 // Our own Machines, which the pool makes and deletes one by one.
 import { type NodeGroup, nodeGroups } from '../../api/node-group.ts';
-import { keyOf, refOf } from '../../kube/controller.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import { isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { machinesOf, poolKeyOf } from '../lookup.ts';

@@ -3,7 +3,7 @@ import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { NodePool } from '../../api/node-pool.ts';
 import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import { bootstrapTokenPrefix } from '../../guest/node-access.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { secrets, type KubeObject } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
 import { poolKeyOf } from '../lookup.ts';

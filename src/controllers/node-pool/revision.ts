@@ -7,7 +7,7 @@ import { tokenLifetimeMs } from '../../api/pool-management.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import { signers, trustBundle } from '../../control-plane/keys.ts';
 import { ownedBy } from '../../control-plane/ownership.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { configMaps, manifest, secrets, type KubeObject, type Secret } from '../../kube/resources.ts';
 import { encodeData } from '../../kube/secret-data.ts';
 import { userData } from '../../node-config/ignition.ts';

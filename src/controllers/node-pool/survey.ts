@@ -8,7 +8,7 @@ import type { NodePool } from '../../api/node-pool.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { managementProblems, repairSettings } from '../../api/pool-management.ts';
 import type { ControlPlane } from '../../control-plane/control-plane.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { PoolConfig } from '../../node-config/pool/read.ts';
 import type { Context } from '../context.ts';
 import { runsItsSpec } from '../hosted-control-plane/state.ts';

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
+import { lastCompleted } from '../../api/history.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { controlPlaneNamespace, forceUpgradeAnnotation, labels } from '../../api/names.ts';
@@ -8,9 +9,9 @@ import { ownerOf, pullSecretKey, pullSecretName } from '../../control-plane/cont
 import { clusterOwner, isOwnedBy, ownedBy, type PlacedOwner } from '../../control-plane/ownership.ts';
 import { trustBundle } from '../../control-plane/setting-references.ts';
 import type { Applier } from '../../kube/applier.ts';
-import { keyOf } from '../../kube/controller.ts';
 import type { Dialler } from '../../kube/dialler.ts';
 import { messageOf } from '../../kube/errors.ts';
+import { keyOf } from '../../kube/keys.ts';
 import type { Logger } from '../../kube/log.ts';
 import { Recent } from '../../kube/recent.ts';
 import type { KubeObject, Secret } from '../../kube/resources.ts';
@@ -94,7 +95,7 @@ export class Releases extends EventEmitter<{ settled: [clusterKey: string] }> {
     };
     // A spec counts from when it is handed down, since etcd may take it before the status says so.
     const running = versioned(live?.spec.releaseImage ?? status?.state?.release);
-    const completed = versioned(history.find(({ state }) => state === 'Completed')?.image);
+    const completed = versioned(lastCompleted(history)?.image);
     const isAccepted = running?.name === release.name && running.version === release.version;
     const problem =
       running &&

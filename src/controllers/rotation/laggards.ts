@@ -4,7 +4,7 @@ import type { ControlPlane } from '../../control-plane/control-plane.ts';
 import type { FindSecret } from '../../control-plane/keys.ts';
 import { kubeadmRevision } from '../../guest/kubeadm.ts';
 import { covers } from '../../kube/applier.ts';
-import { keyOf } from '../../kube/controller.ts';
+import { keyOf } from '../../kube/keys.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { type DaemonSet, daemonSets, isKind, type Node } from '../../kube/resources.ts';
 import { credentialsOf } from '../../node-config/worker.ts';

@@ -45,7 +45,7 @@ function identity(role: RoleName, { platform }: PlatformSpec, inputs: Inputs): A
   const given = inputs[credentialsInput(role)]?.values[credentialsKey];
   if (given === undefined) {
     // The SDK reads the token anew for each session, so a fresh one need restart nothing.
-    const token = { ...secretMount(tokenSecretName(role)), onlyAtStart: true };
+    const token = { ...secretMount(tokenSecretName(role)), restartsNothing: true };
     return {
       env: environment({
         AWS_ROLE_ARN: platform.aws?.rolesRef?.[roles[role].arnField],

@@ -1,12 +1,12 @@
 // A load balancer is an address that the router sends to a node, where kube-proxy does the balancing.
-import { Controller, keyOf, refOf } from '../../kube/controller.ts';
+import { Controller } from '../../kube/controller.ts';
 import { Informer } from '../../kube/informer.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import { endpointSlices, services, type Service } from '../../kube/resources.ts';
+import { serviceNameLabel } from '../../kube/well-known-labels.ts';
 import { nextFreeAddress } from '../network/address-plan.ts';
 import { managementNodes, maxNodes } from '../topology.ts';
 import type { Daemon } from './context.ts';
-
-const serviceLabel = 'kubernetes.io/service-name';
 
 function addressOf(service: Service): string | undefined {
   return service.status?.loadBalancer?.ingress?.[0]?.ip;
@@ -24,7 +24,7 @@ export async function provideLoadBalancers({ client, router, log, signal }: Daem
     if (spec?.externalTrafficPolicy !== 'Local') return nodes[0]?.address;
     const serving = slices
       .list(metadata.namespace)
-      .filter((slice) => slice.metadata.labels?.[serviceLabel] === metadata.name)
+      .filter((slice) => slice.metadata.labels?.[serviceNameLabel] === metadata.name)
       .flatMap((slice) => slice.endpoints ?? [])
       .filter((endpoint) => endpoint.conditions?.ready !== false);
     return nodes.find(({ name }) => serving.some(({ nodeName }) => nodeName === name))?.address;
@@ -60,7 +60,7 @@ export async function provideLoadBalancers({ client, router, log, signal }: Daem
   await known.waitForSync(signal);
   known.onChange((service) => controller.enqueue(keyOf(service.metadata)));
   slices.onChange(({ metadata: { namespace, labels } }) => {
-    const name = labels?.[serviceLabel];
+    const name = labels?.[serviceNameLabel];
     if (name) controller.enqueue(keyOf({ namespace, name }));
   });
   await controller.run(signal);

@@ -4,9 +4,10 @@ import { findCondition, stampConditions, type Verdict } from '../../api/conditio
 import { isDetached } from '../../api/halt.ts';
 import { type Machine, machines } from '../../api/machine.ts';
 import { drainFinalizer, group, labels } from '../../api/names.ts';
-import { Controller, keyOf, refOf } from '../../kube/controller.ts';
+import { Controller } from '../../kube/controller.ts';
 import { addFinalizer, removeFinalizer } from '../../kube/finalizers.ts';
 import { Informer } from '../../kube/informer.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import { crds } from '../../kube/resources.ts';
 import { abortController, onAbort } from '../../kube/waiting.ts';
 import type { MachineRecord } from '../machine-records.ts';

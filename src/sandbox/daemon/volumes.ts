@@ -1,9 +1,10 @@
 // The default storage class: each volume is a folder on the disk of the node that first needed it.
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Controller, keyOf, refOf } from '../../kube/controller.ts';
+import { Controller } from '../../kube/controller.ts';
 import { EventRecorder } from '../../kube/events.ts';
 import { Informer } from '../../kube/informer.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import {
   manifest,
   type PersistentVolumeClaim,

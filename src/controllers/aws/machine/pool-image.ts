@@ -1,7 +1,8 @@
 import { deniedTags } from '../../../api/aws-pool.ts';
 import { findCondition, no, type Verdict, yes } from '../../../api/conditions.ts';
 import type { NodePool } from '../../../api/node-pool.ts';
-import { type Controller, keyOf, refOf, type Result } from '../../../kube/controller.ts';
+import type { Controller, Result } from '../../../kube/controller.ts';
+import { keyOf, refOf } from '../../../kube/keys.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import type { Context } from '../../context.ts';
 import { controllerOf } from '../../controller-of.ts';

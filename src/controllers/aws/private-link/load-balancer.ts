@@ -1,7 +1,7 @@
 // Finds a control plane's internal load balancer in the management cluster's account.
 import { DescribeLoadBalancersCommand, DescribeTagsCommand } from '@aws-sdk/client-elastic-load-balancing-v2';
 import type { AwsEndpointService } from '../../../api/aws-endpoint-service.ts';
-import { keyOf } from '../../../kube/controller.ts';
+import { keyOf } from '../../../kube/keys.ts';
 import type { Service } from '../../../kube/resources.ts';
 import type { Aws } from '../../../platforms/aws/aws.ts';
 import { notFound, unless } from '../../../platforms/aws/errors.ts';

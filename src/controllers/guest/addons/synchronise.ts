@@ -1,7 +1,7 @@
 // One pass over a hosted cluster's add-ons: record, apply, prune.
 import * as z from 'zod';
 import type { Manifest } from '../../../guest/manifests.ts';
-import { keyOf } from '../../../kube/controller.ts';
+import { keyOf } from '../../../kube/keys.ts';
 import type { Logger } from '../../../kube/log.ts';
 import { crds, isKind, type KubeObject } from '../../../kube/resources.ts';
 import { Attempts } from '../attempts.ts';

@@ -1,7 +1,7 @@
 import { no, unknown, yes, type Verdict } from '../../../api/conditions.ts';
 import type { HostedControlPlane } from '../../../api/hosted-control-plane.ts';
 import type { NodePool } from '../../../api/node-pool.ts';
-import { keyOf } from '../../../kube/controller.ts';
+import { keyOf } from '../../../kube/keys.ts';
 import type { KubeObject } from '../../../kube/resources.ts';
 import { conditionOf } from '../../../platforms/cluster-api/kinds.ts';
 import { oneLine } from '../../../platforms/cluster-api/machine-view.ts';

@@ -1,7 +1,7 @@
 // Decides what each of this node's pods may send and receive in one IP family.
 import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/networking/v1.d.ts';
 import type { Family } from '../../../api/addresses.ts';
-import { keyOf } from '../../../kube/controller.ts';
+import { keyOf } from '../../../kube/keys.ts';
 import type { Namespace, NetworkPolicy, Pod } from '../../../kube/resources.ts';
 import { selects } from '../../../kube/scheduling.ts';
 import { groupBy } from './maps.ts';

@@ -1,0 +1,4 @@
+export const zoneLabel = 'topology.kubernetes.io/zone';
+
+/** Ties an EndpointSlice to its Service. */
+export const serviceNameLabel = 'kubernetes.io/service-name';
