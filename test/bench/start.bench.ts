@@ -60,7 +60,7 @@ async function untilUsable() {
 }
 
 test('from applying a HostedCluster until it is Available', async () => {
-  for (const _ of runs(5)) {
+  for (const _ of runs(3)) {
     const manifests = await rendered(0);
     await figures.time('A HostedCluster, until Available', () =>
       apply(manifests).then(() => untilAvailable(cluster)),
@@ -70,13 +70,15 @@ test('from applying a HostedCluster until it is Available', async () => {
     await cluster.destroy();
 
     await figures.time('Its objects, applied by kubectl', () => sandbox.apply(objects).then(untilUsable));
+    // An API server that has lost its etcd would take its whole grace period.
+    await cluster.controlPlaneKubectl('delete', 'deployments', '--all', '--cascade=foreground');
     await sandbox.kubectl(['delete', 'namespace', namespace]);
     await withKubeadmNode(sandbox, (node) => figures.time('kubeadm init', () => node.init()));
   }
 });
 
 test('from applying a cluster and its pool until a pod runs', async () => {
-  for (const _ of runs(5)) {
+  for (const _ of runs(3)) {
     const manifests = await rendered(1);
     await figures.time('A cluster and a pool, until a pod runs', async () => {
       await apply(manifests);

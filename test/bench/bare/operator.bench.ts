@@ -44,7 +44,6 @@ async function restartCluster(client, name) {
 }
 
 async function measureSettled(count, operator) {
-  await operator.untilIdle();
   // Each cluster is probed every 30 s, and the first round may still have news.
   await sleep(quietMs + 5000);
   const [writes, cpu] = [await operator.writes(), cpuSecondsOf(operator.pid)];
@@ -55,12 +54,11 @@ async function measureSettled(count, operator) {
     ((cpuSecondsOf(operator.pid) - cpu) * 1e6) / quietMs,
   );
   figures.add(`${count}: RSS once settled`, 'MiB', rssOf(operator.pid));
-  figures.add(`${count}: peak RSS`, 'MiB', peakOf(operator.pid));
   figures.add(`${count}: writes once settled`, 'in 30 s', (await operator.writes()) - writes);
 }
 
 /** Returns all that then exists, kind by kind. */
-async function operate(count, server, client) {
+async function operate(count, isFirstRun, server, client) {
   let operator = await OperatorProcess.start(server, client);
   await figures.time(`${count}: the operator`, () => createFleet(client, count));
   figures.add(
@@ -68,7 +66,9 @@ async function operate(count, server, client) {
     'ms',
     (cpuSecondsOf(operator.pid) * 1000) / count,
   );
-  await measureSettled(count, operator);
+  await operator.untilIdle();
+  figures.add(`${count}: peak RSS`, 'MiB', peakOf(operator.pid));
+  if (isFirstRun) await measureSettled(count, operator);
   for (const index of runs(3))
     await figures.time(`${count}: one change`, () => restartCluster(client, clusterName(index)));
   for (const index of runs(3)) {
@@ -93,8 +93,8 @@ test.for([
   [100, 3],
   [1000, 1],
 ])('%i clusters', { timeout: 120 * 60_000 }, async ([count, usual]) => {
-  for (const _ of runs(usual)) {
-    const lists = await withApiServer((server, client) => operate(count, server, client));
+  for (const run of runs(usual)) {
+    const lists = await withApiServer((server, client) => operate(count, run === 0, server, client));
     const total = lists.flatMap(([, objects]) => objects).length;
     expect(total % count).toBe(0);
     figures.add(`${count}: objects for each cluster`, 'objects', total / count);
