@@ -36,7 +36,9 @@ test("during an upgrade both releases' images are exempt, and its end changes no
   for (const version of ['1.33.4', '1.34.3'])
     expect(JSON.stringify(during.objects)).toContain(`kube-proxy:v${version}`);
 
-  const quiet = during.containers[0].mounts.filter(({ onlyAtStart }) => onlyAtStart).map(({ name }) => name);
+  const quiet = during.containers[0].mounts
+    .filter(({ restartsNothing }) => restartsNothing)
+    .map(({ name }) => name);
   const restarting = ({ containers, objects }) => [
     containers,
     objects.filter(({ metadata }) => !quiet.includes(metadata.name)),

@@ -50,6 +50,8 @@ export const kubeControllerManager: Component = {
             // `kubeadm join` finds the cluster through the signatures on cluster-info.
             controllers: '*,bootstrapsigner,tokencleaner',
             'use-service-account-credentials': true,
+            // It makes an account and a token for each controller before any runs. The default of 30 spreads that over seconds.
+            'kube-api-burst': 300,
             'root-ca-file': identity.ca,
             'service-account-private-key-file': `${tokenKey.path}/${serviceAccountFields.key}`,
             'cluster-signing-cert-file': `${signer.path}/${signerFields.cert}`,

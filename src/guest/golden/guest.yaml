@@ -252,6 +252,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/network-agent.mjs
             - --pod-cidr=10.132.0.0/14
             - --cni-folder=/etc/cni/net.d
@@ -689,6 +691,8 @@ spec:
           image: hypershift:test
           command:
             - node
+            - --optimize-for-size
+            - --v8-pool-size=1
             - /opt/hypershift/tunnel-agent.mjs
             - --server-host=api.example.com
             - --server-port=30002

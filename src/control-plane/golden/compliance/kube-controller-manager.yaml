@@ -97,6 +97,7 @@ spec:
             - --cluster-name=example-abcde
             - --controllers=*,bootstrapsigner,tokencleaner
             - --use-service-account-credentials=true
+            - --kube-api-burst=300
             - --root-ca-file=/etc/secrets/kube-controller-manager/ca.crt
             - --service-account-private-key-file=/etc/secrets/sa-signing-key/service-account.key
             - --cluster-signing-cert-file=/etc/secrets/cluster-signer-ca/ca.crt
