@@ -4,6 +4,7 @@ import type { HostedControlPlane } from '../api/hosted-control-plane.ts';
 import type { Machine } from '../api/machine.ts';
 import { annotations, controlPlaneNamespace, labels } from '../api/names.ts';
 import type { NodePool } from '../api/node-pool.ts';
+import { shardOf } from '../api/shard.ts';
 import { ownerOf } from '../control-plane/control-plane.ts';
 import { checkedSuffix, type FindSecret } from '../control-plane/keys.ts';
 import { clusterOwner, isOwnedBy } from '../control-plane/ownership.ts';
@@ -79,6 +80,15 @@ export function poolsIn(caches: Caches, name = ''): NodePool[] {
 /** Sorts objects from the oldest, and no two alike. */
 export function seniority({ metadata }: KubeObject): string {
   return `${metadata.creationTimestamp} ${metadata.uid}`;
+}
+
+/**
+ * Whether `other` may have had the first claim. Creation times are whole seconds, so within one the operator of
+ * another shard may have acted before this cluster existed, whichever of the two sorts first.
+ */
+export function mayPrecede(other: HostedCluster, cluster: HostedCluster): boolean {
+  const isTie = other.metadata.creationTimestamp === cluster.metadata.creationTimestamp;
+  return (isTie && shardOf(other) !== shardOf(cluster)) || seniority(other) < seniority(cluster);
 }
 
 export function clusterOfObject(caches: Caches, object: KubeObject): HostedCluster | undefined {

@@ -6,7 +6,7 @@ import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import { usesPrivateLink } from '../../platforms/aws/private-link.ts';
 import type { Context } from '../context.ts';
-import { everyCluster, controlPlaneFor, seniority } from '../lookup.ts';
+import { everyCluster, controlPlaneFor, mayPrecede } from '../lookup.ts';
 
 /** A cluster keeps the names that it runs with. Of two that ask for a new one together, the older gets it. */
 export function hostNameProblems({ caches, sharedRouter }: Context, cluster: HostedCluster): Problem[] {
@@ -24,8 +24,7 @@ export function hostNameProblems({ caches, sharedRouter }: Context, cluster: Hos
       const rival = everyCluster(caches).find(
         (other) =>
           other.metadata.uid !== metadata.uid &&
-          (running(other).includes(name) ||
-            (seniority(other) < seniority(cluster) && namesOf(other).includes(name))),
+          (running(other).includes(name) || (mayPrecede(other, cluster) && namesOf(other).includes(name))),
       );
       if (!rival) return [];
       const whose =
