@@ -32,7 +32,7 @@ export interface ControllerOptions {
 
 // Under a load that never lets up, routine keys still get through at this pace.
 const routinePauseMs = 250;
-const gathering = { factor: 10, maxMs: 3000 };
+const gathering = { factor: 5, maxMs: 2000 };
 
 /** Reconciles keys on several workers. A key never runs twice at once, and one that fails backs off. */
 export class Controller {

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { restoreRecord } from '../../api/backup.ts';
 import { findCondition, isTrue } from '../../api/conditions.ts';
 import type { Inheritance } from '../../api/control-plane-status.ts';
 import { haltOf } from '../../api/halt.ts';
 import { type HostedCluster, hostedClusters } from '../../api/hosted-cluster.ts';
+import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import {
   adminKubeconfigName,
   controlPlaneNamespace,
@@ -54,6 +56,11 @@ const namesUsedBy = perObject((cluster: HostedCluster): string[] => [
   ),
 ]);
 
+/** What must reach the HostedCluster at once. Its copy of the record is what a lost control plane is made again from. */
+function vitalsOf(object: HostedControlPlane | undefined): unknown {
+  return [isTrue(object, 'Available'), object?.status?.state];
+}
+
 /** Checks each HostedCluster, hands its spec to a control plane in a namespace of its own, and reports back. */
 export function hostedClusterController(context: Context): Controller {
   const { caches, userObjects } = context;
@@ -77,25 +84,22 @@ export function hostedClusterController(context: Context): Controller {
     for (const cluster of caches.clusters.list(namespace))
       if (namesUsedBy(cluster).includes(name)) controller.enqueue(keyOf(cluster.metadata));
   });
-  const enqueueOwner = (object: KubeObject): void => {
-    const key = clusterKeyOf(object);
-    if (key) controller.enqueue(key);
-  };
   caches.clusters.onChange(({ metadata }) => controller.enqueue(keyOf(metadata)));
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
   // A new control plane makes some sixty objects, and a dozen reports that each would be copied up.
-  const enqueueOwnerSoon = (object: KubeObject): void => {
+  const enqueueOwner = (object: KubeObject, isUrgent: boolean): void => {
     const key = clusterKeyOf(object);
-    if (key) controller.enqueueSoon(key);
+    if (key && isUrgent) controller.enqueue(key);
+    else if (key) controller.enqueueSoon(key);
   };
   for (const cache of [caches.namespaces, caches.secrets, caches.configMaps, caches.services])
-    cache.onChange(enqueueOwnerSoon);
-  caches.controlPlanes.onChange((object, previous) =>
-    (isTrue(object, 'Available') === isTrue(previous, 'Available') ? enqueueOwnerSoon : enqueueOwner)(object),
+    cache.onChange((object, previous) => enqueueOwner(object, previous !== undefined));
+  caches.controlPlanes.onChange((object, previous, deleted) =>
+    enqueueOwner(object, deleted || !isDeepStrictEqual(vitalsOf(object), vitalsOf(previous))),
   );
-  caches.pods.onChange((pod, _, deleted) => (deleted || isFinished(pod)) && enqueueOwner(pod));
+  caches.pods.onChange((pod, _, deleted) => (deleted || isFinished(pod)) && enqueueOwner(pod, true));
   const enqueueAll = (): void => {
     for (const { metadata } of caches.clusters.list()) controller.enqueueRoutine(keyOf(metadata));
   };
