@@ -15,6 +15,7 @@ const figures = new Figures('idle');
 // Go collects an idle heap after two minutes.
 const settleMs = 150_000;
 const sampleMs = 20_000;
+let operatorWithOne: number;
 
 scenario(clusters);
 afterAll(() => figures.report());
@@ -42,6 +43,7 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
 async function sampleOperator(what: string) {
   const [{ pid }] = await processesIn(['hypershift']);
   figures.add(`${what}: RSS of the operator`, 'MiB', rssOf(pid));
+  return rssOf(pid);
 }
 
 test("one idle control plane, beside kubeadm's", async () => {
@@ -52,7 +54,7 @@ test("one idle control plane, beside kubeadm's", async () => {
     for (const _ of runs(3)) {
       const ours = await processesIn([first.namespace]);
       await Promise.all([sample('One', ours), sample('kubeadm', processesOf(node.podUIDs()))]);
-      await sampleOperator('One');
+      operatorWithOne = await sampleOperator('One');
     }
   });
 });
@@ -69,7 +71,8 @@ test('25 idle control planes', async () => {
       await processesIn(clusters.map(({ namespace }) => namespace)),
       clusters.length,
     );
-    await sampleOperator('25');
+    const growth = (await sampleOperator('25')) - operatorWithOne;
+    figures.add('RSS of the operator for each connected cluster', 'MiB', growth / others.length);
     for (const cluster of clusters) expect(isTrue(await cluster.object(), 'Available')).toBe(true);
   }
 });
