@@ -21,6 +21,7 @@ import { sampleControlPlane } from '../support/control-plane.ts';
 import { freePort, startDaemon } from '../support/daemon.ts';
 import { eventually } from '../support/eventually.ts';
 import { folderWith, listen } from '../support/loopback.ts';
+import { ownFlags } from '../support/own-flags.ts';
 import { sandboxTools } from '../support/registry.ts';
 import { accepts } from '../support/tls-probe.ts';
 
@@ -54,9 +55,7 @@ async function startPod(configuration: object, kubeconfig: string, dialRanges: o
   const sidecar = spawn(process.execPath, [
     '--import=tsx',
     'src/servers/tunnel-server/main.ts',
-    ...tunnel(controlPlane, [])
-      .sidecars[0].command.filter((word) => word.startsWith('--'))
-      .map(moved),
+    ...ownFlags(tunnel(controlPlane, []).sidecars[0].command).map(moved),
     `--tls-dir=${root}`,
     `--agent-port=${await freePort()}`,
     `--health-port=${await freePort()}`,

@@ -12,6 +12,7 @@ import { createSigner, issueCertificate } from '../../src/pki/certificates.ts';
 import { startApiServer } from './api-server.ts';
 import { sampleControlPlane } from './control-plane.ts';
 import { startDaemon, type Daemon } from './daemon.ts';
+import { ownFlags } from './own-flags.ts';
 
 type Files = Record<string, Record<string, string>>;
 
@@ -86,7 +87,7 @@ export async function startImageAdmission({ spec, secrets, pullSecret, additiona
     api,
     controlPlane,
     async startSidecar(): Promise<void> {
-      const args = ['--import=tsx', 'src/servers/image-policy/main.ts', ...command.slice(2).map(rooted)];
+      const args = ['--import=tsx', 'src/servers/image-policy/main.ts', ...ownFlags(command).map(rooted)];
       sidecar = await startDaemon(process.execPath, args, async () =>
         (await fetch(`http://127.0.0.1:${health.port}${health.ready}`)).text(),
       );

@@ -21,6 +21,7 @@ import { startApiServer } from './api-server.ts';
 import { freePort, startDaemon } from './daemon.ts';
 import { loginControlPlane } from './login-spec.ts';
 import { startRelay } from './loopback.ts';
+import { ownFlags } from './own-flags.ts';
 
 /** Writes what a container mounts under `root`, and gives its flags with their paths moved there. */
 export async function mountUnder(
@@ -104,7 +105,7 @@ export async function startLoginCluster() {
     const copies = Object.values(controlPlane.inputs).map(({ secret, values }) => [secret, values]);
     const flags = await mountUnder(
       root,
-      { flags: command.slice(2), mounts, objects },
+      { flags: ownFlags(command), mounts, objects },
       {
         ...secrets,
         ...Object.fromEntries(copies),
