@@ -77,10 +77,9 @@ export async function startCaches(
     otherClusters: new Informer(client, hostedClusters, {
       log,
       signal,
-      // An operator that is alone is not sent everything twice.
-      labelSelector: shard ? undefined : labels.shard,
+      // No selector will do, since a cluster stays in its shard when its label is removed.
       keeps: (cluster) => shardOf(cluster) !== shard,
-      transform: (cluster) => ({ ...cluster, status: { state: cluster.status?.state } }),
+      transform: outlineOf,
     }),
     pools: new Informer(client, nodePools, { log, signal }),
     controlPlanes: ours(hostedControlPlanes),
@@ -117,6 +116,12 @@ export async function startCaches(
     // Only their metadata and status are read, and the spec is most of a pod.
     pods: ours(kinds.pods, (pod) => ({ ...pod, spec: undefined })),
   };
+}
+
+function outlineOf(cluster: HostedCluster): HostedCluster {
+  const { state, shard, conditions = [] } = cluster.status ?? {};
+  const available = conditions.filter(({ type }) => type === 'Available');
+  return { ...cluster, status: { state, shard, conditions: available } };
 }
 
 /** The kinds that we apply and prune. Claims and Machines are not among them, so no pruning can delete one. */

@@ -155,10 +155,13 @@ function operatorArgs(settings: OperatorSettings): string[] {
   ];
 }
 
+/** An operator without it would take every shard's clusters. */
+export const knowsShardsAnnotation = `${group}/knows-shards`;
+
 function operatorDeployment(settings: OperatorSettings): Deployment {
   const { namespace, image, imagePullPolicy, pullSecret, replicas, releaseInfo } = settings;
   return manifest(deployments, {
-    metadata: { name, namespace, labels: operatorLabels },
+    metadata: { name, namespace, labels: operatorLabels, annotations: { [knowsShardsAnnotation]: 'true' } },
     spec: {
       replicas,
       selector: { matchLabels: operatorLabels },

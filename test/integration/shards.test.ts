@@ -4,6 +4,7 @@ import { hostedClusters } from '../../src/api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../src/api/hosted-control-plane.ts';
 import { labels } from '../../src/api/names.ts';
 import { nodePools } from '../../src/api/node-pool.ts';
+import { knowsShardsAnnotation } from '../../src/install/operator.ts';
 import { Client } from '../../src/kube/client.ts';
 import { clusterRoles, configMaps, deployments, namespaces } from '../../src/kube/resources.ts';
 import { publishedBy, sampleCluster, samplePool } from '../support/api-objects.ts';
@@ -79,6 +80,21 @@ test('a host name is unique across shards', async () => {
   await management.condition('rival', 'ValidConfiguration', 'False', 'belongs to HostedCluster named');
 });
 
+test("a running cluster's extra name is kept from an older cluster of another shard, label or none", async () => {
+  const spec = { kubeAPIServerDNSName: 'extra.example.com' };
+  await inBlue('holder', spec);
+  await eventually(async () =>
+    expect((await management.client.get(hostedClusters, ref('holder'))).status.state).toBeDefined(),
+  );
+  await setLabel('holder', null);
+  await management.condition('holder', 'ValidConfiguration', 'False', 'Set it back to blue');
+  await management.client.patch(hostedClusters, ref('land'), { spec });
+  await management.condition('land', 'ValidConfiguration', 'False', 'belongs to HostedCluster holder');
+  await management.client.patch(hostedClusters, ref('land'), { spec: { kubeAPIServerDNSName: null } });
+  await management.client.delete(hostedClusters, ref('holder'));
+  await management.gone(hostedClusters, 'clusters', 'holder');
+});
+
 test('a changed label moves nothing, and status says to change it back', async () => {
   await Promise.all([setLabel('sea', null), setLabel('land', 'blue')]);
   await management.condition('sea', 'ValidConfiguration', 'False', 'Set it back to blue');
@@ -93,6 +109,22 @@ test('a pause of the rollout reaches both', async () => {
   const switches = (await management.client.list(configMaps)).filter(({ data }) => data?.paused === 'true');
   const shards = switches.map(({ metadata }) => [metadata.namespace, metadata.labels[labels.shard]]);
   expect(Object.fromEntries(shards)).toStrictEqual({ hypershift: undefined, 'hypershift-blue': 'blue' });
+});
+
+test('a shard is refused beside an operator that knows of none', async () => {
+  const annotate = (change) =>
+    management.server.kubectl([
+      'annotate',
+      '-n=hypershift',
+      'deployment/operator',
+      knowsShardsAnnotation + change,
+    ]);
+  await annotate('-');
+  expect(await cli('install', '--shard=green')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('from before shards'),
+  });
+  await annotate('=true');
 });
 
 test('two operators cannot have one namespace, or one shard', async () => {

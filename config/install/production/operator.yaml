@@ -614,6 +614,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: hypershift-ts
     app.kubernetes.io/name: hypershift-operator
+  annotations:
+    hypershift.openshift.io/knows-shards: "true"
 spec:
   replicas: 2
   selector:

@@ -3,7 +3,12 @@ import { isInstalledByUs } from '../../api/marks.ts';
 import { inShard, shardLabelOf } from '../../api/shard.ts';
 import { detectManagement } from '../../controllers/management.ts';
 import { externalDNSObjects } from '../../install/external-dns.ts';
-import { operatorObjects, operatorSelector, releaseInfoName } from '../../install/operator.ts';
+import {
+  operatorObjects,
+  operatorSelector,
+  releaseInfoName,
+  knowsShardsAnnotation,
+} from '../../install/operator.ts';
 import { keyOf } from '../../kube/keys.ts';
 import { configMaps, crds, deployments, type KubeObject, pods, secrets } from '../../kube/resources.ts';
 import { monitoringObjects } from '../../monitoring/scraping.ts';
@@ -146,6 +151,12 @@ async function refuseConflicts(
   if (rival)
     throw new Error(
       `cannot install in ${namespace}: the operator of another shard is there. Choose another --namespace.`,
+    );
+  const older = operators.find(({ metadata }) => !metadata.annotations?.[knowsShardsAnnotation]);
+  if (shard && older)
+    throw new Error(
+      `cannot install a shard: the operator in ${older.metadata.namespace} is from before shards, and would take its clusters too. ` +
+        'Update that one first, with hypershift install.',
     );
   const elsewhere = operators.find((each) => shardLabelOf(each) === shard)?.metadata.namespace;
   if (elsewhere !== undefined && elsewhere !== namespace) {

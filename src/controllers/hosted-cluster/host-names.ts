@@ -2,6 +2,7 @@
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import { pathOfName, sharedRouterProblems } from '../../api/publishing-validation.ts';
 import { claimedNames, isPrivate, privateNameOf, type PublishingSpec } from '../../api/publishing.ts';
+import { shardOf } from '../../api/shard.ts';
 import { problemsAt, type Problem } from '../../api/syntax.ts';
 import { checkedSpec } from '../checked-spec.ts';
 import { usesPrivateLink } from '../../platforms/aws/private-link.ts';
@@ -14,8 +15,11 @@ export function hostNameProblems({ caches, sharedRouter }: Context, cluster: Hos
   const running = (each: HostedCluster): string[] => {
     const live = controlPlaneFor(caches, each);
     if (live) return namesOf(each, checkedSpec(live.spec));
+    if (!each.status?.state) return [];
+    // Another shard's control plane is not cached, and may have all that its spec asks for.
+    if (shardOf(each) !== shardOf(cluster)) return namesOf(each);
     // Its HostedControlPlane was deleted, and is made again.
-    return each.status?.state ? namesOf(each, { ...each.spec, kubeAPIServerDNSName: undefined }) : [];
+    return namesOf(each, { ...each.spec, kubeAPIServerDNSName: undefined });
   };
   const held = running(cluster);
   const taken = namesOf(cluster)
