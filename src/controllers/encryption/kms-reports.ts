@@ -4,7 +4,13 @@ import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
-import { kmsHealthPort, type KmsReport, kmsReport, kmsReportPath } from '../../api/kms-protocol.ts';
+import {
+  formerKmsHealthPort,
+  kmsHealthPort,
+  type KmsReport,
+  kmsReport,
+  kmsReportPath,
+} from '../../api/kms-protocol.ts';
 import { labels } from '../../api/names.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import type { Connector } from '../../kube/dialler.ts';
@@ -14,10 +20,15 @@ import type { Context } from '../context.ts';
 
 const type = encryptionConditions.kms;
 
-function ask(pods: Connector, host: string, signal: AbortSignal): Promise<KmsReport | undefined> {
+function ask(
+  pods: Connector,
+  host: string,
+  port: number,
+  signal: AbortSignal,
+): Promise<KmsReport | undefined> {
   const read = (bounded: AbortSignal): Promise<string> =>
     new Promise((resolve, reject) => {
-      const createConnection = (): Socket => pods.connect(host, kmsHealthPort);
+      const createConnection = (): Socket => pods.connect(host, port);
       const request = { createConnection, path: kmsReportPath, signal: bounded };
       get(request, (response) => resolve(text(response))).on('error', reject);
     });
@@ -40,7 +51,12 @@ export async function checkKms(
         metadata.labels?.[labels.component] === kubeApiserver.name && !metadata.deletionTimestamp,
     )
     .flatMap(({ status }) => (status?.phase === 'Failed' ? [] : (status?.podIP ?? [])));
-  const reports = await Promise.all(hosts.map((host) => ask(pods, host, signal)));
+  const reports = await Promise.all(
+    hosts.map(
+      async (host) =>
+        (await ask(pods, host, kmsHealthPort, signal)) ?? ask(pods, host, formerKmsHealthPort, signal),
+    ),
+  );
   const workingKeys = keys.filter(
     (key) =>
       hosts.length > 0 && reports.every((report) => report?.some(({ name, works }) => name === key && works)),
