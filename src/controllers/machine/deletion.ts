@@ -51,7 +51,7 @@ export async function finalize(context: Context, machine: Machine): Promise<Resu
   if (finalizers.some((each) => each !== finalizer)) return undefined;
   if (nodeName) {
     if (!guest) return undefined;
-    await removeNode(guest, nodeName, signal);
+    await removeNode(guest, { name: nodeName }, signal);
   }
   await removeFinalizer(client, machines, machine, finalizer, { signal });
   return undefined;
@@ -79,8 +79,14 @@ async function tryDrain(
 }
 
 // Kubernetes would collect the pods by itself, but Services would send traffic to them for another minute.
-export async function removeNode({ client }: Guest, name: string, signal: AbortSignal): Promise<void> {
-  await client.delete(nodes, { name }, { signal });
+export async function removeNode(
+  { client }: Guest,
+  { name, uid }: { name: string; uid?: string },
+  signal: AbortSignal,
+): Promise<void> {
+  const isDeleted = await client.delete(nodes, { name }, { uid, signal });
+  // The name may be another node's by now.
+  if (uid && !isDeleted) return;
   for (const { metadata } of await client.list(pods, { fieldSelector: `spec.nodeName=${name}`, signal })) {
     await client.delete(pods, metadata, { uid: metadata.uid, gracePeriodSeconds: 0, signal });
   }

@@ -37,6 +37,6 @@ export async function forgetVanishedNodes(
   for (const node of guest.nodes.list()) {
     const { name, labels: marks } = node.metadata;
     const isVanished = marks?.[labels.nodePool] === pool.metadata.name && !hosts.has(name) && !isReady(node);
-    if (isVanished && isFromBefore(node, status?.state)) await removeNode(guest, name, signal);
+    if (isVanished && isFromBefore(node, status?.state)) await removeNode(guest, node.metadata, signal);
   }
 }

@@ -42,7 +42,6 @@ export async function keepMachines(
   // Without the API server we cannot tell which machines are of use, and a new one could not join.
   if (!object || !controlPlane || !members || !hasMachines(pool, cluster)) return;
 
-  await forgetVanishedNodes(context, pool, object, members);
   const repairs = pool.spec.management.autoRepair && management.status === 'True' && !isFirstReleases(object);
   await backEnd.keep({
     pool,
@@ -56,4 +55,6 @@ export async function keepMachines(
     members,
     diagnosis,
   });
+  // Last, because a tenant's webhook may refuse it until there is a new node to run on.
+  await forgetVanishedNodes(context, pool, object, members);
 }
