@@ -22,6 +22,9 @@ function isCustom({ apiVersion }: Cache['resource']): boolean {
   return /\..*(?<!\.k8s\.io)\//.test(apiVersion);
 }
 
+/** In these, one more key changes the meaning. */
+const selectors = new Set(['selector', 'nodeSelector']);
+
 /** Whether `live` has all that `desired` sets. The server adds defaults and drops empty collections. */
 export function covers(live: unknown, desired: unknown): boolean {
   if (desired === undefined || desired === null) return true;
@@ -32,7 +35,9 @@ export function covers(live: unknown, desired: unknown): boolean {
   }
   if (!isRecord(desired)) return live === desired;
   const fields = live ?? {};
-  return isRecord(fields) && Object.entries(desired).every(([key, value]) => covers(fields[key], value));
+  const has = ([key, value]: [string, unknown], all: Record<string, unknown>): boolean =>
+    covers(all[key], value) && (!value || !selectors.has(key) || covers(value, all[key]));
+  return isRecord(fields) && Object.entries(desired).every((entry) => has(entry, fields));
 }
 
 /** Changes when `desired` does, or when `live` does in more than its status and other people's metadata. */
