@@ -50,3 +50,11 @@ export async function writeStatus<T extends Reported>(
 function isSameJson(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(a, b) || contentHash([a]) === contentHash([b]);
 }
+
+/** Whether its spec or its deletion is newer than all that was reported, as after a time with no operator. */
+export function isUnanswered({ metadata, status }: Reported): boolean {
+  const isSeen = status?.conditions?.some(
+    ({ observedGeneration }) => observedGeneration === metadata.generation,
+  );
+  return !isSeen || metadata.deletionTimestamp !== undefined;
+}

@@ -144,3 +144,15 @@ test('a burst of events that may wait causes one reconciliation, and so does the
   stop.abort();
   await stopped;
 });
+
+test('at its start, a key that has changed goes ahead of those that merely exist', async () => {
+  const runs: string[] = [];
+  const stop = testController();
+  const reconcile = async (key) => void runs.push(key);
+  const controller = new Controller({ name: 'test', log: capturedLog().log, workers: 1, reconcile });
+  for (const key of ['a', 'b', 'c']) controller.enqueue(key, key === 'c');
+  const stopped = controller.run(stop.signal);
+  await eventually(() => expect(runs).toEqual(['c', 'a', 'b']));
+  stop.abort();
+  await stopped;
+});

@@ -52,9 +52,9 @@ export class Controller {
     this.#log = options.log.child({ controller: options.name });
   }
 
-  /** Before `run`, this is the caches telling of all that exists, which is routine. */
-  enqueue(key: string): void {
-    (this.#isRunning ? this.#queue : this.#routine).add(key);
+  /** Before `run`, this is the caches telling of all that exists, which is routine unless `isChanged`. */
+  enqueue(key: string, isChanged = false): void {
+    (this.#isRunning || isChanged ? this.#queue : this.#routine).add(key);
   }
 
   /** For one of many keys that an event may concern. It gives way to the others. */

@@ -15,7 +15,7 @@ import { providerOf } from '../../platforms/cluster-api/providers.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
 import { clusterKeyOf, clusterOfPool, poolKeyOf, poolsIn, poolsOf } from '../lookup.ts';
-import { writeStatus } from '../status.ts';
+import { writeStatus, isUnanswered } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import type { BackEnd, Scope } from './back-end.ts';
 import { everyBackEnd } from './back-ends.ts';
@@ -52,7 +52,7 @@ export function nodePoolController(context: Context): Controller {
       return undefined;
     },
   });
-  watch(context, (key) => controller.enqueue(key));
+  watch(context, (key, isChanged) => controller.enqueue(key, isChanged));
   return controller;
 }
 
@@ -65,7 +65,7 @@ async function isOwnPool({ caches, client, shard, signal }: Context, pool: NodeP
   return !ref.name || (await client.get(hostedClusters, ref, { signal })) === undefined;
 }
 
-function watch(context: Context, enqueueKey: (key: string) => void): void {
+function watch(context: Context, enqueueKey: (key: string, isChanged?: boolean) => void): void {
   const { caches, clusterApi, guests, releases, userObjects } = context;
   const enqueue = (pools: NodePool[]): void => pools.forEach(({ metadata }) => enqueueKey(keyOf(metadata)));
   const enqueueCluster = (key: string | undefined): void => enqueue(key ? poolsOf(caches, refOf(key)) : []);
@@ -75,7 +75,7 @@ function watch(context: Context, enqueueKey: (key: string) => void): void {
     else if (forNodes.includes(object.metadata.name) || object.metadata.labels?.[labels.release])
       enqueueCluster(clusterKeyOf(object));
   };
-  caches.pools.onChange((pool) => enqueue([pool]));
+  caches.pools.onChange((pool) => enqueueKey(keyOf(pool.metadata), isUnanswered(pool)));
   for (const cache of [caches.clusters, caches.otherClusters])
     cache.onChange(({ metadata }) => enqueueCluster(keyOf(metadata)));
   caches.controlPlanes.onChange((object) => enqueueCluster(clusterKeyOf(object)));
