@@ -11,6 +11,7 @@ import { availabilityStep } from '../cluster-steps.ts';
 interface PoolSummary {
   name: string;
   replicas: number;
+  desiredReplicas: number;
   readyReplicas: number;
   version: string | null;
   conditions: Condition[];
@@ -79,15 +80,16 @@ export function summarise(cluster: HostedCluster, pools: NodePool[]): ClusterSum
 export function nodeTotals({ nodePools }: ClusterSummary): { ready: number; wanted: number } {
   return {
     ready: nodePools.reduce((sum, pool) => sum + pool.readyReplicas, 0),
-    wanted: nodePools.reduce((sum, pool) => sum + pool.replicas, 0),
+    wanted: nodePools.reduce((sum, pool) => sum + pool.desiredReplicas, 0),
   };
 }
 
 function summarisePool(pool: NodePool): PoolSummary {
-  const { metadata, status = {} } = pool;
+  const { metadata, spec, status = {} } = pool;
   return {
     name: metadata.name,
-    replicas: wantedSize(pool),
+    replicas: spec.replicas ?? spec.autoScaling?.min ?? 0,
+    desiredReplicas: wantedSize(pool),
     readyReplicas: status.replicas ?? 0,
     version: status.version ?? null,
     conditions: status.conditions ?? [],
