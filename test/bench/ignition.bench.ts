@@ -18,7 +18,9 @@ test('1,000 nodes fetch their config at once, each on a connection of its own', 
     const replies = await figures.time('1,000 fetches', () =>
       Promise.allSettled(Array.from({ length: 1000 }, () => fetchWith(userData))),
     );
-    figures.add('Errors', 'of 1,000', replies.filter(({ value }) => value?.body !== body).length);
+    const errors = replies.filter(({ value }) => value?.body !== body).length;
+    figures.add('Errors', 'of 1,000', errors);
+    expect.soft(errors).toBe(0);
   }
   figures.report();
 });

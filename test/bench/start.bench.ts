@@ -1,8 +1,15 @@
 import { afterAll, expect, test } from 'vitest';
 import { Client } from '../../src/kube/client.ts';
 import { loadConnection, parseInlineKubeconfig } from '../../src/kube/kubeconfig.ts';
-import { isRolledOut } from '../../src/kube/readiness.ts';
-import { configMaps, deployments, isKind, pods, serviceAccounts } from '../../src/kube/resources.ts';
+import { hasReadyPod } from '../../src/kube/readiness.ts';
+import {
+  configMaps,
+  deployments,
+  isKind,
+  pods,
+  serviceAccounts,
+  statefulSets,
+} from '../../src/kube/resources.ts';
 import { startingEnvironment } from '../../src/control-plane/etcd-members.ts';
 import { Hosted } from '../support/hosted.ts';
 import { webPod } from '../support/sandbox-workloads.ts';
@@ -50,10 +57,24 @@ async function madeObjects() {
     );
 }
 
-/** What Available asks of the pods and of the kubeconfig. */
-async function untilUsable() {
+/** In the operator's order, which is quicker than all at once. Then waits for what Available asks. */
+async function applyByHand(objects) {
   const management = await cluster.management();
-  await until(async () => (await management.list(deployments, { namespace })).every(isRolledOut));
+  const untilReady = (kind, name) =>
+    until(async () => hasReadyPod(await management.get(kind, { namespace, name })));
+  const named = (...names) =>
+    objects.filter((each) => isKind(deployments, each) && names.includes(each.metadata.name));
+  const [apiServer, clients] = [
+    named('kube-apiserver'),
+    named('kube-controller-manager', 'kube-scheduler', 'oauth-openshift'),
+  ];
+  await sandbox.apply(objects.filter((each) => ![...apiServer, ...clients].includes(each)));
+  await untilReady(statefulSets, 'etcd');
+  await sandbox.apply(apiServer);
+  await untilReady(deployments, 'kube-apiserver');
+  await sandbox.apply(clients);
+  for (const name of ['kube-controller-manager', 'kube-scheduler', 'ignition-server'])
+    await untilReady(deployments, name);
   const client = new Client(await loadConnection({ kubeconfig: cluster.kubeconfig }), { timeoutMs: 1000 });
   await until(() => client.get(serviceAccounts, { namespace: 'default', name: 'default' }));
   client.close();
@@ -69,7 +90,7 @@ test('from applying a HostedCluster until it is Available', async () => {
     const objects = await madeObjects();
     await cluster.destroy();
 
-    await figures.time('Its objects, applied by kubectl', () => sandbox.apply(objects).then(untilUsable));
+    await figures.time('Its objects, applied by kubectl', () => applyByHand(objects));
     // An API server that has lost its etcd would take its whole grace period.
     await cluster.controlPlaneKubectl('delete', 'deployments', '--all', '--cascade=foreground');
     await sandbox.kubectl(['delete', 'namespace', namespace]);

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { Client } from '../../src/kube/client.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
+import { isRunning } from '../../src/kube/readiness.ts';
+import { pods } from '../../src/kube/resources.ts';
 import { Hosted } from '../support/hosted.ts';
 import { scenario } from '../support/scenario.ts';
 import { Figures, runs } from './figures.ts';
@@ -15,8 +17,14 @@ const getNamespaces = async () => expect(await cluster.kubectl(['get', 'ns'])).t
 const scale = (kinds, replicas) =>
   cluster.controlPlaneKubectl('scale', kinds, '--all', `--replicas=${replicas}`);
 
+/** In the operator's order, which is quicker than all at once. */
 async function wakeByHand() {
-  await scale('statefulsets,deployments', 1);
+  const management = await cluster.management();
+  await scale('statefulsets', 1);
+  await until(async () =>
+    isRunning(await management.get(pods, { namespace: cluster.namespace, name: 'etcd-0' })),
+  );
+  await cluster.controlPlaneKubectl('scale', 'deployment/kube-apiserver', '--replicas=1');
   const connection = await loadConnection({ kubeconfig: cluster.kubeconfig });
   await until(() => {
     const client = new Client(connection, { timeoutMs: 500 });

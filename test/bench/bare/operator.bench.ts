@@ -54,7 +54,9 @@ async function measureSettled(count, operator) {
     ((cpuSecondsOf(operator.pid) - cpu) * 1e6) / quietMs,
   );
   figures.add(`${count}: RSS once settled`, 'MiB', rssOf(operator.pid));
-  figures.add(`${count}: writes once settled`, 'in 30 s', (await operator.writes()) - writes);
+  const late = (await operator.writes()) - writes;
+  figures.add(`${count}: writes once settled`, 'in 30 s', late);
+  expect.soft(late).toBe(0);
 }
 
 /** Returns all that then exists, kind by kind. */
