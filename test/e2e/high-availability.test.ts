@@ -108,7 +108,8 @@ test.runIf(inject('isFullSuite'))(
 );
 
 test('a short schedule of faults loses no write, leaks nothing, and converges', async () => {
-  const scheduler = { extraArgs: ['--v=1'] };
+  let count = 0;
+  const scheduler = () => ({ extraArgs: [`--v=${++count % 3}`] });
   await runChaos([cluster], {
     seed: 1,
     faults: [
@@ -119,7 +120,7 @@ test('a short schedule of faults loses no write, leaks nothing, and converges', 
       'edit a managed object',
     ],
     changes: [
-      () => cluster.patch({ spec: { controlPlane: { components: { 'kube-scheduler': scheduler } } } }),
+      () => cluster.patch({ spec: { controlPlane: { components: { 'kube-scheduler': scheduler() } } } }),
     ],
   });
 });

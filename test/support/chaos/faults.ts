@@ -1,7 +1,7 @@
 // Each fault strikes, lasts as long as it needs to matter, and ends. What it broke is the product's to mend.
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { isRecord } from '../../../src/kube/json.ts';
 import { eventually } from '../eventually.ts';
 import { type Hosted, slowMs } from '../hosted.ts';
 import { runningContainers } from './containers.ts';
@@ -67,10 +67,16 @@ const edits = [
   ['secret/etcd-client-tls', { metadata: { labels: null } }],
 ] as const;
 
+function shows(live, patch): boolean {
+  if (!isRecord(patch)) return (live ?? null) === patch;
+  return Object.entries(patch).every(([key, value]) => shows(live?.[key], value));
+}
+
 /** Each returns what it struck. */
 export const faults = {
   async 'kill the operator'({ cluster }) {
     const all = await operators(cluster);
+    expect(all).not.toEqual([]);
     await Promise.all(all.map((each) => each.signal('SIGKILL')));
     return `${all.length} replicas`;
   },
@@ -102,7 +108,7 @@ export const faults = {
     const all = await own(cluster, 'kube-apiserver');
     // A rollout may be ending one.
     await Promise.allSettled(all.map((each) => each.signal('SIGSTOP')));
-    await Promise.race([cluster.condition('Available', 'False').catch(() => undefined), sleep(100_000)]);
+    await cluster.condition('Available', 'False');
     await Promise.allSettled(all.map((each) => each.signal('SIGKILL')));
     return `${all.length} containers`;
   },
@@ -189,7 +195,11 @@ export const faults = {
 
   async 'edit a managed object'({ cluster, pick }) {
     const [what, patch] = pick([...edits]);
-    await cluster.controlPlaneKubectl('patch', what, '--type=merge', `--patch=${JSON.stringify(patch)}`);
+    const read = async (...verb) => JSON.parse(await cluster.controlPlaneKubectl(...verb, '-o=json'));
+    expect(shows(await read('patch', what, '--type=merge', `--patch=${JSON.stringify(patch)}`), patch)).toBe(
+      true,
+    );
+    await eventually(async () => expect(shows(await read('get', what), patch), what).toBe(false), 3 * slowMs);
     return `${what} ${JSON.stringify(patch)}`;
   },
 } satisfies Record<string, (strike: Strike) => Promise<string>>;

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished } from 'vitest';
 import { findCondition } from '../../../src/api/conditions.ts';
-import { labels } from '../../../src/api/names.ts';
 import { loadConnection } from '../../../src/kube/kubeconfig.ts';
 import { readMachineRecords } from '../../../src/sandbox/machine-records.ts';
 import { eventually } from '../eventually.ts';
@@ -94,20 +93,19 @@ async function untilConverged(cluster: Hosted): Promise<void> {
   });
 }
 
-/** What must be the same afterwards. A pool's Secrets come and go with its machines, which are counted apart. */
+/** What must be the same afterwards. A Machine's Secret comes and goes with it. */
 async function inventoryOf(cluster: Hosted): Promise<object> {
   const kinds = 'secrets,configmaps,services,pvc,networkpolicies,pdb';
-  const names = await cluster.controlPlaneKubectl('get', kinds, `--selector=!${labels.nodePool}`, '-o=name');
+  const names = (await cluster.controlPlaneKubectl('get', kinds, '-o=name')).split('\n');
   const claims = await cluster.sandbox.kubectl([
     'get',
     'pv',
     '-o=jsonpath={.items[*].spec.claimRef.namespace}',
   ]);
-  const boots =
-    (await cluster.controlPlaneKubectl('get', 'secrets', '-o=name')).match(/(?<=^secret\/boot-).*/gm) ?? [];
+  const boots = names.flatMap((name) => /^secret\/boot-(.*)/.exec(name)?.[1] ?? []);
   const machines = (await cluster.machines()).map(({ metadata }) => metadata.name);
   return {
-    names: names.split('\n'),
+    names: names.filter((name) => !name.startsWith('secret/boot-')),
     volumes: claims.split(' ').filter((each) => each === cluster.namespace).length,
     secretsOfNoMachine: boots.filter((name) => !machines.includes(name)),
     selectors: await cluster.controlPlaneKubectl(
