@@ -6,7 +6,7 @@ import { Hosted } from '../support/hosted.ts';
 import { scenario } from '../support/scenario.ts';
 import { Figures, runs } from './figures.ts';
 import { withKubeadmNode } from './kubeadm-node.ts';
-import { cpuSecondsOf, processesOf, pssOf, rssOf, sum } from './usage.ts';
+import { cpuSecondsOf, processesOf, pssOf, rssOf, sum, unsharedOf } from './usage.ts';
 
 const clusters = Array.from({ length: 25 }, (_, index) => new Hosted(`idle-${index}`));
 const [first, ...others] = clusters;
@@ -34,6 +34,7 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
   await sleep(sampleMs);
   figures.add(`${what}: CPU`, 'millicores', ((sum(pids, cpuSecondsOf) - before) * 1e6) / sampleMs / count);
   figures.add(`${what}: PSS`, 'MiB', sum(pids, pssOf) / count);
+  figures.add(`${what}: anonymous PSS`, 'MiB', sum(pids, unsharedOf) / count);
   for (const container of new Set(processes.map((each) => each.container))) {
     const own = processes.filter((each) => each.container === container).map(({ pid }) => pid);
     figures.add(`${what}: PSS of ${container}`, 'MiB', sum(own, pssOf) / count);

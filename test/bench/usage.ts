@@ -18,6 +18,8 @@ function mebibytes(pid: number, file: string, field: string): number {
 
 /** Shared pages count in proportion. */
 export const pssOf = (pid: number): number => mebibytes(pid, 'smaps_rollup', 'Pss');
+/** Without the programs' own files, which all the control planes of a node share. */
+export const unsharedOf = (pid: number): number => mebibytes(pid, 'smaps_rollup', 'Pss_Anon');
 export const rssOf = (pid: number): number => mebibytes(pid, 'smaps_rollup', 'Rss');
 export const peakOf = (pid: number): number => mebibytes(pid, 'status', 'VmHWM');
 
