@@ -125,27 +125,32 @@ test('a short schedule of faults loses no write, leaks nothing, and converges', 
   });
 });
 
-test("the loss of the zone that has etcd's leader loses no acknowledged write", async () => {
-  const node = 'node-3';
-  const member = (await podsOf('etcd')).find(({ spec }) => spec.nodeName === node).metadata.name;
-  await eventually(async () => {
-    const listed = (await etcdctl('member', 'list')).split('\n').find((line) => line.includes(` ${member},`));
-    await etcdctl('move-leader', listed.split(',')[0]);
-  }, 60_000);
+test.runIf(inject('isFullSuite'))(
+  "the loss of the zone that has etcd's leader loses no acknowledged write (in the full suite)",
+  async () => {
+    const node = 'node-3';
+    const member = (await podsOf('etcd')).find(({ spec }) => spec.nodeName === node).metadata.name;
+    await eventually(async () => {
+      const listed = (await etcdctl('member', 'list'))
+        .split('\n')
+        .find((line) => line.includes(` ${member},`));
+      await etcdctl('move-leader', listed.split(',')[0]);
+    }, 60_000);
 
-  // Unlike killing its processes, this tells no peer that its connections have ended.
-  await sandbox.exec({ node }, ['ip', 'link', 'set', 'eth0', 'down']);
-  await cluster.condition('EtcdQuorumAvailable', 'True', '2 of 3');
-  await cluster.condition('EtcdMembersHealthy', 'False', `${member} does not answer`);
-  await cluster.condition('Degraded', 'True');
-  const written = writer.acknowledged.length;
-  await eventually(() => expect(writer.acknowledged.length).toBeGreaterThan(written + 50), slowMs);
-  await cluster.condition('Available', 'True');
-  await writer.stop();
+    // Unlike killing its processes, this tells no peer that its connections have ended.
+    await sandbox.exec({ node }, ['ip', 'link', 'set', 'eth0', 'down']);
+    await cluster.condition('EtcdQuorumAvailable', 'True', '2 of 3');
+    await cluster.condition('EtcdMembersHealthy', 'False', `${member} does not answer`);
+    await cluster.condition('Degraded', 'True');
+    const written = writer.acknowledged.length;
+    await eventually(() => expect(writer.acknowledged.length).toBeGreaterThan(written + 50), slowMs);
+    await cluster.condition('Available', 'True');
+    await writer.stop();
 
-  const client = new Client(await loadConnection({ kubeconfig: cluster.kubeconfig }));
-  const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);
-  client.close();
-  const names = new Set(stored.map(({ metadata }) => metadata.name));
-  expect(writer.acknowledged.filter((name) => !names.has(name))).toEqual([]);
-});
+    const client = new Client(await loadConnection({ kubeconfig: cluster.kubeconfig }));
+    const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);
+    client.close();
+    const names = new Set(stored.map(({ metadata }) => metadata.name));
+    expect(writer.acknowledged.filter((name) => !names.has(name))).toEqual([]);
+  },
+);

@@ -2,12 +2,12 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { registryPort } from '../../src/sandbox/network/address-plan.ts';
-import { eventually } from '../support/eventually.ts';
-import { Hosted } from '../support/hosted.ts';
-import { preparePrivateRegistry, type PrivateRegistry } from '../support/private-registry.ts';
-import { webPod, webService } from '../support/sandbox-workloads.ts';
-import { scenario } from '../support/scenario.ts';
+import { registryPort } from '../../../src/sandbox/network/address-plan.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Hosted } from '../../support/hosted.ts';
+import { preparePrivateRegistry, type PrivateRegistry } from '../../support/private-registry.ts';
+import { webPod, webService } from '../../support/sandbox-workloads.ts';
+import { scenario } from '../../support/scenario.ts';
 
 const cluster = new Hosted('mirrored');
 const { sandbox } = cluster;

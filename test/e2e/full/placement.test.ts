@@ -1,11 +1,11 @@
 // Placement and hardening on running pods: first as given at creation, then changed.
-import { afterAll, expect, inject, test } from 'vitest';
-import { componentTraits } from '../../src/api/components.ts';
-import { labels } from '../../src/api/names.ts';
-import { pods } from '../../src/kube/resources.ts';
-import { eventually } from '../support/eventually.ts';
-import { Hosted, slowMs } from '../support/hosted.ts';
-import { scenario } from '../support/scenario.ts';
+import { afterAll, expect, test } from 'vitest';
+import { componentTraits } from '../../../src/api/components.ts';
+import { labels } from '../../../src/api/names.ts';
+import { pods } from '../../../src/kube/resources.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Hosted, slowMs } from '../../support/hosted.ts';
+import { scenario } from '../../support/scenario.ts';
 
 const cluster = new Hosted('placed');
 const { sandbox } = cluster;
@@ -160,56 +160,50 @@ test('a malformed annotation is reported, and holds back the rest of the edit', 
   expect(await podIDs()).toEqual(before);
 });
 
-test.runIf(inject('isFullSuite'))(
-  'the programs follow a change, and etcd keeps its data under another user (in the full suite)',
-  async () => {
-    const before = await podIDs();
-    await cluster.patch({
-      metadata: {
-        annotations: annotated({
-          'kube-apiserver-gomemlimit': '700MiB',
-          'kube-apiserver-gogc': null,
-          'image-overrides': null,
-        }),
-      },
-      spec: {
-        controlPlane: {
-          defaults: { securityContext: { runAsUser: 3000 } },
-          components: {
-            etcd: null,
-            'kube-apiserver': {
-              extraArgs: [
-                '--enable-admission-plugins=AlwaysPullImages',
-                '--enable-admission-plugins=NamespaceExists',
-              ],
-            },
-            'ignition-server': { resources: { limits: { memory: '400Mi' } }, probes: null },
+test('the programs follow a change, and etcd keeps its data under another user', async () => {
+  const before = await podIDs();
+  await cluster.patch({
+    metadata: {
+      annotations: annotated({
+        'kube-apiserver-gomemlimit': '700MiB',
+        'kube-apiserver-gogc': null,
+        'image-overrides': null,
+      }),
+    },
+    spec: {
+      controlPlane: {
+        defaults: { securityContext: { runAsUser: 3000 } },
+        components: {
+          etcd: null,
+          'kube-apiserver': {
+            extraArgs: [
+              '--enable-admission-plugins=AlwaysPullImages',
+              '--enable-admission-plugins=NamespaceExists',
+            ],
           },
+          'ignition-server': { resources: { limits: { memory: '400Mi' } }, probes: null },
         },
       },
-    });
-    await untilReplaced(before);
+    },
+  });
+  await untilReplaced(before);
 
-    expect(Object.keys(await podsByComponent('team=blue')).toSorted()).toEqual(names);
-    expect(await goRuntime()).toEqual({ limit: 700, percent: 100 });
-    const { heap, ...rest } = await insideIgnitionServer();
-    expect(rest).toEqual({ user: 3000, limit: 400 });
-    expect(heap).toBeGreaterThanOrEqual(280);
-    expect(heap).toBeLessThan(400);
-    expect(await admitted()).toEqual([300, 'Always']);
-    await storeLarge();
-    expect(await schedulerLog()).toContain('v1.34.3');
-    expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
-  },
-);
+  expect(Object.keys(await podsByComponent('team=blue')).toSorted()).toEqual(names);
+  expect(await goRuntime()).toEqual({ limit: 700, percent: 100 });
+  const { heap, ...rest } = await insideIgnitionServer();
+  expect(rest).toEqual({ user: 3000, limit: 400 });
+  expect(heap).toBeGreaterThanOrEqual(280);
+  expect(heap).toBeLessThan(400);
+  expect(await admitted()).toEqual([300, 'Always']);
+  await storeLarge();
+  expect(await schedulerLog()).toContain('v1.34.3');
+  expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
+});
 
-test.runIf(inject('isFullSuite'))(
-  'a new restart date replaces the pod of every component (in the full suite)',
-  async () => {
-    const before = await podIDs();
-    expect(before).toHaveLength(names.length);
-    await cluster.patch({ metadata: { annotations: annotated({ 'restart-date': '2030-01-31T08:00:00Z' }) } });
-    await untilReplaced(before);
-    expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
-  },
-);
+test('a new restart date replaces the pod of every component', async () => {
+  const before = await podIDs();
+  expect(before).toHaveLength(names.length);
+  await cluster.patch({ metadata: { annotations: annotated({ 'restart-date': '2030-01-31T08:00:00Z' }) } });
+  await untilReplaced(before);
+  expect(await cluster.kubectl(['get', 'configmap', 'kept', '-o=name'])).toContain('kept');
+});

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { nodePools } from '../../src/api/node-pool.ts';
-import { canI } from '../support/can-i.ts';
-import { eventually } from '../support/eventually.ts';
-import { Hosted, slowMs } from '../support/hosted.ts';
-import { folderWith } from '../support/loopback.ts';
-import { scenario } from '../support/scenario.ts';
-import { signingRequest } from '../support/signing-request.ts';
+import { nodePools } from '../../../src/api/node-pool.ts';
+import { canI } from '../../support/can-i.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Hosted, slowMs } from '../../support/hosted.ts';
+import { folderWith } from '../../support/loopback.ts';
+import { scenario } from '../../support/scenario.ts';
+import { signingRequest } from '../../support/signing-request.ts';
 
 const cluster = new Hosted('nodes');
 const { sandbox } = cluster;
