@@ -38,9 +38,6 @@ export const kmsConfig = z.object({
 });
 export type KmsConfig = z.output<typeof kmsConfig>;
 
-export const kmsHealthPort = 8097;
-/** In a control plane that an earlier operator rendered, and that awaits its batch. */
-export const formerKmsHealthPort = 8095;
 export const kmsReportPath = '/keys';
 
 /** Whether each key has lately wrapped and unwrapped a value. `problem` is a clause, and never quotes a reply. */

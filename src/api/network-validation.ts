@@ -11,7 +11,14 @@ import {
 } from './addresses.ts';
 import type { HostedCluster, HostedClusterSpec } from './hosted-cluster.ts';
 import { activeImagePolicy } from './image-policy.ts';
-import { kmsHealthPort } from './kms-protocol.ts';
+import {
+  apiProxyHealthPort,
+  gatePorts,
+  imagePolicyPorts,
+  kmsHealthPort,
+  tunnelPorts,
+  usagePorts,
+} from './ports.ts';
 import { allocatesNodeRanges, sizeProblems } from './range-sizes.ts';
 import { measuresUse } from './sleep-settings.ts';
 import { defaultAdvertiseAddress } from './spec/networking.ts';
@@ -30,11 +37,10 @@ const unroutable = new Map([
   ['ipv4Mapped', 'IPv4 written as IPv6'],
 ]);
 
-/** The API server's port is opened in its pod, and on every node at the advertised address. */
 const takenPorts = new Map([
-  [8091, 'the tunnel server, beside the API server'],
-  [8092, 'the tunnel server, beside the API server'],
-  [9444, 'the API proxy on every node'],
+  [tunnelPorts.agents, 'the tunnel server, beside the API server'],
+  [tunnelPorts.health, 'the tunnel server, beside the API server'],
+  [apiProxyHealthPort, 'the API proxy on every node'],
   [10250, 'the kubelet on every node'],
   [10256, 'kube-proxy on every node'],
 ]);
@@ -43,9 +49,17 @@ const takenPorts = new Map([
 function sidecarPorts(spec: HostedClusterSpec): [user: string, runs: unknown, ports: number[]][] {
   const isReplicated = spec.controllerAvailabilityPolicy === 'HighlyAvailable';
   return [
-    ['the etcd gate, beside a highly available API server', isReplicated, [2379, 8093, 8094]],
-    ['the image verifier, beside the API server', activeImagePolicy(spec), [8000, 8001]],
-    ['the usage meter, beside the API server of a cluster that may sleep', measuresUse(spec), [8095, 8096]],
+    [
+      'the etcd gate, beside a highly available API server',
+      isReplicated,
+      [2379, ...Object.values(gatePorts)],
+    ],
+    ['the image verifier, beside the API server', activeImagePolicy(spec), Object.values(imagePolicyPorts)],
+    [
+      'the usage meter, beside the API server of a cluster that may sleep',
+      measuresUse(spec),
+      Object.values(usagePorts),
+    ],
     ['the KMS plug-in, beside the API server', spec.secretEncryption?.type === 'kms', [kmsHealthPort]],
   ];
 }

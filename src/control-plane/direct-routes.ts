@@ -1,5 +1,6 @@
 // The API server dials every webhook and aggregated API through the tunnel. These are ours, so the tunnel server dials them itself.
 // A tenant's webhook can name them too, so each must be safe to call for someone who has no credential.
+import { imagePolicyPorts } from '../api/ports.ts';
 import type { Endpoint } from './publishing.ts';
 
 export interface DirectRoute {
@@ -15,8 +16,8 @@ export const tokenReviewRoute: DirectRoute = {
 };
 
 export const imagePolicyRoute: DirectRoute = {
-  asked: { host: 'image-policy.hypershift.invalid', port: 8000 },
-  dialled: { host: '127.0.0.1', port: 8000 },
+  asked: { host: 'image-policy.hypershift.invalid', port: imagePolicyPorts.reviews },
+  dialled: { host: '127.0.0.1', port: imagePolicyPorts.reviews },
 };
 
 export const openShiftAPIRoute: DirectRoute = {

@@ -10,14 +10,12 @@ import {
 } from '../../test/support/control-plane.ts';
 import { componentTraits } from '../api/components.ts';
 import { flagName, flagProblem } from '../api/extra-args.ts';
+import { gatePorts, kmsHealthPort, usagePorts } from '../api/ports.ts';
 import { toYamlDocuments } from '../kube/yaml.ts';
 import { components, componentsOf } from './components.ts';
 import { nameOf } from './encryption/keys.ts';
 import { isolationPolicies } from './network-policies.ts';
 import { renderComponent } from './render.ts';
-import { kmsHealthPort } from '../api/kms-protocol.ts';
-import { usagePorts } from '../sleep/use.ts';
-import { gatePorts } from './components/etcd-gate.ts';
 import { kubeApiserver } from './components/kube-apiserver.ts';
 
 const highlyAvailable = { controllerAvailabilityPolicy: 'HighlyAvailable' };

@@ -4,10 +4,8 @@ import { group, labels } from '../api/names.ts';
 import { affinitySchema } from '../api/pod-schemas.ts';
 import type { PodSettings } from '../api/spec/control-plane-pods.ts';
 import type { Placement } from '../kube/scheduling.ts';
-import { zoneLabel } from '../kube/well-known-labels.ts';
+import { hostLabel, zoneLabel } from '../kube/well-known-labels.ts';
 import { podsOf } from './component.ts';
-
-const hostLabel = 'kubernetes.io/hostname';
 
 interface Pods {
   component: string;

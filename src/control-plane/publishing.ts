@@ -1,6 +1,7 @@
 // Where each service of a control plane is reached.
 import { canonicalAddress, hostPort } from '../api/addresses.ts';
 import type { ControlPlaneState } from '../api/control-plane-state.ts';
+import { tunnelPorts } from '../api/ports.ts';
 import {
   endpointAccessOf,
   exposureOf,
@@ -25,7 +26,7 @@ export const publishedServices = {
   Konnectivity: {
     name: 'konnectivity-server',
     component: 'kube-apiserver',
-    port: 8091,
+    port: tunnelPorts.agents,
     targetPort: 'agents',
   },
   Ignition: { name: 'ignition-server', component: 'ignition-server', port: 443, targetPort: 'https' },

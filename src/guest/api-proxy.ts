@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import type { Container } from 'kubernetes-types/core/v1.d.ts';
 import { familyOf, hostPort } from '../api/addresses.ts';
+import { apiProxyHealthPort } from '../api/ports.ts';
 import { flags, probes, unprivileged } from '../kube/container.ts';
 import { configMaps, manifest, type KubeObject } from '../kube/resources.ts';
 import { programCommand } from '../release/own-image.ts';
@@ -11,7 +12,6 @@ import { fixedEndpoints } from './fixed-endpoints.ts';
 import { nonRoot, systemNamespace } from './node-daemon.ts';
 
 const name = 'kube-apiserver-proxy';
-const healthPort = 9444;
 
 export interface ApiProxyInput extends AddonInput, ProxyInput {
   /** What the API server puts behind the `kubernetes` Service. */
@@ -30,7 +30,7 @@ function haproxyConfig({ apiServer, advertised, routeID }: ApiProxyInput): strin
 ${tcpDefaults}
 ${named ? 'resolvers node\n  parse-resolv-conf\n' : ''}frontend health
   mode http
-  bind ${hostPort(advertised.host, healthPort)}
+  bind ${hostPort(advertised.host, apiProxyHealthPort)}
   monitor-uri /healthz
 listen kube-apiserver
   bind ${hostPort(advertised.host, advertised.port)}
@@ -45,7 +45,7 @@ function ownForwarder({ ownImage, advertised, apiServer, routeID }: ApiProxyInpu
     image: ownImage,
     command: [
       ...programCommand('api-proxy'),
-      ...flags({ listen, server, 'health-port': healthPort, 'route-id': routeID }),
+      ...flags({ listen, server, 'health-port': apiProxyHealthPort, 'route-id': routeID }),
     ],
     resources: { requests: { cpu: '10m', memory: '32Mi' } },
   };
@@ -94,7 +94,7 @@ export function apiProxy(input: ApiProxyInput): KubeObject[] {
           port < 1024
             ? { ...unprivileged('NET_BIND_SERVICE'), runAsUser: 0 }
             : { ...unprivileged(), ...nonRoot },
-        ...probes({ host, port: healthPort, live: '/healthz', ready: '/healthz' }),
+        ...probes({ host, port: apiProxyHealthPort, live: '/healthz', ready: '/healthz' }),
         ...(isProxied(input, input.apiServer) && ownForwarder(input)),
       },
     }),

@@ -35,9 +35,11 @@ export function covers(live: unknown, desired: unknown): boolean {
   }
   if (!isRecord(desired)) return live === desired;
   const fields = live ?? {};
-  const has = ([key, value]: [string, unknown], all: Record<string, unknown>): boolean =>
-    covers(all[key], value) && (!value || !selectors.has(key) || covers(value, all[key]));
-  return isRecord(fields) && Object.entries(desired).every((entry) => has(entry, fields));
+  if (!isRecord(fields)) return false;
+  return Object.entries(desired).every(([key, value]) => {
+    const isExact = value && selectors.has(key);
+    return covers(fields[key], value) && (!isExact || covers(value, fields[key]));
+  });
 }
 
 /** Changes when `desired` does, or when `live` does in more than its status and other people's metadata. */

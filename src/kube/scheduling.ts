@@ -9,7 +9,7 @@ import type {
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { isReady } from './readiness.ts';
 import type { Node, Pod } from './resources.ts';
-import { zoneLabel } from './well-known-labels.ts';
+import { hostLabel, zoneLabel } from './well-known-labels.ts';
 
 export type Placement = Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
 
@@ -91,7 +91,7 @@ export function belongsToNode({ metadata }: Pod): boolean {
 
 /** Keeps these pods in different zones and on different nodes, where there are enough. */
 export function preferApart(labelSelector: LabelSelector): PodSpec['affinity'] {
-  const terms = [zoneLabel, 'kubernetes.io/hostname'].map((topologyKey) => ({
+  const terms = [zoneLabel, hostLabel].map((topologyKey) => ({
     weight: 100,
     podAffinityTerm: { topologyKey, labelSelector },
   }));

@@ -1,3 +1,4 @@
+export const hostLabel = 'kubernetes.io/hostname';
 export const zoneLabel = 'topology.kubernetes.io/zone';
 
 /** Ties an EndpointSlice to its Service. */

@@ -1,7 +1,5 @@
 // Whose requests count as use of a cluster: anyone's but those of its own parts, its nodes and its pods.
 
-export const usagePorts = { events: 8095, report: 8096 };
-
 /** What a meter reports. Unless it has been `used`, `idleMs` counts from its start. */
 export interface Usage {
   idleMs: number;

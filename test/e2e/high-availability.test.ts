@@ -1,8 +1,7 @@
 // One highly available cluster, in a sandbox of three zones, with a client that writes from the first test to the last.
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { Client } from '../../src/kube/client.ts';
 import { loadConnection } from '../../src/kube/kubeconfig.ts';
-import { configMaps, pods } from '../../src/kube/resources.ts';
+import { pods } from '../../src/kube/resources.ts';
 import { runChaos } from '../support/chaos/run.ts';
 import { eventually } from '../support/eventually.ts';
 import { Hosted, slowMs } from '../support/hosted.ts';
@@ -145,12 +144,6 @@ test.runIf(inject('isFullSuite'))(
     const written = writer.acknowledged.length;
     await eventually(() => expect(writer.acknowledged.length).toBeGreaterThan(written + 50), slowMs);
     await cluster.condition('Available', 'True');
-    await writer.stop();
-
-    const client = new Client(await loadConnection({ kubeconfig: cluster.kubeconfig }));
-    const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);
-    client.close();
-    const names = new Set(stored.map(({ metadata }) => metadata.name));
-    expect(writer.acknowledged.filter((name) => !names.has(name))).toEqual([]);
+    expect(await writer.lost()).toEqual([]);
   },
 );

@@ -4,6 +4,8 @@ import type { Connection } from '../../src/kube/connection.ts';
 import { messageOf } from '../../src/kube/errors.ts';
 import { configMaps, manifest } from '../../src/kube/resources.ts';
 import { abortController, sleep } from '../../src/kube/waiting.ts';
+import { eventually } from './eventually.ts';
+import { slowMs } from './hosted.ts';
 
 const connections = 3;
 const pauseMs = 100;
@@ -12,15 +14,14 @@ const pauseMs = 100;
 export class Writer {
   readonly acknowledged: string[] = [];
   readonly failures: string[] = [];
+  readonly #current: () => Connection;
   readonly #stop = abortController();
   readonly #running: Promise<void>[];
 
   /** A function gives the credentials of the moment, as to a client that follows its kubeconfig. */
   constructor(connection: Connection | (() => Connection), prefix = 'write') {
-    const current = typeof connection === 'function' ? connection : () => connection;
-    this.#running = Array.from({ length: connections }, (_, index) =>
-      this.#write(current, `${prefix}-${index}`),
-    );
+    this.#current = typeof connection === 'function' ? connection : () => connection;
+    this.#running = Array.from({ length: connections }, (_, index) => this.#write(`${prefix}-${index}`));
   }
 
   async stop(): Promise<void> {
@@ -28,14 +29,27 @@ export class Writer {
     await Promise.all(this.#running);
   }
 
-  async #write(current: () => Connection, prefix: string): Promise<void> {
-    let connection = current();
+  /** Stops, and returns the writes that were acknowledged and that the cluster lacks. */
+  async lost(): Promise<string[]> {
+    await this.stop();
+    const client = new Client(this.#current());
+    try {
+      const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);
+      const names = new Set(stored.map(({ metadata }) => metadata.name));
+      return this.acknowledged.filter((name) => !names.has(name));
+    } finally {
+      client.close();
+    }
+  }
+
+  async #write(prefix: string): Promise<void> {
+    let connection = this.#current();
     let client = new Client(connection, { timeoutMs: 15_000 });
     const { signal } = this.#stop;
     for (let count = 0; !signal.aborted; count++) {
-      if (!isDeepStrictEqual(connection, current())) {
+      if (!isDeepStrictEqual(connection, this.#current())) {
         client.close();
-        connection = current();
+        connection = this.#current();
         client = new Client(connection, { timeoutMs: 15_000 });
       }
       const metadata = { namespace: 'default', name: `${prefix}-${count}` };

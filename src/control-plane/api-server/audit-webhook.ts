@@ -2,11 +2,11 @@
 // which ends on a node. So its kubeconfig names a proxy that the tunnel server plays itself, in audit-relay.ts.
 import { hostPort } from '../../api/addresses.ts';
 import { auditRelayAddress } from '../../api/names.ts';
+import { usagePorts } from '../../api/ports.ts';
 import { measuresUse } from '../../api/sleep-settings.ts';
 import { environment, flags } from '../../kube/container.ts';
 import type { Secret } from '../../kube/resources.ts';
 import { programCommand } from '../../release/own-image.ts';
-import { usagePorts } from '../../sleep/use.ts';
 import { additionalTrust } from '../additional-trust.ts';
 import { type AuditReceiver, readAuditReceiver } from '../audit-receiver.ts';
 import type { ContainerSpec, Part } from '../component.ts';

@@ -1,3 +1,4 @@
+import { gatePorts } from '../../api/ports.ts';
 import { flags } from '../../kube/container.ts';
 import { programCommand } from '../../release/own-image.ts';
 import { certificates } from '../certificates.ts';
@@ -7,7 +8,6 @@ import { etcdPorts, etcdServiceURL } from '../etcd-members.ts';
 import { certificateMount } from '../mounts.ts';
 import { replicasOf } from '../replicas.ts';
 
-export const gatePorts = { control: 8093, health: 8094 };
 const tls = certificateMount(certificates.etcdServer);
 
 /** Only an etcd of ours that has several members ever hands its leadership over. */

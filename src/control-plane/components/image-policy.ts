@@ -1,6 +1,7 @@
 // The API server's sidecar that judges images: our verifier, or Portieris.
 import { activeImagePolicy } from '../../api/image-policy.ts';
 import type { ImageRule } from '../../api/image-policy-rules.ts';
+import { imagePolicyPorts } from '../../api/ports.ts';
 import { flags } from '../../kube/container.ts';
 import type { KubeObject } from '../../kube/resources.ts';
 import { locationsOf } from '../../release/image-rewriting.ts';
@@ -32,7 +33,6 @@ interface Sidecar {
 
 const name = 'image-policy';
 const { port } = imagePolicyRoute.dialled;
-const healthPort = 8001;
 const tls = certificateMount(certificates.imagePolicyServer);
 const client = certificateMount(certificates.imagePolicyClient);
 const access = configMount('image-policy-access');
@@ -79,7 +79,7 @@ function builtIn(controlPlane: ControlPlane, rules: ImageRule[]): Sidecar {
       ...programCommand(name),
       ...flags({
         port,
-        'health-port': healthPort,
+        'health-port': imagePolicyPorts.health,
         'tls-dir': tls.path,
         kubeconfig,
         config: `${config.path}/config.json`,
@@ -100,7 +100,7 @@ function builtIn(controlPlane: ControlPlane, rules: ImageRule[]): Sidecar {
       pullSecret,
       ...secrets.map(({ mount }) => mount),
     ],
-    health: { port: healthPort, live: '/healthz', ready: '/readyz' },
+    health: { port: imagePolicyPorts.health, live: '/healthz', ready: '/readyz' },
     requests: { cpu: '10m', memory: '48Mi' },
   };
   return {

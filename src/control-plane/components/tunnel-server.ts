@@ -1,3 +1,4 @@
+import { tunnelPorts } from '../../api/ports.ts';
 import { environment, flags } from '../../kube/container.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { konnectivityImages } from '../../release/konnectivity.ts';
@@ -13,7 +14,6 @@ import { publishedServices } from '../publishing.ts';
 import { replicasOf } from '../replicas.ts';
 import { konnectivityFlags, konnectivityServer } from './konnectivity.ts';
 
-const tunnelHealthPort = 8092;
 const tls = certificateMount(certificates.tunnelServer);
 const metricsClient = certificateMount(certificates.metrics);
 const socketFolder = scratchMount('konnectivity');
@@ -72,7 +72,7 @@ function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[], count: 
       ...flags({
         socket,
         'agent-port': publishedServices.Konnectivity.port,
-        'health-port': tunnelHealthPort,
+        'health-port': tunnelPorts.health,
         'server-count': count,
         'tls-dir': tls.path,
         ...(spec.openShiftAPI && {
@@ -89,9 +89,12 @@ function tunnelServer(controlPlane: ControlPlane, routes: DirectRoute[], count: 
     env: scrapes
       ? environment({ API_SERVER_PORT: String(network.podPort), METRICS_CLIENT_DIR: metricsClient.path })
       : [],
-    ports: { metrics: tunnelHealthPort, ...(spec.openShiftAPI && { 'tunnel-clients': tunnelEntrance.port }) },
+    ports: {
+      metrics: tunnelPorts.health,
+      ...(spec.openShiftAPI && { 'tunnel-clients': tunnelEntrance.port }),
+    },
     mounts: [tls, socketFolder, ...(scrapes ? [metricsClient] : [])],
-    health: { port: tunnelHealthPort, live: '/healthz', ready: '/readyz' },
+    health: { port: tunnelPorts.health, live: '/healthz', ready: '/readyz' },
     requests: { cpu: '10m', memory: '32Mi' },
   };
 }

@@ -4,14 +4,9 @@ import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { no, unknown, type Verdict, yes } from '../../api/conditions.ts';
 import { encryptionConditions } from '../../api/encryption.ts';
-import {
-  formerKmsHealthPort,
-  kmsHealthPort,
-  type KmsReport,
-  kmsReport,
-  kmsReportPath,
-} from '../../api/kms-protocol.ts';
+import { type KmsReport, kmsReport, kmsReportPath } from '../../api/kms-protocol.ts';
 import { labels } from '../../api/names.ts';
+import { formerKmsHealthPort, kmsHealthPort } from '../../api/ports.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import type { Connector } from '../../kube/dialler.ts';
 import { parseJson } from '../../kube/json.ts';

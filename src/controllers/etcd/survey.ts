@@ -1,8 +1,8 @@
 // What Kubernetes and etcd itself say of each member.
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { labels } from '../../api/names.ts';
+import { gatePorts } from '../../api/ports.ts';
 import { certificates } from '../../control-plane/certificates.ts';
-import { gatePorts } from '../../control-plane/components/etcd-gate.ts';
 import { ownerOf } from '../../control-plane/control-plane.ts';
 import {
   claimName,

@@ -1,5 +1,6 @@
 import { hostPort } from '../../api/addresses.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { usagePorts } from '../../api/ports.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { systemNamespace } from '../../guest/node-daemon.ts';
 import { Client } from '../../kube/client.ts';
@@ -7,7 +8,7 @@ import { isRecord, parseJson } from '../../kube/json.ts';
 import { keyOf } from '../../kube/keys.ts';
 import { isServing } from '../../kube/readiness.ts';
 import { pods } from '../../kube/resources.ts';
-import { usagePorts, type Usage } from '../../sleep/use.ts';
+import { type Usage } from '../../sleep/use.ts';
 import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';

@@ -12,6 +12,7 @@ import {
   persistentVolumes,
   storageClasses,
 } from '../../kube/resources.ts';
+import { hostLabel } from '../../kube/well-known-labels.ts';
 import { rootOf } from '../instance/instance.ts';
 import { pathIn } from '../layout.ts';
 import { namesIn } from '../linux/files.ts';
@@ -46,7 +47,7 @@ export async function provideVolumes(daemon: Daemon): Promise<void> {
     const storageClass = await client.get(storageClasses, { name: storageClassName });
     await mkdir(folderOf(node, name), { recursive: true });
     await chmod(folderOf(node, name), 0o777);
-    const onNode = { key: 'kubernetes.io/hostname', operator: 'In', values: [node] };
+    const onNode = { key: hostLabel, operator: 'In', values: [node] };
     const volume = manifest(persistentVolumes, {
       metadata: { name, annotations: { [provisionedBy]: provisioner } },
       spec: {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hostLabel } from '../../kube/well-known-labels.ts';
 import { requestsOf } from './resources.ts';
 import { scaleDown } from './scale-down.ts';
 import { scaleUp } from './scale-up.ts';
@@ -9,7 +10,6 @@ import { worldOf } from './world.ts';
 
 const minute = 60_000;
 const now = 1000 * minute;
-const hostLabel = 'kubernetes.io/hostname';
 const room = (cpu) => ({ cpu: String(cpu), memory: '100Gi', pods: '110' });
 
 function group(name, { cpu = 4, replicas = 0, status, ...spec } = {}) {

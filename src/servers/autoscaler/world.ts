@@ -5,6 +5,7 @@ import { annotations, group as apiGroup, labels } from '../../api/names.ts';
 import { withinBounds, type NodeGroup } from '../../api/node-group.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { manifest, nodes, type Node, type Stored } from '../../kube/resources.ts';
+import { hostLabel } from '../../kube/well-known-labels.ts';
 import { amountsOf, minus, quantitiesOf } from './resources.ts';
 import type { Settings } from './settings.ts';
 import { guestsOf, Simulation, type Host } from './simulation.ts';
@@ -44,7 +45,6 @@ export interface World {
   displaced: Workload[];
 }
 
-const hostLabel = 'kubernetes.io/hostname';
 const backoffMs = 5 * 60_000;
 /** So that a mistyped minimum cannot fill the memory. */
 const maxUpcoming = 5000;

@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
+import { usagePorts } from '../../api/ports.ts';
 import { Dialler } from '../../kube/dialler.ts';
 import { parseInlineKubeconfig } from '../../kube/kubeconfig.ts';
 import { runProgram } from '../../kube/program.ts';
 import { readTextFile } from '../../kube/text-file.ts';
 import { abortController, sleep, untilAborted } from '../../kube/waiting.ts';
-import { usagePorts } from '../../sleep/use.ts';
 import { startMeter } from './server.ts';
 
 // The sidecar that tells the operator how long nobody has used an API server.

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { Logger } from 'pino';
+import type { usagePorts } from '../../api/ports.ts';
 import { Client } from '../../kube/client.ts';
 import type { Connection } from '../../kube/connection.ts';
 import type { Dialler } from '../../kube/dialler.ts';
@@ -10,7 +11,7 @@ import { isApiError, messageOf } from '../../kube/errors.ts';
 import { isRecord, parseJson } from '../../kube/json.ts';
 import { onAbort } from '../../kube/waiting.ts';
 import { maxReplyNesting } from '../../kube/wire.ts';
-import type { usagePorts, Usage } from '../../sleep/use.ts';
+import type { Usage } from '../../sleep/use.ts';
 import { Meter } from './meter.ts';
 
 interface Options {

@@ -1,11 +1,9 @@
 import { expect } from 'vitest';
 import { isTrue } from '../../../src/api/conditions.ts';
-import { Client } from '../../../src/kube/client.ts';
 import type { Connection } from '../../../src/kube/connection.ts';
-import { configMaps } from '../../../src/kube/resources.ts';
 import { abortController, sleep } from '../../../src/kube/waiting.ts';
 import { eventually } from '../eventually.ts';
-import { type Hosted, slowMs } from '../hosted.ts';
+import type { Hosted } from '../hosted.ts';
 import { Writer } from '../writer.ts';
 
 /** Two of the operator's probes, with their deadlines. */
@@ -16,14 +14,12 @@ export class Witness {
   /** The longest that Available stayed true while no write got through. */
   longestLieMs = 0;
   readonly #cluster: Hosted;
-  readonly #connection: Connection;
   readonly #writer: Writer;
   readonly #stop = abortController();
   readonly #watching: Promise<void>;
 
   constructor(cluster: Hosted, connection: Connection) {
     this.#cluster = cluster;
-    this.#connection = connection;
     this.#writer = new Writer(connection, 'witness');
     this.#watching = this.#watch();
   }
@@ -41,11 +37,7 @@ export class Witness {
   async testify(): Promise<string> {
     await this.stop();
     const { acknowledged, failures } = this.#writer;
-    const client = new Client(this.#connection);
-    const stored = await eventually(() => client.list(configMaps, { namespace: 'default' }), slowMs);
-    client.close();
-    const names = new Set(stored.map(({ metadata }) => metadata.name));
-    expect(acknowledged.filter((name) => !names.has(name))).toEqual([]);
+    expect(await this.#writer.lost()).toEqual([]);
     expect(failures.filter((each) => each.includes('cannot be read back'))).toEqual([]);
     expect(this.longestLieMs).toBeLessThan(lastingMs);
     return `${acknowledged.length} writes were acknowledged and ${failures.length} failed; Available lagged by at most ${Math.round(this.longestLieMs / 1000)} s`;
