@@ -5,8 +5,7 @@ import { signatureAlgorithm, supportedKeys } from './algorithms.ts';
 import type { CertificateRequest, KeyPair } from './certificates.ts';
 import { isIssuedBy, isKeyPair } from './inspection.ts';
 import { readCertificates } from './pem.ts';
-
-const usageIDs = { server: '1.3.6.1.5.5.7.3.1', client: '1.3.6.1.5.5.7.3.2' };
+import { usageIDs } from './x509.ts';
 
 interface Requirement extends Pick<CertificateRequest, 'hosts' | 'usages'> {
   /** Where the subject is a user's name. */

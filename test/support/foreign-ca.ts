@@ -18,6 +18,7 @@ export async function foreignCA({
   algorithm = ecdsa(),
   keys,
   issuer,
+  extensions = [],
   ...validity
 } = {}) {
   keys ??= await webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
@@ -31,6 +32,7 @@ export async function foreignCA({
     extensions: [
       new x509.BasicConstraintsExtension(true, undefined, true),
       new x509.SubjectKeyIdentifierExtension(Buffer.from(name).toString('hex')),
+      ...extensions,
     ],
   });
   const type = algorithm.name === 'ECDSA' ? 'sec1' : 'pkcs1';

@@ -90,7 +90,7 @@ async function successorOf(name: KeyName, live: Values, supplied: Values | undef
   const next = supplied ?? (await generateKey(name, `${name}@${Date.now()}`));
   // A CA of the user's signs no other CA unless they do it.
   if (!crossSigned.includes(name) || signerFields.supplied in live) return next;
-  const link = await crossSign(pairOf(live), pairOf(next).cert);
+  const link = crossSign(pairOf(live), pairOf(next).cert);
   const earlier = certificatesToPem(chainOf(live).slice(0, maxCrossSigned - 1));
   return { ...next, [signerFields.chain]: (next[signerFields.chain] ?? '') + link + earlier };
 }
