@@ -58,3 +58,8 @@ export function isUnanswered({ metadata, status }: Reported): boolean {
   );
   return !isSeen || metadata.deletionTimestamp !== undefined;
 }
+
+/** For our own kinds, whose generation counts every change to the spec. */
+export function differsOnlyInStatus(a: KubeObject, b: KubeObject): boolean {
+  return isDeepStrictEqual({ ...a.metadata, resourceVersion: '' }, { ...b.metadata, resourceVersion: '' });
+}

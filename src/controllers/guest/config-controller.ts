@@ -38,9 +38,12 @@ export function guestConfigController(context: Context): Controller {
     restMs: 100,
     reconcile: (namespace, current) => reconcile(current, namespace),
   });
-  const enqueue = ({ metadata }: KubeObject): void => controller.enqueue(metadata.namespace ?? metadata.name);
-  for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.services])
-    cache.onChange(enqueue);
+  for (const cache of [caches.namespaces, caches.controlPlanes])
+    cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
+  for (const cache of [caches.secrets, caches.services])
+    cache.onChange(({ metadata: { namespace = '' } }) => {
+      if (isTrue(controlPlaneIn(caches, namespace), 'KubeAPIServerAvailable')) controller.enqueue(namespace);
+    });
   guests.on('objects', (namespace) => controller.enqueue(namespace));
   return controller;
 }

@@ -1,6 +1,7 @@
 // What the controllers that keep objects of any kind in hosted clusters have in common.
 import { findCondition, isTrue, no, unknown, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
+import { labels } from '../../api/names.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import type { Result } from '../../kube/controller.ts';
 import type { Context } from '../context.ts';
@@ -25,8 +26,13 @@ export class Keeper {
     this.#options = options;
     this.#enqueue = enqueue;
     const { caches, guests } = context;
-    for (const cache of [caches.namespaces, caches.controlPlanes, caches.secrets, caches.configMaps])
+    for (const cache of [caches.namespaces, caches.controlPlanes])
       cache.onChange(({ metadata }) => enqueue(metadata.namespace ?? metadata.name));
+    for (const cache of [caches.secrets, caches.configMaps])
+      cache.onChange(({ metadata: { namespace = '', labels: own } }) => {
+        // What is rendered for the pods, which is most, has no bearing on a report that waits for the API server.
+        if (guests.get(namespace) || !own?.[labels.component]) enqueue(namespace);
+      });
     guests.on('opened', enqueue);
   }
 

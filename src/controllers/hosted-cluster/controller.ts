@@ -29,7 +29,7 @@ import { referencesOf } from '../../platforms/references.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
 import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
-import { writeStatus, isUnanswered } from '../status.ts';
+import { differsOnlyInStatus, isUnanswered, writeStatus } from '../status.ts';
 import { textsOf, type UserNamespace } from '../user-objects.ts';
 import { failureOf } from '../verdicts.ts';
 import { checkCluster } from './checks.ts';
@@ -84,7 +84,12 @@ export function hostedClusterController(context: Context): Controller {
     for (const cluster of caches.clusters.list(namespace))
       if (namesUsedBy(cluster).includes(name)) controller.enqueue(keyOf(cluster.metadata));
   });
-  caches.clusters.onChange((cluster) => controller.enqueue(keyOf(cluster.metadata), isUnanswered(cluster)));
+  caches.clusters.onChange((cluster, previous, deleted) => {
+    const key = keyOf(cluster.metadata);
+    // Otherwise each report of ours would bring on the next.
+    if (previous && !deleted && differsOnlyInStatus(cluster, previous)) controller.enqueueSoon(key);
+    else controller.enqueue(key, isUnanswered(cluster));
+  });
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
   );
