@@ -1,3 +1,4 @@
+import { availableParallelism, cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { isTrue } from '../../src/api/conditions.ts';
@@ -8,14 +9,16 @@ import { Figures, runs } from './figures.ts';
 import { withKubeadmNode } from './kubeadm-node.ts';
 import { cpuSecondsOf, processesOf, pssOf, rssOf, sum, unsharedOf } from './usage.ts';
 
-const clusters = Array.from({ length: 25 }, (_, index) => new Hosted(`idle-${index}`));
+// Each takes a tenth of a core, with the kubelet's work for it. Past this, too little is left to start the next.
+const fleetSize = Math.min(25, 6 * availableParallelism());
+const clusters = Array.from({ length: fleetSize }, (_, index) => new Hosted(`idle-${index}`));
 const [first, ...others] = clusters;
 const { sandbox } = first;
 const figures = new Figures('idle');
 // Go collects an idle heap after two minutes.
 const settleMs = 150_000;
-const sampleMs = 20_000;
-let operatorWithOne: number;
+// As long as the operator takes to probe each cluster once.
+const sampleMs = 30_000;
 
 scenario(clusters);
 afterAll(() => figures.report());
@@ -43,8 +46,17 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
 
 async function sampleOperator(what: string) {
   const [{ pid }] = await processesIn(['hypershift']);
+  const before = cpuSecondsOf(pid);
+  await sleep(sampleMs);
+  figures.add(`${what}: CPU of the operator`, 'millicores', ((cpuSecondsOf(pid) - before) * 1e6) / sampleMs);
   figures.add(`${what}: RSS of the operator`, 'MiB', rssOf(pid));
-  return rssOf(pid);
+}
+
+async function sampleMachine(what: string) {
+  const busyMs = () => sum(cpus(), ({ times }) => times.user + times.sys + times.irq);
+  const before = busyMs();
+  await sleep(sampleMs);
+  figures.add(`${what}: CPU of the whole machine`, 'millicores', ((busyMs() - before) * 1000) / sampleMs);
 }
 
 test("one idle control plane, beside kubeadm's", async () => {
@@ -54,26 +66,28 @@ test("one idle control plane, beside kubeadm's", async () => {
     await sleep(settleMs);
     for (const _ of runs(3)) {
       const ours = await processesIn([first.namespace]);
-      await Promise.all([sample('One', ours), sample('kubeadm', processesOf(node.podUIDs()))]);
-      operatorWithOne = await sampleOperator('One');
+      await Promise.all([
+        sample('One', ours),
+        sample('kubeadm', processesOf(node.podUIDs())),
+        sampleOperator('One'),
+      ]);
     }
   });
 });
 
-test('25 idle control planes', async () => {
+test('25 idle control planes, or as many as the cores can bear', async () => {
   // Their requests for CPU add up to more than one node of two cores has.
   await sandbox.hypershift(['dev', 'up', '--nodes=3']);
   for (let start = 0; start < others.length; start += 3)
     await Promise.all(others.slice(start, start + 3).map((each) => each.create(0)));
   await sleep(settleMs);
   for (const _ of runs(3)) {
-    await sample(
-      'Each of 25',
-      await processesIn(clusters.map(({ namespace }) => namespace)),
-      clusters.length,
-    );
-    const growth = (await sampleOperator('25')) - operatorWithOne;
-    figures.add('RSS of the operator for each connected cluster', 'MiB', growth / others.length);
+    const all = await processesIn(clusters.map(({ namespace }) => namespace));
+    await Promise.all([
+      sample(`Each of ${fleetSize}`, all, fleetSize),
+      sampleOperator(String(fleetSize)),
+      sampleMachine(String(fleetSize)),
+    ]);
     for (const cluster of clusters) expect(isTrue(await cluster.object(), 'Available')).toBe(true);
   }
 });

@@ -28,8 +28,8 @@ export function cpuSecondsOf(pid: number): number {
   return (Number(user) + Number(system)) / ticksPerSecond;
 }
 
-export function sum(pids: number[], measure: (pid: number) => number): number {
-  return pids.reduce((total, pid) => total + measure(pid), 0);
+export function sum<T>(items: T[], measure: (item: T) => number): number {
+  return items.reduce((total, item) => total + measure(item), 0);
 }
 
 /** The processes of pods' containers, each with the name of its container. The pause processes are not among them. */
