@@ -3,6 +3,7 @@ import type { Connection } from './connection.ts';
 import { isApiError, tolerating } from './errors.ts';
 import type { KubeObject, ObjectRef, Resource } from './resources.ts';
 import { type Call, type Handshake, Transport, type TransportOptions } from './transport/transport.ts';
+import { abortable, backoffMs, sleep } from './waiting.ts';
 import * as wire from './wire.ts';
 
 interface CallOptions {
@@ -40,6 +41,7 @@ const maxPages = 2000;
 export class Client {
   readonly fieldManager: string;
   readonly #transport: Transport;
+  #lastInLine: Promise<void> = Promise.resolve();
 
   constructor(connection: Connection, options: TransportOptions & { fieldManager?: string } = {}) {
     this.fieldManager = options.fieldManager ?? 'hypershift';
@@ -183,6 +185,20 @@ export class Client {
   /** Calls any path, and returns the reply as text. */
   request(call: Omit<Call, 'action'>): Promise<string> {
     return this.#transport.text({ ...call, action: `${call.method ?? 'GET'} ${call.path}` });
+  }
+
+  /**
+   * Resolves once the server replies, even with a refusal, or the signal aborts. Callers take turns, so that
+   * all the informers on a server that is away cost no more than one.
+   */
+  async untilItAnswers(signal: AbortSignal): Promise<void> {
+    const answers = (): Promise<boolean> =>
+      this.request({ path: '/version', signal }).then(() => true, isApiError);
+    this.#lastInLine = this.#lastInLine.then(async () => {
+      for (let failures = 1; !signal.aborted && !(await answers()); failures++)
+        await sleep(backoffMs(failures, 50, 5000), signal);
+    });
+    await abortable(this.#lastInLine, signal).catch(() => undefined);
   }
 
   upgrade<T>(call: Call, handshake: Handshake<T>): Promise<T> {

@@ -107,7 +107,8 @@ export class Informer<T extends KubeObject = KubeObject> {
         if (signal.aborted) return;
         this.#report(error);
         if (isApiError(error)) waitMs = error.retryAfterMs ?? 0;
-        if (error instanceof OverflowError) waitMs = overflowRetryMs;
+        else if (error instanceof OverflowError) waitMs = overflowRetryMs;
+        else if (this.#mustList) await this.#client.untilItAnswers(signal);
       }
       // Paced by how long a round lasted, so a server that ends every watch at once cannot make us spin.
       shortRounds = performance.now() - started > steadyAfterMs ? 1 : shortRounds + 1;

@@ -187,3 +187,25 @@ test('an informer resumes after a 429, lists again after a 410, and reads events
   await eventually(() => expect(asked).toEqual([null, '1', '5', null, '8', '9']));
   expect(informer.list().map(({ metadata }) => metadata.name)).toEqual(['café']);
 });
+
+test('while a server is away, one informer tries it for all, and then all catch up', async () => {
+  let isAway = true;
+  const dropped: string[] = [];
+  const { client } = await serve('HTTP/1.1', (request, response) => {
+    const [path, query = ''] = request.url.split('?');
+    if (isAway) return dropped.push(path) && request.socket.destroy();
+    return query.includes('watch') || response.end('{"metadata":{"resourceVersion":"1"},"items":[]}');
+  });
+  const [leaver, rest] = [testController(), testController()];
+  const start = ({ signal }) => new Informer(client, configMaps, { log: capturedLog().log, signal });
+  start(leaver);
+  await eventually(() => expect(dropped).toContain('/prefix/version'));
+  const informers = Array.from({ length: 10 }, () => start(rest));
+  await eventually(() => expect(informers.every(({ lastError }) => lastError)).toBe(true));
+  dropped.length = 0;
+  leaver.abort();
+  await eventually(() => expect(dropped.length).toBeGreaterThan(3));
+  expect(new Set(dropped)).toEqual(new Set(['/prefix/version']));
+  isAway = false;
+  await Promise.all(informers.map((each) => each.waitForSync()));
+});
