@@ -156,3 +156,15 @@ test('at its start, a key that has changed goes ahead of those that merely exist
   stop.abort();
   await stopped;
 });
+
+test('of many new keys, the first settle before the last begin', async () => {
+  const runs: string[] = [];
+  const { controller } = start(async (key) => {
+    runs.push(key);
+    await nextTurn();
+    if (runs.filter((each) => each === key).length < 4) controller.enqueue(key);
+  });
+  for (let index = 0; index < 30; index++) controller.enqueueNew(String(index));
+  await eventually(() => expect(runs).toHaveLength(120));
+  expect(runs.lastIndexOf('0')).toBeLessThan(runs.indexOf('29'));
+});

@@ -30,8 +30,9 @@ export interface ControllerOptions {
   reconcile: (key: string, signal: AbortSignal) => Promise<Result>;
 }
 
-// Under a load that never lets up, routine keys still get through at this pace.
-const routinePauseMs = 250;
+// Under a load that never lets up, keys that give way still get through at this pace.
+const patienceMs = { routine: 250, new: 2000 };
+const glanceMs = 25;
 const gathering = { factor: 5, maxMs: 2000 };
 
 /** Reconciles keys on several workers. A key never runs twice at once, and one that fails backs off. */
@@ -41,6 +42,7 @@ export class Controller {
   readonly #queue = new WorkQueue();
   /** Keys that probably need nothing. A change must not wait behind a whole fleet of them. */
   readonly #routine = new WorkQueue();
+  readonly #new = new WorkQueue();
   readonly #gathering = new Map<string, NodeJS.Timeout>();
   /** A moving average, which rises with the load on this process and on the API server. */
   #usualMs = 0;
@@ -62,6 +64,11 @@ export class Controller {
     this.#routine.add(key);
   }
 
+  /** For a key that will take several runs to settle. Of many, the first then finish before the last begin. */
+  enqueueNew(key: string): void {
+    this.#new.add(key);
+  }
+
   /** For an event that tends to come in bursts. The slower reconciliations are, the longer it waits for the rest. */
   enqueueSoon(key: string): void {
     if (!this.#isRunning) return this.enqueue(key);
@@ -73,21 +80,27 @@ export class Controller {
   /** Resolves once the signal has aborted and every worker has stopped. */
   async run(signal: AbortSignal): Promise<void> {
     const { name, meter } = this.#options;
+    const queues = [this.#queue, this.#routine, this.#new];
     this.#isRunning = true;
     meter?.started(name, () => {
-      const { waiting, running } = this.#queue.sizes;
-      return { waiting: waiting + this.#routine.sizes.waiting, running, failing: this.#failures.size };
+      const waiting = queues.reduce((total, { sizes }) => total + sizes.waiting, 0);
+      return { waiting, running: this.#queue.sizes.running, failing: this.#failures.size };
     });
-    onAbort(signal, () => [this.#queue, this.#routine].forEach((queue) => queue.close()));
+    onAbort(signal, () => queues.forEach((queue) => queue.close()));
     const workers = Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal));
-    await Promise.all([...workers, this.#admitRoutine(signal)]);
+    await Promise.all([
+      ...workers,
+      this.#admit(this.#routine, patienceMs.routine, signal),
+      this.#admit(this.#new, patienceMs.new, signal),
+    ]);
   }
 
   /** One in each turn of the event loop, so that the turns stay short for all else. */
-  async #admitRoutine(signal: AbortSignal): Promise<void> {
-    for (let key; (key = await this.#routine.take()) !== undefined;) {
-      if (this.#queue.sizes.waiting > 0) await sleep(routinePauseMs, signal);
-      this.#routine.done(key);
+  async #admit(from: WorkQueue, maxWaitMs: number, signal: AbortSignal): Promise<void> {
+    for (let key; (key = await from.take()) !== undefined;) {
+      for (let waitedMs = 0; this.#queue.sizes.waiting > 0 && waitedMs < maxWaitMs; waitedMs += glanceMs)
+        await sleep(glanceMs, signal);
+      from.done(key);
       this.#queue.add(key);
       await nextTurn();
     }

@@ -41,7 +41,10 @@ export function hostedControlPlaneController(context: Context): Controller {
   });
   const { caches } = context;
   for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
-    cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
+    cache.onChange(({ metadata: { name, namespace = name } }) => {
+      if (controlPlaneIn(caches, namespace)?.status?.state) controller.enqueue(namespace);
+      else controller.enqueueNew(namespace);
+    });
   }
   const enqueueAll = (applies: (object: HostedControlPlane) => boolean): void => {
     for (const { metadata } of caches.controlPlanes.list().filter(applies))
