@@ -197,11 +197,13 @@ test('while a server is away, one informer tries it for all, and then all catch 
     return query.includes('watch') || response.end('{"metadata":{"resourceVersion":"1"},"items":[]}');
   });
   const [leaver, rest] = [testController(), testController()];
-  const start = ({ signal }) => new Informer(client, configMaps, { log: capturedLog().log, signal });
+  let failures = 0;
+  const options = { log: capturedLog().log, onFailure: () => failures++ };
+  const start = ({ signal }) => new Informer(client, configMaps, { ...options, signal });
   start(leaver);
   await eventually(() => expect(dropped).toContain('/prefix/version'));
   const informers = Array.from({ length: 10 }, () => start(rest));
-  await eventually(() => expect(informers.every(({ lastError }) => lastError)).toBe(true));
+  await eventually(() => expect(failures).toBe(2 * 11));
   dropped.length = 0;
   leaver.abort();
   await eventually(() => expect(dropped.length).toBeGreaterThan(3));
