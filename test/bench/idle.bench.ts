@@ -19,6 +19,7 @@ const figures = new Figures('idle');
 const settleMs = 150_000;
 // As long as the operator takes to probe each cluster once.
 const sampleMs = 30_000;
+let operatorWithOne: number;
 
 scenario(clusters);
 afterAll(() => figures.report());
@@ -30,12 +31,16 @@ async function processesIn(namespaces: string[]) {
   );
 }
 
+async function millicoresOf(cpuSeconds: () => number) {
+  const before = cpuSeconds();
+  await sleep(sampleMs);
+  return ((cpuSeconds() - before) * 1e6) / sampleMs;
+}
+
 async function sample(what: string, processes: ReturnType<typeof processesOf>, count = 1) {
   expect(processes.length).toBeGreaterThanOrEqual(4 * count);
   const pids = processes.map(({ pid }) => pid);
-  const before = sum(pids, cpuSecondsOf);
-  await sleep(sampleMs);
-  figures.add(`${what}: CPU`, 'millicores', ((sum(pids, cpuSecondsOf) - before) * 1e6) / sampleMs / count);
+  figures.add(`${what}: CPU`, 'millicores', (await millicoresOf(() => sum(pids, cpuSecondsOf))) / count);
   figures.add(`${what}: PSS`, 'MiB', sum(pids, pssOf) / count);
   figures.add(`${what}: anonymous PSS`, 'MiB', sum(pids, unsharedOf) / count);
   for (const container of new Set(processes.map((each) => each.container))) {
@@ -46,17 +51,15 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
 
 async function sampleOperator(what: string) {
   const [{ pid }] = await processesIn(['hypershift']);
-  const before = cpuSecondsOf(pid);
-  await sleep(sampleMs);
-  figures.add(`${what}: CPU of the operator`, 'millicores', ((cpuSecondsOf(pid) - before) * 1e6) / sampleMs);
-  figures.add(`${what}: RSS of the operator`, 'MiB', rssOf(pid));
+  figures.add(`${what}: CPU of the operator`, 'millicores', await millicoresOf(() => cpuSecondsOf(pid)));
+  const rss = rssOf(pid);
+  figures.add(`${what}: RSS of the operator`, 'MiB', rss);
+  return rss;
 }
 
 async function sampleMachine(what: string) {
-  const busyMs = () => sum(cpus(), ({ times }) => times.user + times.sys + times.irq);
-  const before = busyMs();
-  await sleep(sampleMs);
-  figures.add(`${what}: CPU of the whole machine`, 'millicores', ((busyMs() - before) * 1000) / sampleMs);
+  const busySeconds = () => sum(cpus(), ({ times }) => times.user + times.sys + times.irq) / 1000;
+  figures.add(`${what}: CPU of the whole machine`, 'millicores', await millicoresOf(busySeconds));
 }
 
 test("one idle control plane, beside kubeadm's", async () => {
@@ -66,10 +69,10 @@ test("one idle control plane, beside kubeadm's", async () => {
     await sleep(settleMs);
     for (const _ of runs(3)) {
       const ours = await processesIn([first.namespace]);
-      await Promise.all([
+      [operatorWithOne] = await Promise.all([
+        sampleOperator('One'),
         sample('One', ours),
         sample('kubeadm', processesOf(node.podUIDs())),
-        sampleOperator('One'),
       ]);
     }
   });
@@ -83,11 +86,13 @@ test('25 idle control planes, or as many as the cores can bear', async () => {
   await sleep(settleMs);
   for (const _ of runs(3)) {
     const all = await processesIn(clusters.map(({ namespace }) => namespace));
-    await Promise.all([
-      sample(`Each of ${fleetSize}`, all, fleetSize),
+    const [operator] = await Promise.all([
       sampleOperator(String(fleetSize)),
+      sample(`Each of ${fleetSize}`, all, fleetSize),
       sampleMachine(String(fleetSize)),
     ]);
+    const growth = (operator - operatorWithOne) / others.length;
+    figures.add('RSS of the operator for each further connected cluster', 'MiB', growth);
     for (const cluster of clusters) expect(isTrue(await cluster.object(), 'Available')).toBe(true);
   }
 });
