@@ -1,6 +1,6 @@
 // Our own client: the official one opens a connection per request and drops fields that it does not know.
 import type { Connection } from './connection.ts';
-import { isApiError, tolerating } from './errors.ts';
+import { isApiError, messageOf, tolerating } from './errors.ts';
 import type { KubeObject, ObjectRef, Resource } from './resources.ts';
 import { type Call, type Handshake, Transport, type TransportOptions } from './transport/transport.ts';
 import { abortable, backoffMs, sleep } from './waiting.ts';
@@ -42,6 +42,8 @@ export class Client {
   readonly fieldManager: string;
   readonly #transport: Transport;
   #lastInLine: Promise<void> = Promise.resolve();
+  /** Why the server did not reply when it was last tried. */
+  #outage: string | undefined;
 
   constructor(connection: Connection, options: TransportOptions & { fieldManager?: string } = {}) {
     this.fieldManager = options.fieldManager ?? 'hypershift';
@@ -188,15 +190,22 @@ export class Client {
   }
 
   /**
-   * Resolves once the server replies, even with a refusal, or the signal aborts. Callers take turns, so that
-   * all the informers on a server that is away cost no more than one.
+   * Resolves once the server replies, even with a refusal, or fails in a new way, or the signal aborts. One caller
+   * tries it for all, so that all the informers on a server that is away cost no more than one.
    */
-  async untilItAnswers(signal: AbortSignal): Promise<void> {
-    const answers = (): Promise<boolean> =>
-      this.request({ path: '/version', signal }).then(() => true, isApiError);
+  async untilOutageChanges(signal: AbortSignal): Promise<void> {
+    const known = this.#outage;
     this.#lastInLine = this.#lastInLine.then(async () => {
-      for (let failures = 1; !signal.aborted && !(await answers()); failures++)
-        await sleep(backoffMs(failures, 50, 5000), signal);
+      for (let failures = 1; !signal.aborted && this.#outage === known; failures++) {
+        try {
+          await this.request({ path: '/version', signal });
+          this.#outage = undefined;
+        } catch (error) {
+          if (!signal.aborted) this.#outage = isApiError(error) ? undefined : messageOf(error);
+        }
+        if (this.#outage === undefined) return;
+        if (this.#outage === known) await sleep(backoffMs(failures, 50, 5000), signal);
+      }
     });
     await abortable(this.#lastInLine, signal).catch(() => undefined);
   }

@@ -11,7 +11,7 @@ interface InformerOptions<T> extends Selection {
   signal: AbortSignal;
   /** With more objects than this, the cache stops following and `lastError` says why. */
   maxObjects?: number | undefined;
-  /** Called each time that a list or a watch fails, once `lastError` says why. A server that is away causes two. */
+  /** Called each time that a list or a watch fails, once `lastError` says why. An outage causes only a few. */
   onFailure?: (() => void) | undefined;
   /** For what no selector can say. An object that fails it counts as deleted. */
   keeps?: ((object: T) => boolean) | undefined;
@@ -109,7 +109,7 @@ export class Informer<T extends KubeObject = KubeObject> {
         this.#report(error);
         if (isApiError(error)) waitMs = error.retryAfterMs ?? 0;
         else if (error instanceof OverflowError) waitMs = overflowRetryMs;
-        else if (this.#mustList && failedBefore) await this.#client.untilItAnswers(signal);
+        else if (this.#mustList && failedBefore) await this.#client.untilOutageChanges(signal);
       }
       // Paced by how long a round lasted, so a server that ends every watch at once cannot make us spin.
       shortRounds = performance.now() - started > steadyAfterMs ? 1 : shortRounds + 1;

@@ -188,26 +188,37 @@ test('an informer resumes after a 429, lists again after a 410, and reads events
   expect(informer.list().map(({ metadata }) => metadata.name)).toEqual(['café']);
 });
 
-test('while a server is away, one informer tries it for all, and then all catch up', async () => {
-  let isAway = true;
-  const dropped: string[] = [];
+test('while a server is away, one informer tries it for all, all learn of a new cause, and all catch up', async () => {
+  let outage: string | undefined = '';
+  const asked: string[] = [];
   const { client } = await serve('HTTP/1.1', (request, response) => {
     const [path, query = ''] = request.url.split('?');
-    if (isAway) return dropped.push(path) && request.socket.destroy();
+    asked.push(path);
+    if (outage !== undefined) return request.socket.end(outage);
     return query.includes('watch') || response.end('{"metadata":{"resourceVersion":"1"},"items":[]}');
   });
   const [leaver, rest] = [testController(), testController()];
   let failures = 0;
   const options = { log: capturedLog().log, onFailure: () => failures++ };
   const start = ({ signal }) => new Informer(client, configMaps, { ...options, signal });
+  const probes = () => asked.filter((path) => path === '/prefix/version').length;
   start(leaver);
-  await eventually(() => expect(dropped).toContain('/prefix/version'));
+  await eventually(() => expect(probes()).toBeGreaterThan(1));
+  failures = 0;
   const informers = Array.from({ length: 10 }, () => start(rest));
-  await eventually(() => expect(failures).toBe(2 * 11));
-  dropped.length = 0;
+  await eventually(() => expect(failures).toBe(2 * 10));
+  asked.length = 0;
   leaver.abort();
-  await eventually(() => expect(dropped.length).toBeGreaterThan(3));
-  expect(new Set(dropped)).toEqual(new Set(['/prefix/version']));
-  isAway = false;
+  await eventually(() => expect(probes()).toBeGreaterThan(2));
+  expect(asked).toHaveLength(probes());
+
+  outage = 'not HTTP\r\n\r\n';
+  await eventually(() =>
+    informers.forEach(({ lastError }) => expect(String(lastError)).toMatch(/Parse Error/)),
+  );
+  await eventually(() => expect(failures).toBe(3 * 10));
+  asked.length = 0;
+  outage = undefined;
   await Promise.all(informers.map((each) => each.waitForSync()));
+  expect(probes()).toBeLessThan(2);
 });
