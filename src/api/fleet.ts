@@ -33,7 +33,8 @@ const admission = z.object({
 export type Admission = z.output<typeof admission>;
 
 export function admissionOf({ metadata }: KubeObject): Admission | undefined {
-  return admission.safeParse(parseJson(metadata.annotations?.[annotations.rollout] ?? '')).data;
+  const text = metadata.annotations?.[annotations.rollout];
+  return text ? admission.safeParse(parseJson(text)).data : undefined;
 }
 
 export function admissionPatch(value: Admission): object {

@@ -39,7 +39,9 @@ export class Store<T extends KubeObject> {
 
   list(namespace?: string): T[] {
     if (namespace !== undefined) return [...(this.#namespaces.get(namespace)?.values() ?? [])];
-    return [...this.#namespaces.values()].flatMap((objects) => [...objects.values()]);
+    const all: T[] = [];
+    for (const objects of this.#namespaces.values()) for (const object of objects.values()) all.push(object);
+    return all;
   }
 
   /** A list that starts now holds every earlier write, and is right even if a restore turned versions back. */

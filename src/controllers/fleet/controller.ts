@@ -1,16 +1,19 @@
-import { no, yes, type Verdict } from '../../api/conditions.ts';
+import { no, yes } from '../../api/conditions.ts';
 import { admissionPatch, rolloutSwitch, standings, upToDate, type Standing } from '../../api/fleet.ts';
-import { hostedControlPlanes } from '../../api/hosted-control-plane.ts';
+import type { HostedCluster } from '../../api/hosted-cluster.ts';
+import { type HostedControlPlane, hostedControlPlanes } from '../../api/hosted-control-plane.ts';
 import type { Controller, Result } from '../../kube/controller.ts';
-import { keyOf } from '../../kube/keys.ts';
+import { keyOf, refOf } from '../../kube/keys.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
-import { controlPlaneFor } from '../lookup.ts';
+import { clusterKeyOf, controlPlaneFor } from '../lookup.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { memberOf } from './member.ts';
-import { planRollout } from './plan.ts';
+import { isSettled, planRollout } from './plan.ts';
 
+// A cluster's key has a slash.
+const wholeFleet = 'fleet';
 const defaultBatchSize = 5;
 const defaultTimeoutMs = 15 * 60 * 1000;
 // No event says that a batch's time is up.
@@ -28,31 +31,54 @@ const messages: Record<Standing, string> = {
   unfit: 'The rollout of the new operator passes over a cluster while it is paused, invalid or unhealthy',
 };
 
-/** Lets a new operator take over the clusters in batches. It has one key, since each step depends on them all. */
+/**
+ * Lets a new operator take over the clusters in batches. Each step of a rollout depends on the whole fleet. Between
+ * rollouts, a cluster that changes is looked at alone.
+ */
 export function fleetController(context: Context): Controller {
   const { caches, guests } = context;
-  let underWay = false;
+  let underWay = true;
   const controller = controllerOf(context, {
     name: 'fleet',
     workers: 1,
     restMs: 250,
-    reconcile: async (_, current) => {
+    reconcile: async (key, current) => {
+      if (key !== wholeFleet) {
+        if (underWay || !(await reportIfCurrent(current, key))) controller.enqueue(wholeFleet);
+        return undefined;
+      }
+      underWay = true;
       const result = await reconcile(current);
       underWay = result !== undefined;
       return result;
     },
   });
-  const enqueue = (): void => controller.enqueue('fleet');
-  for (const cache of [caches.clusters, caches.controlPlanes]) cache.onChange(enqueue);
+  const enqueue = (key = wholeFleet): void => controller.enqueue(underWay ? wholeFleet : key);
+  caches.clusters.onChange(({ metadata }) => enqueue(keyOf(metadata)));
+  caches.controlPlanes.onChange((object) => enqueue(clusterKeyOf(object)));
   caches.configMaps.onChange(({ metadata }) => metadata.name === rolloutSwitch && enqueue());
   guests.on('objects', () => underWay && enqueue());
   return controller;
 }
 
+function controlPlaneOf({ caches }: Context, cluster: HostedCluster): HostedControlPlane | undefined {
+  return cluster.metadata.deletionTimestamp ? undefined : controlPlaneFor(caches, cluster);
+}
+
+/** False if the cluster needs a rollout, or has a part in one. */
+async function reportIfCurrent(context: Context, key: string): Promise<boolean> {
+  const cluster = context.caches.clusters.get(refOf(key));
+  const controlPlane = cluster && controlPlaneOf(context, cluster);
+  if (!cluster || !controlPlane) return true;
+  if (!isSettled(memberOf(context, cluster, controlPlane))) return false;
+  await report(context, cluster, 'current');
+  return true;
+}
+
 async function reconcile(context: Context): Promise<Result> {
   const { caches, client, log, revision, signal } = context;
   const fleet = caches.clusters.list().flatMap((cluster) => {
-    const controlPlane = !cluster.metadata.deletionTimestamp && controlPlaneFor(caches, cluster);
+    const controlPlane = controlPlaneOf(context, cluster);
     return controlPlane ? [{ key: keyOf(cluster.metadata), cluster, controlPlane }] : [];
   });
   const pace = {
@@ -77,10 +103,7 @@ async function reconcile(context: Context): Promise<Result> {
 
   let failure: Error | undefined;
   for (const { key, cluster } of fleet) {
-    const conditions = [verdictOf(plan.standings.get(key) ?? 'current')];
-    const error = await failureOf(
-      writeStatus(context, caches.clusters, cluster, { conditions }, 'hypershift-fleet'),
-    );
+    const error = await failureOf(report(context, cluster, plan.standings.get(key) ?? 'current'));
     failure ??= error;
   }
   if (failure) throw failure;
@@ -88,6 +111,14 @@ async function reconcile(context: Context): Promise<Result> {
   return done ? undefined : { requeueAfterMs: recheckMs };
 }
 
-function verdictOf(standing: Standing): Verdict {
-  return standing === 'current' ? yes(upToDate) : no(upToDate, standings[standing], messages[standing]);
+function report(context: Context, cluster: HostedCluster, standing: Standing): Promise<unknown> {
+  const verdict =
+    standing === 'current' ? yes(upToDate) : no(upToDate, standings[standing], messages[standing]);
+  return writeStatus(
+    context,
+    context.caches.clusters,
+    cluster,
+    { conditions: [verdict] },
+    'hypershift-fleet',
+  );
 }

@@ -4,7 +4,6 @@ import { isPaused } from '../../api/halt.ts';
 import type { HostedCluster } from '../../api/hosted-cluster.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { keyOf } from '../../kube/keys.ts';
-import { perObject } from '../../kube/per-object.ts';
 import { isReady } from '../../kube/readiness.ts';
 import { type DaemonSet, daemonSets, isKind } from '../../kube/resources.ts';
 import type { Context } from '../context.ts';
@@ -13,11 +12,8 @@ import { handDownChecks } from '../hosted-cluster/checks.ts';
 import { isRolloutPending } from '../hosted-control-plane/state.ts';
 import type { Member } from './plan.ts';
 
-// Each step of the rollout asks this of the whole fleet.
-const admissionIn = perObject((controlPlane: HostedControlPlane) => admissionOf(controlPlane));
-
 export function memberOf(context: Context, cluster: HostedCluster, controlPlane: HostedControlPlane): Member {
-  const admission = admissionIn(controlPlane);
+  const admission = admissionOf(controlPlane);
   const taken = controlPlane.spec.operatorRevision === context.revision;
   // An outcome without the takeover is left from an earlier rollout of this same operator.
   const admitted = admission?.operator === context.revision && (taken || !admission.outcome);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planRollout } from './plan.ts';
+import { forAll } from '../../../test/support/properties.ts';
+import { isSettled, planRollout } from './plan.ts';
 
 const pace = { paused: false, batchSize: 2, timeoutMs: 100 };
 const waiting = (key, more = {}) => ({
@@ -84,4 +85,22 @@ test('in any fleet, no more than a batch is ever rolling, none starts after a fa
     ),
     { seed: 1, numRuns: 100 },
   );
+});
+
+test('settled clusters need no step and are current, whatever their health', () => {
+  const member = fc.record({
+    key: fc.uuid(),
+    taken: fc.boolean(),
+    admission: fc.constantFrom(
+      undefined,
+      ...[undefined, 'done', 'skipped'].map((outcome) => ({ time: 0, outcome })),
+    ),
+    blocked: fc.boolean(),
+    unfinished: fc.boolean(),
+    healthy: fc.boolean(),
+  });
+  return forAll(fc.array(member.filter(isSettled), { minLength: 1 }), (members) => {
+    const plan = planRollout(members, pace, 1000);
+    expect([plan.admit, plan.done, new Set(plan.standings.values())]).toEqual([[], [], new Set(['current'])]);
+  });
 });

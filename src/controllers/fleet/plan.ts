@@ -45,6 +45,11 @@ export function planRollout(members: Member[], pace: Pace, now: number): Plan {
   return { admit, done: done.map(({ key }) => key), standings };
 }
 
+/** A fleet of such members needs no step, and all of them are current. */
+export function isSettled({ taken, admission }: Member): boolean {
+  return taken && (!admission || admission.outcome === 'done');
+}
+
 // One that is unwell for reasons of its own would say nothing about the new operator, and a restart could harm it.
 function isQueued({ taken, admission, blocked, healthy, unfinished }: Member): boolean {
   return !taken && !admission && !blocked && (healthy || unfinished);
