@@ -98,7 +98,8 @@ export class Controller {
   /** One in each turn of the event loop, so that the turns stay short for all else. */
   async #admit(from: WorkQueue, maxWaitMs: number, signal: AbortSignal): Promise<void> {
     for (let key; (key = await from.take()) !== undefined;) {
-      for (let waitedMs = 0; this.#queue.sizes.waiting > 0 && waitedMs < maxWaitMs; waitedMs += glanceMs)
+      const until = performance.now() + maxWaitMs;
+      while (this.#queue.sizes.waiting > 0 && performance.now() < until && !signal.aborted)
         await sleep(glanceMs, signal);
       from.done(key);
       this.#queue.add(key);

@@ -17,7 +17,7 @@ import { asleepVerdicts, downVerdict, mustStartToGo, onDormancyChange, untilRunC
 import { findEncryptionLosses } from './encryption.ts';
 import { findKeyLosses } from './keys.ts';
 import { observe } from './observation.ts';
-import { storedRecord } from './state.ts';
+import { isNew, storedRecord } from './state.ts';
 import { controlPlaneReport } from './status.ts';
 import { findVolumeLosses } from './volumes.ts';
 import { onNodesChange } from './zones.ts';
@@ -42,8 +42,9 @@ export function hostedControlPlaneController(context: Context): Controller {
   const { caches } = context;
   for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
     cache.onChange(({ metadata: { name, namespace = name } }) => {
-      if (controlPlaneIn(caches, namespace)?.status?.state) controller.enqueue(namespace);
-      else controller.enqueueNew(namespace);
+      const object = controlPlaneIn(caches, namespace);
+      if (object && isNew(object)) controller.enqueueNew(namespace);
+      else controller.enqueue(namespace);
     });
   }
   const enqueueAll = (applies: (object: HostedControlPlane) => boolean): void => {

@@ -14,6 +14,11 @@ export function storedRecord({ metadata, status }: HostedControlPlane): Inherita
   return inheritance.parse(JSON.parse(metadata.annotations?.[annotations.inheritedState] ?? '{}'));
 }
 
+/** It has never run, here or before a restore or a move. */
+export function isNew({ metadata, status }: HostedControlPlane): boolean {
+  return !status?.state && !metadata.annotations?.[annotations.inheritedState];
+}
+
 /** Moves the record on to the current spec, and to this operator's image. */
 export function followSpec(
   state: ControlPlaneState,
