@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { restartAnnotation } from '../../../src/api/annotation-settings.ts';
 import { hostedClusters } from '../../../src/api/hosted-cluster.ts';
 import { hostedControlPlanes } from '../../../src/api/hosted-control-plane.ts';
@@ -28,7 +28,8 @@ const made = [
   kinds.deployments,
 ];
 
-afterAll(() => figures.report());
+// The last size takes long, and may be interrupted.
+afterEach(() => figures.report());
 
 /** Resolves once the change has reached etcd's StatefulSet, by way of the HostedControlPlane. */
 async function restartCluster(client, name) {
@@ -59,10 +60,22 @@ async function measureSettled(count, operator) {
   expect.soft(late).toBe(0);
 }
 
+async function cpuSecondsOfServer(client) {
+  return Number(/^process_cpu_seconds_total (.*)/m.exec(await client.request({ path: '/metrics' }))[1]);
+}
+
+/** Adds how long `work` takes, and what it costs the API server. */
+async function timeOn(client, what, count, work) {
+  const before = await cpuSecondsOfServer(client);
+  await figures.time(`${count}: ${what}`, work);
+  const used = (await cpuSecondsOfServer(client)) - before;
+  figures.add(`${count}: ${what}, CPU of the API server for each cluster`, 'ms', (used * 1000) / count);
+}
+
 /** Returns all that then exists, kind by kind. */
 async function operate(count, isFirstRun, server, client) {
   let operator = await OperatorProcess.start(server, client);
-  await figures.time(`${count}: the operator`, () => createFleet(client, count));
+  await timeOn(client, 'the operator', count, () => createFleet(client, count));
   figures.add(
     `${count}: CPU of the operator for each cluster`,
     'ms',
@@ -101,7 +114,7 @@ test.for([
     expect(total % count).toBe(0);
     figures.add(`${count}: objects for each cluster`, 'objects', total / count);
     await withApiServer((_server, client) =>
-      figures.time(`${count}: replaying the objects`, async () => {
+      timeOn(client, 'replaying the objects', count, async () => {
         for (const [kind, objects] of lists)
           await inParallel(objects, (object) => client.apply(kind, object));
       }),
