@@ -9,7 +9,7 @@ import type { ControlPlane } from '../control-plane/control-plane.ts';
 import { imagePolicyRoute } from '../control-plane/direct-routes.ts';
 import { verifierPaths } from '../control-plane/image-policy-config.ts';
 import { systemImages } from '../control-plane/image-policy-exemptions.ts';
-import { type FindSecret } from '../control-plane/keys.ts';
+import type { FindSecret } from '../control-plane/keys.ts';
 import { crds, manifest, resource, type KubeObject, type Resource, type Stored } from '../kube/resources.ts';
 import { secretValue } from '../kube/secret-data.ts';
 import { clusterImagePolicies, imagePolicies, policyCrd, policyGroup } from './image-policy-kinds.ts';

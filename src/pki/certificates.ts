@@ -31,6 +31,7 @@ export interface CertificateRequest {
   lifetimeMs?: number;
 }
 
+const keyOptions = { namedCurve: 'P-256', privateKeyEncoding: { type: 'pkcs8', format: 'pem' } } as const;
 const day = 24 * 60 * 60 * 1000;
 const signerLifetime = 3650 * day;
 const leafLifetime = 365 * day;
@@ -87,8 +88,7 @@ export function hasNameConstraints(cert: string): boolean {
 
 export function createServiceAccountKey(): { key: string; publicKey: string } {
   const { privateKey, publicKey } = generateKeyPairSync('ec', {
-    namedCurve: 'P-256',
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    ...keyOptions,
     publicKeyEncoding: { type: 'spki', format: 'pem' },
   });
   return { key: privateKey, publicKey };
@@ -108,8 +108,7 @@ function validity(now: Date, lifetime: number): Buffer {
 
 function generateKeys(): Promise<{ privateKey: string; publicKey: Buffer }> {
   return promisify(generateKeyPair)('ec', {
-    namedCurve: 'P-256',
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    ...keyOptions,
     publicKeyEncoding: { type: 'spki', format: 'der' },
   });
 }

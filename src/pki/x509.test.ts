@@ -2,15 +2,16 @@
 // oxlint-disable-next-line import/no-unassigned-import -- @peculiar/x509 throws on import without it.
 import 'reflect-metadata';
 import { X509Certificate } from 'node:crypto';
+import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { foreignCA, rsa } from '../../test/support/foreign-ca.ts';
+import { forAll } from '../../test/support/properties.ts';
 import { createSigner, crossSign, hasNameConstraints, issueCertificate } from './certificates.ts';
 import { element, partsOf, sequence, tags } from './der.ts';
 import { isIssuedBy } from './inspection.ts';
 
-const seeded = { seed: 11, numRuns: 40 };
 const signer = await createSigner('signer');
 const keyIDOf = (pem) => new x509.X509Certificate(pem).getExtension(x509.SubjectKeyIdentifierExtension).keyId;
 const issuerIDOf = (pem) =>
@@ -24,31 +25,30 @@ const purposeOf = (pem) => {
 
 test('any request comes back as it was made, on either side of the year 2050', async () => {
   const name = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 64 });
+  // The deprecated form ::1.2.3.4 is read as ::ffff:1.2.3.4.
+  const ipV6 = fc.ipV6().filter((text) => !/^::\d+\./.test(text));
   const request = fc.record({
     commonName: name,
     groups: fc.array(name, { maxLength: 4 }),
-    hosts: fc.array(fc.oneof(fc.domain(), fc.ipV4(), fc.ipV6()), { maxLength: 30 }),
+    hosts: fc.array(fc.oneof(fc.domain(), fc.ipV4(), ipV6), { maxLength: 30 }),
     usages: fc.subarray(['server', 'client'], { minLength: 1 }),
   });
   const now = fc.integer({ min: Date.UTC(2045, 0) / 1000, max: Date.UTC(2055, 0) / 1000 });
-  await fc.assert(
-    fc.asyncProperty(request, now, async (asked, seconds) => {
-      const { cert } = await issueCertificate(signer, asked, new Date(seconds * 1000));
-      const [read, byOpenSSL] = [new x509.X509Certificate(cert), new X509Certificate(cert)];
-      expect(read.subjectName.getField('CN')).toEqual([asked.commonName]);
-      expect(read.subjectName.getField('O')).toEqual(asked.groups);
-      expect([...read.getExtension(x509.ExtendedKeyUsageExtension).usages]).toEqual(
-        asked.usages.map((usage) => x509.ExtendedKeyUsage[`${usage}Auth`]),
-      );
-      expect(Date.parse(byOpenSSL.validFrom) / 1000).toBe(seconds - 3600);
-      expect(Date.parse(byOpenSSL.validTo) / 1000).toBe(seconds + 365 * 86_400);
-      expect(byOpenSSL.subjectAltName?.split(', ') ?? []).toHaveLength(asked.hosts.length);
-      for (const host of asked.hosts)
-        expect(/[g-z]|\.[a-f]/.test(host) ? byOpenSSL.checkHost(host) : byOpenSSL.checkIP(host)).toBe(host);
-      expect(isIssuedBy(byOpenSSL, new X509Certificate(signer.cert))).toBe(true);
-    }),
-    seeded,
-  );
+  await forAll(fc.tuple(request, now), async ([asked, seconds]) => {
+    const { cert } = await issueCertificate(signer, asked, new Date(seconds * 1000));
+    const [read, byOpenSSL] = [new x509.X509Certificate(cert), new X509Certificate(cert)];
+    expect(read.subjectName.getField('CN')).toEqual([asked.commonName]);
+    expect(read.subjectName.getField('O')).toEqual(asked.groups);
+    expect([...read.getExtension(x509.ExtendedKeyUsageExtension).usages]).toEqual(
+      asked.usages.map((usage) => x509.ExtendedKeyUsage[`${usage}Auth`]),
+    );
+    expect(Date.parse(byOpenSSL.validFrom) / 1000).toBe(seconds - 3600);
+    expect(Date.parse(byOpenSSL.validTo) / 1000).toBe(seconds + 365 * 86_400);
+    expect(byOpenSSL.subjectAltName?.split(', ') ?? []).toHaveLength(asked.hosts.length);
+    for (const host of asked.hosts)
+      expect(isIP(host) ? byOpenSSL.checkIP(host) : byOpenSSL.checkHost(host)).toBe(host);
+    expect(isIssuedBy(byOpenSSL, new X509Certificate(signer.cert))).toBe(true);
+  });
 });
 
 test('only a signer may sign certificates', async () => {
@@ -79,15 +79,12 @@ test("a CA that another signs again keeps its name, key and purpose, and names t
   expect([keyIDOf(link), issuerIDOf(link)]).toEqual([keyIDOf(signer.cert), keyIDOf(old.cert)]);
 });
 
-test('elements of any length are found again, and one that is cut short is refused', () => {
+test('elements of any length are found again, and one that is cut short is refused', async () => {
   const length = fc.oneof(fc.nat(300), fc.integer({ min: 65_530, max: 65_540 }));
-  fc.assert(
-    fc.property(fc.array(length, { minLength: 1, maxLength: 4 }), (lengths) => {
-      const parts = lengths.map((each) => element(tags.octetString, Buffer.alloc(each)));
-      const whole = sequence(...parts);
-      expect(partsOf(whole).map((part, index) => part.equals(parts[index]))).toEqual(parts.map(() => true));
-      expect(() => partsOf(whole.subarray(0, -1))).toThrow(RangeError);
-    }),
-    seeded,
-  );
+  await forAll(fc.array(length, { minLength: 1, maxLength: 4 }), (lengths) => {
+    const parts = lengths.map((each) => element(tags.octetString, Buffer.alloc(each)));
+    const whole = sequence(...parts);
+    expect(partsOf(whole).map((part, index) => part.equals(parts[index]))).toEqual(parts.map(() => true));
+    expect(() => partsOf(whole.subarray(0, -1))).toThrow(RangeError);
+  });
 });

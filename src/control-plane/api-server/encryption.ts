@@ -1,5 +1,5 @@
 // An API server's keys for what it stores, and the sidecar that holds those of a KMS.
-import { type KmsConfig } from '../../api/kms-protocol.ts';
+import type { KmsConfig } from '../../api/kms-protocol.ts';
 import { kmsHealthPort } from '../../api/ports.ts';
 import { flags, type Health } from '../../kube/container.ts';
 import { contentHash } from '../../kube/content-hash.ts';

@@ -8,7 +8,7 @@ import { isRecord, parseJson } from '../../kube/json.ts';
 import { keyOf } from '../../kube/keys.ts';
 import { isServing } from '../../kube/readiness.ts';
 import { pods } from '../../kube/resources.ts';
-import { type Usage } from '../../sleep/use.ts';
+import type { Usage } from '../../sleep/use.ts';
 import { allMachines } from '../all-machines.ts';
 import type { Context } from '../context.ts';
 import { briefly } from '../guest/conditions.ts';

@@ -1,6 +1,6 @@
 // The sidecar through which kube-apiserver has its encryption seeds wrapped by a cloud's key.
 import { parseArgs } from 'node:util';
-import { type KmsKey } from '../../api/kms-protocol.ts';
+import type { KmsKey } from '../../api/kms-protocol.ts';
 import { kmsHealthPort } from '../../api/ports.ts';
 import { Dialler } from '../../kube/dialler.ts';
 import { runProgram } from '../../kube/program.ts';

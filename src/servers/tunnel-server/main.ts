@@ -1,5 +1,6 @@
 // The sidecar through which kube-apiserver reaches a hosted cluster's nodes, pods and Services.
 import { parseArgs } from 'node:util';
+import { tunnelPorts } from '../../api/ports.ts';
 import { Dialler } from '../../kube/dialler.ts';
 import { serveHealth } from '../../kube/health.ts';
 import { runProgram } from '../../kube/program.ts';
@@ -18,8 +19,8 @@ runProgram('tunnel-server', async ({ log, signal }) => {
   const { values: flags } = parseArgs({
     options: {
       socket: { type: 'string' },
-      'agent-port': { type: 'string', default: '8091' },
-      'health-port': { type: 'string', default: '8092' },
+      'agent-port': { type: 'string', default: String(tunnelPorts.agents) },
+      'health-port': { type: 'string', default: String(tunnelPorts.health) },
       'server-count': { type: 'string', default: '1' },
       'tls-dir': { type: 'string' },
       'konnectivity-socket': { type: 'string' },
