@@ -204,7 +204,9 @@ export class Client {
           if (!signal.aborted) this.#outage = isApiError(error) ? undefined : messageOf(error);
         }
         if (this.#outage === undefined) return;
-        if (this.#outage === known) await sleep(backoffMs(failures, 50, 5000), signal);
+        // Ever more seldom, since a thousand hosted clusters may be cut off at once.
+        const maxMs = Math.min(failures * 500, 30_000);
+        if (this.#outage === known) await sleep(backoffMs(failures, 50, maxMs), signal);
       }
     });
     await abortable(this.#lastInLine, signal).catch(() => undefined);
