@@ -43,7 +43,8 @@ export function hostedControlPlaneController(context: Context): Controller {
   for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
     cache.onChange(({ metadata: { name, namespace = name } }) => {
       const object = controlPlaneIn(caches, namespace);
-      if (object && isNew(object)) controller.enqueueNew(namespace);
+      // A namespace with none is usually about to get a new one.
+      if (!object || isNew(object)) controller.enqueueNew(namespace);
       else controller.enqueue(namespace);
     });
   }
