@@ -1,6 +1,6 @@
 // Reads the v1alpha1 forms of a cluster's and a pool's spec, which HypershiftDeployments were written in.
 import * as z from 'zod';
-import { isRecord } from '../kube/json.ts';
+import { withoutNulls } from '../kube/json.ts';
 import { type Draft, isBlank, textAt, valueAt, withDefaults, withValues } from './drafts.ts';
 import { configuration } from './spec/configuration.ts';
 import { type Problem, problemsAt } from './syntax.ts';
@@ -111,16 +111,5 @@ function withoutBlanks(draft: Draft, paths: string[]): Draft {
   return without(
     draft,
     paths.filter((path) => isBlank(valueAt(draft, path))),
-  );
-}
-
-/** The API server drops a null only where it has a schema. */
-function withoutNulls(draft: Draft): Draft {
-  const cleaned = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(cleaned);
-    return isRecord(value) ? withoutNulls(value) : value;
-  };
-  return Object.fromEntries(
-    Object.entries(draft).flatMap(([key, value]) => (value === null ? [] : [[key, cleaned(value)]])),
   );
 }

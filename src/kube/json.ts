@@ -54,3 +54,13 @@ export function sizeOf(value: unknown, limit: number): number {
   }
   return size;
 }
+
+/** Drops the fields that are null, at any depth, as the API server does only where it has a schema. */
+export function withoutNulls(value: Record<string, unknown>): Record<string, unknown>;
+export function withoutNulls(value: unknown): unknown;
+export function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(fields.map(([key, field]) => [key, withoutNulls(field)]));
+}

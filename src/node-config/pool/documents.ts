@@ -2,14 +2,14 @@
 import * as z from 'zod';
 import { isSource, notAPrefix } from '../../api/image-validation.ts';
 import { messageOf } from '../../kube/errors.ts';
-import { isRecord, sizeOf } from '../../kube/json.ts';
+import { isRecord, sizeOf, withoutNulls } from '../../kube/json.ts';
 import { yamlDocuments, type YamlDocument } from '../../kube/yaml.ts';
 import { isRepositoryPrefix } from '../../oci/reference.ts';
 import type { NodeConfig } from '../ignition.ts';
 import { unmirroredSources } from '../registry-mirrors.ts';
 import { idleKubeletFields, kubeletConfigSpec } from './kubelet-config.ts';
 import { idleMachineFields, machineConfigSpec } from './machine-config.ts';
-import { isUnset, withoutNulls } from './schema.ts';
+import { isUnset } from './schema.ts';
 
 export interface Source {
   /** Such as `ConfigMap clusters/tuning`. */

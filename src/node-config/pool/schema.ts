@@ -21,10 +21,3 @@ export function unsupported(advice = ''): z.ZodOptional<z.ZodUnknown> {
     .refine(isUnset, advice ? `is not supported. ${advice}` : 'is not supported')
     .optional();
 }
-
-export function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (typeof value !== 'object' || value === null) return value;
-  const fields = Object.entries(value).filter(([, field]) => field !== null);
-  return Object.fromEntries(fields.map(([key, field]) => [key, withoutNulls(field)]));
-}
