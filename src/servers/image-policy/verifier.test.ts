@@ -156,3 +156,15 @@ test('another digest cannot borrow a tag that a rule lets through', async () => 
     'the rule is for the tag 1, which names another digest',
   );
 });
+
+test('only the first 32 signatures are read', async () => {
+  const { judge, image, publish, signature } = await setUp();
+  const { privateKey, publicKey } = await newKey();
+  const good = await signature(privateKey);
+  const after = (count: number) => {
+    publish(...Array(count).fill(Buffer.from('rubbish')), good);
+    return judge({ simple: signedBy }, publicKey.armor());
+  };
+  expect(await after(31)).toBe(`${image}@${digest}`);
+  await expect(after(32)).rejects.toThrow('signature');
+});

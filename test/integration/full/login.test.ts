@@ -128,6 +128,20 @@ function authorizeURL(issuer: string, fields: object = {}): string {
 }
 const challenge = (issuer: string, auth?: string) =>
   ask(authorizeURL(issuer), { auth, headers: { 'x-csrf-token': '1' } });
+const codeFor = async (issuer: string, auth: string) =>
+  new URL((await challenge(issuer, auth)).headers.location).searchParams.get('code');
+function exchangeAt(issuer: string, code: string, code_verifier = verifier) {
+  const form = {
+    grant_type: 'authorization_code',
+    code,
+    code_verifier,
+    redirect_uri: `${issuer}/oauth/token/implicit`,
+  };
+  return ask(`${issuer}/oauth/token`, {
+    auth: 'openshift-challenging-client:',
+    body: new URLSearchParams(form).toString(),
+  });
+}
 
 const file = (...users: string[]) => ({
   htpasswd: users.map((user) => `${user}:${hashSync(`${user}-pw`, 4)}`).join('\r\n'),
@@ -233,6 +247,18 @@ describe('with a password', () => {
     expect((await admin('token', 'revoke', id)).stdout).toBe('Revoked 1 token.\n');
   });
 
+  test("a user's 201st token revokes the oldest, and nobody else's", async () => {
+    const { issuer } = await cluster.serve(withUsers(['ann', 'bob']));
+    const [ann, bob] = [await logIn('ann', 'ann-pw'), await logIn('bob', 'bob-pw')];
+    const again = async () => exchangeAt(issuer, await codeFor(issuer, 'ann:ann-pw'));
+    for (let count = 1; count < 200; count++) await again();
+    expect(await whoami(ann.kubeconfig)).toMatchObject({ username: 'ann' });
+    await again();
+    await eventually(() => expect(whoami(ann.kubeconfig)).rejects.toThrow('Unauthorized'));
+    expect((await admin('token', 'list', '--user', 'ann')).stdout.match(/ ann /g)).toHaveLength(200);
+    expect(await whoami(bob.kubeconfig)).toMatchObject({ username: 'bob' });
+  });
+
   test('a token ends at its greatest age, and its record is then deleted', async () => {
     const { reviewPort } = await cluster.serve(
       withUsers(['ann'], { accessTokenMaxAgeSeconds: 12, accessTokenInactivityTimeout: '8s' }),
@@ -316,20 +342,8 @@ describe('with a password', () => {
       status: 401,
       headers: { 'www-authenticate': 'Basic realm="openshift"' },
     });
-    const newCode = async () =>
-      new URL((await challenge(issuer, 'ann:ann-pw')).headers.location).searchParams.get('code');
-    const exchange = (code: string, code_verifier = verifier) => {
-      const form = {
-        grant_type: 'authorization_code',
-        code,
-        code_verifier,
-        redirect_uri: `${issuer}/oauth/token/implicit`,
-      };
-      return ask(`${issuer}/oauth/token`, {
-        auth: 'openshift-challenging-client:',
-        body: new URLSearchParams(form).toString(),
-      });
-    };
+    const newCode = () => codeFor(issuer, 'ann:ann-pw');
+    const exchange = (code: string, proof?: string) => exchangeAt(issuer, code, proof);
     expect(await exchange(await newCode(), 'w'.repeat(43))).toMatchObject({
       status: 400,
       body: expect.stringContaining('invalid_grant'),
@@ -594,6 +608,18 @@ describe('the server', () => {
     await eventually(() => expect(statuses).toContain(429));
     for (let count = 0; count < 20; count++) expect(await accepts(reviewPort, token)).toBe(true);
     expect(statuses.length).toBeLessThan(50);
+  });
+
+  test('closes the connection after the 1,024th as it arrives, and serves again once they end', async () => {
+    const { loginPort: port } = await cluster.serve(withUsers(['ann']));
+    const sockets = [];
+    while (sockets.length <= 1024) {
+      sockets.push(connectTcp(port, '127.0.0.1').resume());
+      await once(sockets.at(-1), 'connect');
+    }
+    await eventually(() => expect(sockets.findIndex(({ closed }) => closed)).toBe(1024));
+    for (const socket of sockets) socket.destroy();
+    expect(await logIn('ann', 'ann-pw')).toMatchObject({ code: 0 });
   });
 
   test('refuses malformed and oversized requests, drops slow ones, and goes on serving', async () => {
