@@ -4,10 +4,11 @@ import type { Client } from '../kube/client.ts';
 import type { Connector, Dialler } from '../kube/dialler.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../kube/log.ts';
+import type { Rush } from '../kube/rush.ts';
 import type { Caches } from './caches.ts';
 import type { ClusterApiWatches } from './cluster-api-watches.ts';
 import type { Guests } from './guest/guests.ts';
-import { OperatorMeter } from './metrics/meter.ts';
+import type { OperatorMeter } from './metrics/meter.ts';
 import type { Releases, ReleaseSettings } from './release/releases.ts';
 import type { ActivatorLink } from './sleep/link.ts';
 import type { UserObjects } from './user-objects.ts';
@@ -49,6 +50,7 @@ export interface Context extends Settings {
   /** For the addresses of control planes' pods and Services. */
   pods: Connector;
   releases: Releases;
+  rush: Rush;
   userObjects: UserObjects;
   /** Whether our image has OpenSSL's FIPS provider. */
   hasFipsProvider: boolean;

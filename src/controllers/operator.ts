@@ -2,6 +2,7 @@ import { Applier } from '../kube/applier.ts';
 import { direct } from '../kube/dialler.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { hasFipsProvider } from '../kube/fips.ts';
+import { Rush } from '../kube/rush.ts';
 import { awsOnDemand } from './aws/on-demand.ts';
 import { backupController } from './backup/controller.ts';
 import { appliedCaches, startCaches } from './caches.ts';
@@ -87,6 +88,7 @@ export async function startContext(settings: Settings, signal: AbortSignal): Pro
     activator: new ActivatorLink(caches, pods, signal),
     pods,
     releases: await Releases.start({ ...settings, caches, applier, signal }),
+    rush: new Rush(),
     assignsUserIDs: settings.assignsUserIDs || (await detectManagement(client, signal)).assignsUserIDs,
     events: new EventRecorder(client, 'hypershift-operator', log),
     clusterApi: new ClusterApiWatches({ ...settings, signal }),

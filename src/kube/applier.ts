@@ -10,7 +10,7 @@ import { withDeadline } from './waiting.ts';
 /** An informer of any kind. */
 export type Cache = Pick<
   Informer,
-  'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onChange' | 'waitForSync'
+  'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onChange' | 'onLaterChange' | 'waitForSync'
 >;
 
 function idOf({ apiVersion, kind, metadata }: KubeObject): string {
@@ -94,7 +94,7 @@ export class Applier {
     this.#onlyCached = options.onlyCached ?? false;
     this.#hashAnnotation = `applied-hash/${this.#fieldManager}`;
     for (const informer of informers) {
-      informer.onChange((object, _, deleted) => deleted && this.#settled.delete(idOf(object)));
+      informer.onLaterChange((object, _, deleted) => deleted && this.#settled.delete(idOf(object)));
     }
   }
 

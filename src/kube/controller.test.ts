@@ -168,3 +168,19 @@ test('of many new keys, the first settle before the last begin', async () => {
   await eventually(() => expect(runs).toHaveLength(120));
   expect(runs.lastIndexOf('0')).toBeLessThan(runs.indexOf('29'));
 });
+
+test('in a rush, a change runs and routine waits', async () => {
+  const runs: string[] = [];
+  const reconcile = async (key) => void runs.push(key);
+  const controller = new Controller({
+    name: 'test',
+    log: capturedLog().log,
+    rush: { leftMs: 60_000 },
+    reconcile,
+  });
+  controller.enqueue('routine');
+  void controller.run(testController().signal);
+  await nextTurn();
+  controller.enqueue('changed');
+  await eventually(() => expect(runs).toEqual(['changed']));
+});

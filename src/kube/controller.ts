@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isApiError, messageOf } from './errors.ts';
 import type { Logger } from './log.ts';
+import type { Rush } from './rush.ts';
 import { backoffMs, onAbort, sleep, withDeadline } from './waiting.ts';
 import { WorkQueue } from './work-queue.ts';
 
@@ -22,6 +23,7 @@ export interface ControllerOptions {
   name: string;
   log: Logger;
   meter?: ControllerMeter | undefined;
+  rush?: Pick<Rush, 'leftMs'>;
   workers?: number;
   /** After this long, a reconciliation's signal aborts. */
   timeoutMs?: number;
@@ -98,6 +100,8 @@ export class Controller {
   /** One in each turn of the event loop, so that the turns stay short for all else. */
   async #admit(from: WorkQueue, maxWaitMs: number, signal: AbortSignal): Promise<void> {
     for (let key; (key = await from.take()) !== undefined;) {
+      const rushMs = from === this.#routine && this.#options.rush?.leftMs;
+      if (rushMs) await sleep(rushMs, signal);
       const until = performance.now() + maxWaitMs;
       while (this.#queue.sizes.waiting > 0 && performance.now() < until && !signal.aborted)
         await sleep(glanceMs, signal);

@@ -77,8 +77,14 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   /** Calls the handler for what is cached now, then for every change. Returns a function that unsubscribes. */
   onChange(handler: ChangeHandler<T>): () => void {
-    this.#changeHandlers.add(handler);
+    const unsubscribe = this.onLaterChange(handler);
     for (const object of this.list()) this.#each([handler], [object, undefined, false]);
+    return unsubscribe;
+  }
+
+  /** For a large cache, when another's `onChange` tells of every key that exists. */
+  onLaterChange(handler: ChangeHandler<T>): () => void {
+    this.#changeHandlers.add(handler);
     return () => this.#changeHandlers.delete(handler);
   }
 

@@ -41,7 +41,7 @@ export function guestConfigController(context: Context): Controller {
   for (const cache of [caches.namespaces, caches.controlPlanes])
     cache.onChange(({ metadata }) => controller.enqueue(metadata.namespace ?? metadata.name));
   for (const cache of [caches.secrets, caches.services])
-    cache.onChange(({ metadata: { namespace = '' } }) => {
+    cache.onLaterChange(({ metadata: { namespace = '' } }) => {
       if (isTrue(controlPlaneIn(caches, namespace), 'KubeAPIServerAvailable')) controller.enqueue(namespace);
     });
   guests.on('objects', (namespace) => controller.enqueue(namespace));

@@ -29,7 +29,7 @@ export class Keeper {
     for (const cache of [caches.namespaces, caches.controlPlanes])
       cache.onChange(({ metadata }) => enqueue(metadata.namespace ?? metadata.name));
     for (const cache of [caches.secrets, caches.configMaps])
-      cache.onChange(({ metadata: { namespace = '', labels: own } }) => {
+      cache.onLaterChange(({ metadata: { namespace = '', labels: own } }) => {
         // What is rendered for the pods, which is most, has no bearing on a report that waits for the API server.
         if (guests.get(namespace) || !own?.[labels.component]) enqueue(namespace);
       });

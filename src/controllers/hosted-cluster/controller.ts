@@ -87,8 +87,9 @@ export function hostedClusterController(context: Context): Controller {
   caches.clusters.onChange((cluster, previous, deleted) => {
     const key = keyOf(cluster.metadata);
     // Otherwise each report of ours would bring on the next.
-    if (previous && !deleted && differsOnlyInStatus(cluster, previous)) controller.enqueueSoon(key);
-    else controller.enqueue(key, isUnanswered(cluster));
+    if (previous && !deleted && differsOnlyInStatus(cluster, previous)) return controller.enqueueSoon(key);
+    if (previous || isUnanswered(cluster)) context.rush.begin();
+    controller.enqueue(key, isUnanswered(cluster));
   });
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),
@@ -100,7 +101,7 @@ export function hostedClusterController(context: Context): Controller {
     else if (key) controller.enqueueSoon(key);
   };
   for (const cache of [caches.namespaces, caches.secrets, caches.configMaps, caches.services])
-    cache.onChange((object, previous) => enqueueOwner(object, previous !== undefined));
+    cache.onLaterChange((object, previous) => enqueueOwner(object, previous !== undefined));
   caches.controlPlanes.onChange((object, previous, deleted) =>
     enqueueOwner(object, deleted || !isDeepStrictEqual(vitalsOf(object), vitalsOf(previous))),
   );

@@ -3,6 +3,7 @@ import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { untilPauseEnds } from '../../api/pause.ts';
 import { sharedRouter } from '../../control-plane/shared-router.ts';
 import type { Controller, Result } from '../../kube/controller.ts';
+import type { KubeObject } from '../../kube/resources.ts';
 import { appliedCaches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { controllerOf } from '../controller-of.ts';
@@ -40,20 +41,20 @@ export function hostedControlPlaneController(context: Context): Controller {
     },
   });
   const { caches } = context;
-  for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) {
-    cache.onChange(({ metadata: { name, namespace = name } }) => {
-      const object = controlPlaneIn(caches, namespace);
-      // A namespace with none is usually about to get a new one.
-      if (!object || isNew(object)) controller.enqueueNew(namespace);
-      else controller.enqueue(namespace);
-    });
-  }
+  const enqueue = ({ metadata: { name, namespace = name } }: KubeObject): void => {
+    const object = controlPlaneIn(caches, namespace);
+    // A namespace with none is usually about to get a new one.
+    if (!object || isNew(object)) controller.enqueueNew(namespace);
+    else controller.enqueue(namespace);
+  };
+  for (const object of caches.controlPlanes.list()) enqueue(object);
+  for (const cache of [...appliedCaches(caches), caches.claims, caches.pods]) cache.onLaterChange(enqueue);
   const enqueueAll = (applies: (object: HostedControlPlane) => boolean): void => {
     for (const { metadata } of caches.controlPlanes.list().filter(applies))
       controller.enqueueRoutine(metadata.namespace ?? '');
   };
   for (const cache of [caches.services, caches.deployments]) {
-    cache.onChange(({ metadata }) => {
+    cache.onLaterChange(({ metadata }) => {
       if (metadata.namespace === sharedRouter.namespace)
         enqueueAll(({ status }) => status?.state?.router === 'Shared');
     });

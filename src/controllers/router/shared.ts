@@ -69,11 +69,11 @@ export async function keepSharedRouter(context: Context): Promise<Table> {
 
 export function onSharedRouterChange(caches: Caches, handle: () => void): void {
   for (const cache of appliedCaches(caches))
-    cache.onChange(
+    cache.onLaterChange(
       ({ metadata }) => (metadata.namespace ?? metadata.name) === sharedRouterNamespace && handle(),
     );
   for (const cache of [caches.services, caches.namespaces]) {
-    cache.onChange(
+    cache.onLaterChange(
       ({ metadata }) =>
         caches.controlPlanes.list(metadata.namespace ?? metadata.name).some(isBehind) && handle(),
     );

@@ -45,7 +45,7 @@ export function activatorController(context: Context): Controller {
   });
   caches.entrances.onChange((slice) => isDetour(slice) && enqueue());
   for (const cache of [caches.pods, caches.secrets, caches.deployments, caches.networkPolicies]) {
-    cache.onChange(({ metadata: { namespace = '' } }) => {
+    cache.onLaterChange(({ metadata: { namespace = '' } }) => {
       if (namespace === context.namespace || isSleeper(caches, namespace)) enqueue();
     });
   }
