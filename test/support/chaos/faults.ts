@@ -25,6 +25,13 @@ async function volumeOf(cluster: Hosted, pod: string): Promise<string> {
   return cluster.sandbox.kubectl(['get', `pv/${name}`, '-o=jsonpath={.spec.local.path}']);
 }
 
+/** The status of each etcd container there, whichever cluster's it is. */
+async function membersOn({ sandbox }: Hosted, node: string) {
+  const selection = ['-A', '-l=app=etcd', `--field-selector=spec.nodeName=${node}`];
+  const { items } = JSON.parse(await sandbox.kubectl(['get', 'pods', ...selection, '-o=json']));
+  return items.flatMap(({ status }) => status.containerStatuses ?? []);
+}
+
 function managementApiServer({ sandbox }: Hosted): number {
   const daemon = sandbox.pid('router');
   const family = (pid) => [
@@ -115,8 +122,16 @@ export const faults = {
 
   async 'kill a management node'({ cluster, pick }) {
     const node = pick(zones);
+    const before = (await membersOn(cluster, node)).map(({ containerID }) => containerID);
+    expect(before).not.toEqual([]);
     process.kill(cluster.sandbox.pid({ node }), 'SIGKILL');
-    await cluster.condition('EtcdMembersHealthy', 'False');
+    // No condition need tell of it: the node starts again at once, and the operator's leader may have gone with it.
+    await eventually(async () => {
+      const back = (await membersOn(cluster, node)).filter(
+        ({ containerID, ready }) => ready && !before.includes(containerID),
+      );
+      expect(back.length).toBeGreaterThanOrEqual(before.length);
+    }, 3 * slowMs);
     return node;
   },
 
