@@ -10,7 +10,7 @@ import { withDeadline } from './waiting.ts';
 /** An informer of any kind. */
 export type Cache = Pick<
   Informer,
-  'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onChange' | 'onLaterChange' | 'waitForSync'
+  'resource' | 'namespace' | 'get' | 'list' | 'observe' | 'onLaterChange' | 'waitForSync'
 >;
 
 function idOf({ apiVersion, kind, metadata }: KubeObject): string {

@@ -61,14 +61,14 @@ export function fleetController(context: Context): Controller {
   return controller;
 }
 
-function controlPlaneOf({ caches }: Context, cluster: HostedCluster): HostedControlPlane | undefined {
+function liveControlPlane({ caches }: Context, cluster: HostedCluster): HostedControlPlane | undefined {
   return cluster.metadata.deletionTimestamp ? undefined : controlPlaneFor(caches, cluster);
 }
 
 /** False if the cluster needs a rollout, or has a part in one. */
 async function reportIfCurrent(context: Context, key: string): Promise<boolean> {
   const cluster = context.caches.clusters.get(refOf(key));
-  const controlPlane = cluster && controlPlaneOf(context, cluster);
+  const controlPlane = cluster && liveControlPlane(context, cluster);
   if (!cluster || !controlPlane) return true;
   if (!isSettled(memberOf(context, cluster, controlPlane))) return false;
   await report(context, cluster, 'current');
@@ -78,7 +78,7 @@ async function reportIfCurrent(context: Context, key: string): Promise<boolean> 
 async function reconcile(context: Context): Promise<Result> {
   const { caches, client, log, revision, signal } = context;
   const fleet = caches.clusters.list().flatMap((cluster) => {
-    const controlPlane = controlPlaneOf(context, cluster);
+    const controlPlane = liveControlPlane(context, cluster);
     return controlPlane ? [{ key: keyOf(cluster.metadata), cluster, controlPlane }] : [];
   });
   const pace = {

@@ -88,8 +88,9 @@ export function hostedClusterController(context: Context): Controller {
     const key = keyOf(cluster.metadata);
     // Otherwise each report of ours would bring on the next.
     if (previous && !deleted && differsOnlyInStatus(cluster, previous)) return controller.enqueueSoon(key);
-    if (previous || isUnanswered(cluster)) context.rush.begin();
-    controller.enqueue(key, isUnanswered(cluster));
+    const isChanged = isUnanswered(cluster);
+    if (previous || isChanged) context.rush.begin();
+    controller.enqueue(key, isChanged);
   });
   caches.pools.onChange(({ metadata, spec }) =>
     controller.enqueue(keyOf({ namespace: metadata.namespace, name: spec.clusterName })),

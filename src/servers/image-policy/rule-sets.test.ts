@@ -4,11 +4,15 @@ import { listen, testController } from '../../../test/support/loopback.ts';
 import { Client } from '../../kube/client.ts';
 import { hostedRules, workloadKeychains } from './rule-sets.ts';
 
+async function clientOf(handler) {
+  const client = new Client({ server: `http://127.0.0.1:${await listen(createServer(handler))}` });
+  onTestFinished(() => client.close());
+  return client;
+}
+
 async function rulesNamed(names: string[]) {
   const policy = { metadata: { name: 'policy' }, spec: { repositories: names.map((name) => ({ name })) } };
-  const port = await listen(createServer((_, response) => response.end(JSON.stringify({ items: [policy] }))));
-  const client = new Client({ server: `http://127.0.0.1:${port}` });
-  onTestFinished(() => client.close());
+  const client = await clientOf((_, response) => response.end(JSON.stringify({ items: [policy] })));
   return hostedRules(client, 'shop', testController().signal);
 }
 
@@ -23,11 +27,9 @@ test.each([
 
 test("only the first 16 of a workload's pull secrets are read", async () => {
   const asked = new Set<string>();
-  const port = await listen(
-    createServer(({ url }, response) => asked.add(url.split('/').at(-1)) && response.writeHead(404).end()),
+  const client = await clientOf(
+    ({ url }, response) => asked.add(url.split('/').at(-1)) && response.writeHead(404).end(),
   );
-  const client = new Client({ server: `http://127.0.0.1:${port}` });
-  onTestFinished(() => client.close());
   const names = Array.from({ length: 17 }, (_, index) => `secret-${index}`);
   const workload = { namespace: 'shop', pullSecrets: names.map((name) => ({ name })) };
   await workloadKeychains(client, workload, testController().signal);
