@@ -184,14 +184,15 @@ async function reconcile(
 }
 
 /** Adds our finalizer and fills in the two IDs, which is the only change that we ever make to a spec. */
-async function adopt({ caches, client, signal }: Context, cached: HostedCluster): Promise<HostedCluster> {
-  const cluster = caches.clusters.observe(
-    await addFinalizer(client, hostedClusters, cached, finalizer, { signal }),
-  );
+async function adopt({ caches, client, signal }: Context, cluster: HostedCluster): Promise<HostedCluster> {
   const { metadata, spec } = cluster;
-  if (spec.clusterID && spec.infraID) return cluster;
+  if (spec.clusterID && spec.infraID)
+    return caches.clusters.observe(
+      await addFinalizer(client, hostedClusters, cluster, finalizer, { signal }),
+    );
+  const finalizers = [...new Set([...(metadata.finalizers ?? []), finalizer])];
   const patch = {
-    metadata: { resourceVersion: metadata.resourceVersion },
+    metadata: { resourceVersion: metadata.resourceVersion, finalizers },
     spec: {
       clusterID: spec.clusterID || randomUUID(),
       infraID: spec.infraID || randomName(metadata.name, maxInfraIDLength),
