@@ -64,10 +64,11 @@ async function cpuSecondsOfServer(client) {
   return Number(/^process_cpu_seconds_total (.*)/m.exec(await client.request({ path: '/metrics' }))[1]);
 }
 
-/** Adds how long `work` takes, and what it costs the API server. */
-async function timeOn(client, what, count, work) {
+/** Adds how long `work` takes, and what it and its aftermath cost the API server. */
+async function timeOn(client, what, count, work, aftermath?) {
   const before = await cpuSecondsOfServer(client);
   await figures.time(`${count}: ${what}`, work);
+  await aftermath?.();
   const used = (await cpuSecondsOfServer(client)) - before;
   figures.add(`${count}: ${what}, CPU of the API server for each cluster`, 'ms', (used * 1000) / count);
 }
@@ -75,13 +76,18 @@ async function timeOn(client, what, count, work) {
 /** Returns all that then exists, kind by kind. */
 async function operate(count, isFirstRun, server, client) {
   let operator = await OperatorProcess.start(server, client);
-  await timeOn(client, 'the operator', count, () => createFleet(client, count));
+  await timeOn(
+    client,
+    'the operator',
+    count,
+    () => createFleet(client, count),
+    () => operator.untilIdle(),
+  );
   figures.add(
     `${count}: CPU of the operator for each cluster`,
     'ms',
     (cpuSecondsOf(operator.pid) * 1000) / count,
   );
-  await operator.untilIdle();
   figures.add(`${count}: peak RSS`, 'MiB', peakOf(operator.pid));
   if (isFirstRun) await measureSettled(count, operator);
   for (const index of runs(3))
