@@ -10,6 +10,8 @@ export class RegistryPusher {
   readonly #registries: Registries;
   /** For each blob that was sent or is on its way, a repository that will have it. */
   readonly #holders = new Map<string, Promise<string>>();
+  /** The last push to each repository. Distribution answers 500 when asked for a blob that it is just linking there. */
+  readonly #turns = new Map<string, Promise<unknown>>();
 
   /** `registry` is a host and port. With `http://` before it, it may speak plain HTTP wherever it is. */
   constructor(registry: string, registries = new Registries({ insecure: registry.startsWith('http://') })) {
@@ -19,8 +21,12 @@ export class RegistryPusher {
 
   /** Sends only what the registry lacks. Returns false if the tag named this image already. */
   async push(repository: string, tag: string, image: Image, signal?: AbortSignal): Promise<boolean> {
+    const start = (): Promise<boolean> =>
+      this.#push({ registry: this.#registry, repository }, tag, image, signal);
+    const pushed = this.#turns.get(repository)?.then(start, start) ?? start();
+    this.#turns.set(repository, pushed);
     try {
-      return await this.#push({ registry: this.#registry, repository }, tag, image, signal);
+      return await pushed;
     } catch (cause) {
       signal?.throwIfAborted();
       throw new Error(`cannot push ${repository} to the registry at ${this.#registry}: ${messageOf(cause)}`, {
