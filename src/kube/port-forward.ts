@@ -58,7 +58,9 @@ function streamOf(webSocket: WebSocket): Duplex {
     if (channel !== dataChannel) stream.destroy(new Error(payload.toString()));
     else if (!stream.push(payload)) webSocket.pause();
   });
+  // A refusal can come with the handshake. It waits for the first read: HTTP and TLS hang on a stream that is already destroyed.
+  webSocket.once('open', () => webSocket.pause());
   webSocket.on('close', () => stream.push(null)).on('error', (error) => stream.destroy(error));
-  // An error before the caller listens must not crash the process. The caller finds the stream destroyed.
+  // A handshake that fails has no caller to listen, and must not crash the process.
   return stream.on('error', () => undefined);
 }

@@ -15,7 +15,7 @@ import { isApiError, messageOf } from '../../kube/errors.ts';
 import { keyOf } from '../../kube/keys.ts';
 import { portForward } from '../../kube/port-forward.ts';
 import { type ObjectRef, pods } from '../../kube/resources.ts';
-import { sleep } from '../../kube/waiting.ts';
+import { answerWithin, sleep, withDeadline } from '../../kube/waiting.ts';
 import type { Duration } from '../flags.ts';
 import type { Management } from '../management-cluster.ts';
 import { warn } from '../terminal.ts';
@@ -128,7 +128,9 @@ async function uploadOnceListening(
       answer.catch(() => undefined);
       upload.flushHeaders();
       try {
-        await once(upload, 'continue', { signal: AbortSignal.timeout(listenLimitMs) });
+        await withDeadline(answerWithin(listenLimitMs), (deadline) =>
+          once(upload, 'continue', { signal: deadline }),
+        );
       } catch (error) {
         if (Date.now() > giveUpAt) throw error;
         continue;
