@@ -1,6 +1,6 @@
-import { createHash, createPrivateKey, generateKeyPair, generateKeyPairSync } from 'node:crypto';
+import { createHash, generateKeyPair, generateKeyPairSync } from 'node:crypto';
 import { promisify } from 'node:util';
-import { Recent } from '../kube/recent.ts';
+import { newKeyToPem, parsePrivateKey } from './pem.ts';
 import {
   authorityExtensions,
   distinguishedName,
@@ -31,15 +31,12 @@ export interface CertificateRequest {
   lifetimeMs?: number;
 }
 
-const keyOptions = { namedCurve: 'P-256', privateKeyEncoding: { type: 'pkcs8', format: 'pem' } } as const;
+const namedCurve = 'P-256';
 const day = 24 * 60 * 60 * 1000;
 const signerLifetime = 3650 * day;
 const leafLifetime = 365 * day;
 // A machine whose clock runs behind must not see a new certificate as not yet valid.
 const clockSkew = 60 * 60 * 1000;
-
-// A cluster's certificates are issued together, and reading a signer costs more than issuing one.
-const issuers = new Recent<Issuer>(32);
 
 export async function createSigner(commonName: string, now: Date = new Date()): Promise<KeyPair> {
   const { privateKey, publicKey } = await generateKeys();
@@ -51,7 +48,7 @@ export async function createSigner(commonName: string, now: Date = new Date()): 
     validity: validity(now, signerLifetime),
     extensions: authorityExtensions(keyID),
   };
-  const itself = { name: subject, key: createPrivateKey(privateKey), extensions: [] };
+  const itself = { name: subject, key: parsePrivateKey(privateKey), extensions: [] };
   return { cert: signCertificate(fields, itself), key: privateKey };
 }
 
@@ -88,17 +85,16 @@ export function hasNameConstraints(cert: string): boolean {
 
 export function createServiceAccountKey(): { key: string; publicKey: string } {
   const { privateKey, publicKey } = generateKeyPairSync('ec', {
-    ...keyOptions,
+    namedCurve,
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
     publicKeyEncoding: { type: 'spki', format: 'pem' },
   });
   return { key: privateKey, publicKey };
 }
 
 function issuerOf({ cert, key }: KeyPair): Issuer {
-  return issuers.get(cert + key, () => {
-    const fields = fieldsOf(cert);
-    return { name: fields.subject, key: createPrivateKey(key), extensions: issuerExtensions(fields) };
-  });
+  const fields = fieldsOf(cert);
+  return { name: fields.subject, key: parsePrivateKey(key), extensions: issuerExtensions(fields) };
 }
 
 function validity(now: Date, lifetime: number): Buffer {
@@ -106,9 +102,10 @@ function validity(now: Date, lifetime: number): Buffer {
   return period(new Date(now.getTime() - skew), new Date(now.getTime() + lifetime));
 }
 
-function generateKeys(): Promise<{ privateKey: string; publicKey: Buffer }> {
-  return promisify(generateKeyPair)('ec', {
-    ...keyOptions,
-    publicKeyEncoding: { type: 'spki', format: 'der' },
-  });
+async function generateKeys(): Promise<{ privateKey: string; publicKey: Buffer }> {
+  const { privateKey, publicKey } = await promisify(generateKeyPair)('ec', { namedCurve });
+  return {
+    privateKey: newKeyToPem(privateKey),
+    publicKey: publicKey.export({ type: 'spki', format: 'der' }),
+  };
 }

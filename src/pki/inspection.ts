@@ -1,6 +1,6 @@
-import { createPublicKey, type KeyObject, X509Certificate } from 'node:crypto';
+import { createPublicKey, type KeyObject, type X509Certificate } from 'node:crypto';
 import type { KeyPair } from './certificates.ts';
-import { keyToPem, readPrivateKey } from './pem.ts';
+import { keyToPem, parseCertificate, readPrivateKey } from './pem.ts';
 
 /** Whether both parts parse, and belong together. */
 export function isKeyPair({ cert, key }: KeyPair): boolean {
@@ -9,7 +9,7 @@ export function isKeyPair({ cert, key }: KeyPair): boolean {
 
 function certificateFor(key: KeyObject | undefined, cert: string): X509Certificate | undefined {
   try {
-    const certificate = new X509Certificate(cert);
+    const certificate = parseCertificate(cert);
     return key && certificate.checkPrivateKey(key) ? certificate : undefined;
   } catch {
     return undefined;
@@ -19,7 +19,7 @@ function certificateFor(key: KeyObject | undefined, cert: string): X509Certifica
 /** Until a third of its life is left. Never, unless it is whole and comes from this signer. */
 export function currentUntil({ cert, key }: KeyPair, signerCert: string): number {
   const certificate = certificateFor(readPrivateKey(key), cert);
-  return certificate && isIssuedBy(certificate, new X509Certificate(signerCert))
+  return certificate && isIssuedBy(certificate, parseCertificate(signerCert))
     ? renewalTime(certificate)
     : -Infinity;
 }
@@ -38,7 +38,7 @@ export function renewalTime({ validFrom, validTo }: Validity, share = 1 / 3): nu
 
 /** A certificate names its issuer by subject, so the same key under another one would verify none. */
 export function isSameAuthority(a: KeyPair, b: KeyPair): boolean {
-  return a.key === b.key && new X509Certificate(a.cert).subject === new X509Certificate(b.cert).subject;
+  return a.key === b.key && parseCertificate(a.cert).subject === parseCertificate(b.cert).subject;
 }
 
 export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {

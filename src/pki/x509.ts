@@ -1,10 +1,11 @@
 // Lays a certificate out as RFC 5280 says. Node makes the keys and the signature, and reads the result.
 // @peculiar/x509 could do this too, but parses again all that it encodes, at several times the cost of the cryptography.
-import { type KeyObject, randomBytes, sign, X509Certificate } from 'node:crypto';
+import { type KeyObject, randomBytes, sign } from 'node:crypto';
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { signatureAlgorithm, supportedKeys } from './algorithms.ts';
 import { contentOf, element, objectID, partsOf, sequence, tags, time } from './der.ts';
+import { parseCertificate } from './pem.ts';
 
 export const usageIDs = { server: '1.3.6.1.5.5.7.3.1', client: '1.3.6.1.5.5.7.3.2' };
 const attributeIDs = { commonName: '2.5.4.3', organisation: '2.5.4.10' };
@@ -58,7 +59,7 @@ export function signCertificate(
 /** OpenSSL parses it first, so only a well-formed certificate is taken apart here. */
 export function fieldsOf(pem: string): Fields {
   const none = sequence();
-  const [body = none] = partsOf(new X509Certificate(pem).raw);
+  const [body = none] = partsOf(parseCertificate(pem).raw);
   const parts = partsOf(body);
   // Version 1 does not say which it is, and has no extensions.
   const [, , , validity = none, subject = none, publicKey = none, ...optional] =
