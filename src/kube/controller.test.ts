@@ -169,6 +169,23 @@ test('of many new keys, the first settle before the last begin', async () => {
   expect(runs.lastIndexOf('0')).toBeLessThan(runs.indexOf('29'));
 });
 
+test('only a few new keys run at once, and a change passes them', async () => {
+  const [begun, gate] = [[] as string[], testController()];
+  const reconcile = async (key) => {
+    begun.push(key);
+    await untilAborted(gate.signal);
+  };
+  const controller = new Controller({ name: 'test', log: capturedLog().log, workers: 16, reconcile });
+  void controller.run(testController().signal);
+  for (let index = 0; index < 16; index++) controller.enqueueNew(String(index));
+  for (let turn = 0; turn < 50; turn++) await nextTurn();
+  controller.enqueue('changed');
+  await eventually(() => expect(begun).toContain('changed'));
+  expect(begun.indexOf('changed')).toBeLessThan(8);
+  gate.abort();
+  await eventually(() => expect(begun).toHaveLength(17));
+});
+
 test('in a rush, a change runs and routine waits', async () => {
   const runs: string[] = [];
   const reconcile = async (key) => void runs.push(key);

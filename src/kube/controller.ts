@@ -35,7 +35,9 @@ export interface ControllerOptions {
 // Under a load that never lets up, keys that give way still get through at this pace.
 const patienceMs = { routine: 250, new: 2000 };
 const glanceMs = 25;
-const gathering = { factor: 5, maxMs: 2000 };
+// With more, each takes so long that every step of it is reported apart.
+const maxStarting = 3;
+const gathering = { factor: 20, maxMs: 2000 };
 
 /** Reconciles keys on several workers. A key never runs twice at once, and one that fails backs off. */
 export class Controller {
@@ -45,6 +47,8 @@ export class Controller {
   /** Keys that probably need nothing. A change must not wait behind a whole fleet of them. */
   readonly #routine = new WorkQueue();
   readonly #new = new WorkQueue();
+  /** New keys that have been admitted, until their run ends. */
+  readonly #starting = new Set<string>();
   readonly #gathering = new Map<string, NodeJS.Timeout>();
   /** A moving average, which rises with the load on this process and on the API server. */
   #usualMs = 0;
@@ -90,25 +94,32 @@ export class Controller {
     });
     onAbort(signal, () => queues.forEach((queue) => queue.close()));
     const workers = Array.from({ length: this.#options.workers ?? 4 }, () => this.#work(signal));
-    await Promise.all([
-      ...workers,
-      this.#admit(this.#routine, patienceMs.routine, signal),
-      this.#admit(this.#new, patienceMs.new, signal),
-    ]);
+    await Promise.all([...workers, this.#admitRoutine(signal), this.#admitNew(signal)]);
+  }
+
+  async #admitRoutine(signal: AbortSignal): Promise<void> {
+    for (let key; (key = await this.#routine.take()) !== undefined;) {
+      const rushMs = this.#options.rush?.leftMs;
+      if (rushMs) await sleep(rushMs, signal);
+      await waitWhile(() => this.#queue.sizes.waiting > 0, patienceMs.routine, signal);
+      await this.#admit(key, this.#routine);
+    }
+  }
+
+  async #admitNew(signal: AbortSignal): Promise<void> {
+    const isBusy = (): boolean => this.#queue.sizes.waiting > 0 || this.#starting.size >= maxStarting;
+    for (let key; (key = await this.#new.take()) !== undefined;) {
+      await waitWhile(isBusy, patienceMs.new, signal);
+      this.#starting.add(key);
+      await this.#admit(key, this.#new);
+    }
   }
 
   /** One in each turn of the event loop, so that the turns stay short for all else. */
-  async #admit(from: WorkQueue, maxWaitMs: number, signal: AbortSignal): Promise<void> {
-    for (let key; (key = await from.take()) !== undefined;) {
-      const rushMs = from === this.#routine && this.#options.rush?.leftMs;
-      if (rushMs) await sleep(rushMs, signal);
-      const until = performance.now() + maxWaitMs;
-      while (this.#queue.sizes.waiting > 0 && performance.now() < until && !signal.aborted)
-        await sleep(glanceMs, signal);
-      from.done(key);
-      this.#queue.add(key);
-      await nextTurn();
-    }
+  #admit(key: string, from: WorkQueue): Promise<void> {
+    from.done(key);
+    this.#queue.add(key);
+    return nextTurn();
   }
 
   async #work(signal: AbortSignal): Promise<void> {
@@ -122,6 +133,7 @@ export class Controller {
       const result = this.#failures.has(key) ? 'error' : 'success';
       this.#options.meter?.reconciled(this.#options.name, result, tookMs / 1000);
       if (againInMs !== undefined) this.#queue.addAfter(key, againInMs);
+      this.#starting.delete(key);
       this.#release(key);
       // Reconcilers that only read caches would otherwise starve sockets and timers.
       await nextTurn();
@@ -152,4 +164,9 @@ export class Controller {
       return retryInMs;
     }
   }
+}
+
+async function waitWhile(holds: () => boolean, maxMs: number, signal: AbortSignal): Promise<void> {
+  const until = performance.now() + maxMs;
+  while (holds() && performance.now() < until && !signal.aborted) await sleep(glanceMs, signal);
 }
