@@ -9,7 +9,8 @@ import { copyOf } from '../copies.ts';
 import { Figures, runs } from '../figures.ts';
 import { until } from '../polling.ts';
 import { cpuSecondsOf, peakOf, rssOf } from '../usage.ts';
-import { clusterName, createFleet, inParallel, OperatorProcess, withApiServer } from './fleet.ts';
+import { clusterName, createFleet, OperatorProcess, withApiServer } from './fleet.ts';
+import { replay, replayWatchedAndReported } from './replay.ts';
 
 const figures = new Figures('operator');
 const quietMs = 30_000;
@@ -26,6 +27,11 @@ const made = [
   kinds.persistentVolumeClaims,
   kinds.statefulSets,
   kinds.deployments,
+];
+
+const baselines = [
+  ['replaying the objects', replay],
+  ['the same, watched and reported once', replayWatchedAndReported],
 ];
 
 // The last size takes long, and may be interrupted.
@@ -106,7 +112,11 @@ async function operate(count, isFirstRun, server, client) {
   await operator.stop();
   const lists = [[hostedClusters, await client.list(hostedClusters)]];
   for (const kind of made) lists.push([kind, await client.list(kind, { labelSelector: labels.clusterID })]);
-  return lists.map(([kind, objects]) => [kind, objects.map(copyOf)]);
+  return lists.map(([kind, objects]) => ({
+    kind,
+    copies: objects.map(copyOf),
+    reported: objects.filter(({ status }) => status?.conditions ?? status?.observedGeneration),
+  }));
 }
 
 test.for([
@@ -116,14 +126,10 @@ test.for([
 ])('%i clusters', { timeout: 120 * 60_000 }, async ([count, usual]) => {
   for (const run of runs(usual)) {
     const lists = await withApiServer((server, client) => operate(count, run === 0, server, client));
-    const total = lists.flatMap(([, objects]) => objects).length;
+    const total = lists.flatMap(({ copies }) => copies).length;
     expect(total % count).toBe(0);
     figures.add(`${count}: objects for each cluster`, 'objects', total / count);
-    await withApiServer((_server, client) =>
-      timeOn(client, 'replaying the objects', count, async () => {
-        for (const [kind, objects] of lists)
-          await inParallel(objects, (object) => client.apply(kind, object));
-      }),
-    );
+    for (const [what, work] of baselines)
+      await withApiServer((_server, client) => timeOn(client, what, count, () => work(client, lists)));
   }
 });
