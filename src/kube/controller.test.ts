@@ -169,7 +169,7 @@ test('of many new keys, the first settle before the last begin', async () => {
   expect(runs.lastIndexOf('0')).toBeLessThan(runs.indexOf('29'));
 });
 
-test('only a few new keys run at once, and a change passes them', async () => {
+test('only a few new keys run at once, but neither a change nor the next waits for their end', async () => {
   const [begun, gate] = [[] as string[], testController()];
   const reconcile = async (key) => {
     begun.push(key);
@@ -182,6 +182,8 @@ test('only a few new keys run at once, and a change passes them', async () => {
   controller.enqueue('changed');
   await eventually(() => expect(begun).toContain('changed'));
   expect(begun.indexOf('changed')).toBeLessThan(8);
+  // Those that are stuck only slow the rest.
+  await eventually(() => expect(begun).toContain('3'));
   gate.abort();
   await eventually(() => expect(begun).toHaveLength(17));
 });
