@@ -39,14 +39,20 @@ async function millicoresOf(cpuSeconds: () => number) {
 
 async function sample(what: string, processes: ReturnType<typeof processesOf>, count = 1) {
   expect(processes.length).toBeGreaterThanOrEqual(4 * count);
-  const pids = processes.map(({ pid }) => pid);
-  figures.add(`${what}: CPU`, 'millicores', (await millicoresOf(() => sum(pids, cpuSecondsOf))) / count);
-  figures.add(`${what}: PSS`, 'MiB', sum(pids, pssOf) / count);
-  figures.add(`${what}: anonymous PSS`, 'MiB', sum(pids, unsharedOf) / count);
-  for (const container of new Set(processes.map((each) => each.container))) {
-    const own = processes.filter((each) => each.container === container).map(({ pid }) => pid);
-    figures.add(`${what}: PSS of ${container}`, 'MiB', sum(own, pssOf) / count);
-  }
+  const containers = [...new Set(processes.map((each) => each.container))];
+  const parts = [
+    ['', processes],
+    ...containers.map((name) => [` of ${name}`, processes.filter(({ container }) => container === name)]),
+  ];
+  await Promise.all(
+    parts.map(async ([part, own]) => {
+      const pids = own.map(({ pid }) => pid);
+      const millicores = await millicoresOf(() => sum(pids, cpuSecondsOf));
+      figures.add(`${what}: CPU${part}`, 'millicores', millicores / count);
+      figures.add(`${what}: PSS${part}`, 'MiB', sum(pids, pssOf) / count);
+      if (!part) figures.add(`${what}: anonymous PSS`, 'MiB', sum(pids, unsharedOf) / count);
+    }),
+  );
 }
 
 async function sampleOperator(what: string) {

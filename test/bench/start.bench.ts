@@ -18,6 +18,7 @@ import { copyOf } from './copies.ts';
 import { Figures, runs } from './figures.ts';
 import { withKubeadmNode } from './kubeadm-node.ts';
 import { until, untilAvailable } from './polling.ts';
+import { Trace } from './trace.ts';
 
 const cluster = new Hosted('starter');
 const { sandbox, namespace } = cluster;
@@ -101,15 +102,23 @@ test('from applying a HostedCluster until it is Available', async () => {
 test('from applying a cluster and its pool until a pod runs', async () => {
   for (const _ of runs(3)) {
     const manifests = await rendered(1);
+    const management = await cluster.management();
+    const trace = new Trace();
+    trace.followPods(management, namespace);
     await figures.time('A cluster and a pool, until a pod runs', async () => {
       await apply(manifests);
+      trace.mark('kubectl has applied them');
       await untilAvailable(cluster);
+      trace.mark('Available');
       const client = new Client(
         parseInlineKubeconfig(await cluster.secret('admin-kubeconfig', 'kubeconfig')),
       );
+      trace.followNodes(client);
+      trace.followPods(client);
       const metadata = { namespace: 'default', name: 'first' };
       expect(await client.create(pods, { ...webPod('first'), metadata })).toBeDefined();
       await until(async () => (await client.get(pods, metadata)).status.phase === 'Running');
+      trace.end(figures);
       client.close();
     });
     await cluster.destroy();

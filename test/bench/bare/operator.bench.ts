@@ -10,7 +10,7 @@ import { Figures, runs } from '../figures.ts';
 import { until } from '../polling.ts';
 import { cpuSecondsOf, peakOf, rssOf } from '../usage.ts';
 import { clusterName, createFleet, OperatorProcess, withApiServer } from './fleet.ts';
-import { replay, replayWatchedAndReported } from './replay.ts';
+import { replay, replayWithDuties } from './replay.ts';
 
 const figures = new Figures('operator');
 const quietMs = 30_000;
@@ -31,7 +31,7 @@ const made = [
 
 const baselines = [
   ['replaying the objects', replay],
-  ['the same, watched and reported once', replayWatchedAndReported],
+  ['the same, with duties', replayWithDuties],
 ];
 
 // The last size takes long, and may be interrupted.
