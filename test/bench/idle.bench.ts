@@ -41,11 +41,14 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
   expect(processes.length).toBeGreaterThanOrEqual(4 * count);
   const containers = [...new Set(processes.map((each) => each.container))];
   const parts = [
-    ['', processes],
-    ...containers.map((name) => [` of ${name}`, processes.filter(({ container }) => container === name)]),
+    { part: '', own: processes },
+    ...containers.map((name) => ({
+      part: ` of ${name}`,
+      own: processes.filter(({ container }) => container === name),
+    })),
   ];
   await Promise.all(
-    parts.map(async ([part, own]) => {
+    parts.map(async ({ part, own }) => {
       const pids = own.map(({ pid }) => pid);
       const millicores = await millicoresOf(() => sum(pids, cpuSecondsOf));
       figures.add(`${what}: CPU${part}`, 'millicores', millicores / count);
