@@ -90,7 +90,12 @@ test('two pools run different configs from one Ignition server, and what it serv
   expect([await steady.node(), await rolling.node()]).toMatchObject([
     {
       metadata: { labels: { 'node-role.kubernetes.io/infra': '', tier: 'gold' } },
-      spec: { taints: [{ key: 'example.com/tier', value: 'gold' }] },
+      // Kubernetes takes its own not-ready taint off some seconds after the node is ready.
+      spec: {
+        taints: expect.arrayContaining([
+          { key: 'example.com/tier', value: 'gold', effect: 'PreferNoSchedule' },
+        ]),
+      },
       status: { capacity: { pods: '42' } },
     },
     { status: { capacity: { pods: '110' } } },
