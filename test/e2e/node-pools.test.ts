@@ -87,15 +87,12 @@ test('two pools run different configs from one Ignition server, and what it serv
   expect(await steady.sh('cat /etc/it*; stat -c "%a %n" /etc/it*')).toBe(
     `${awkwardText}600 ${awkwardPath}\n`,
   );
+  // Kubernetes takes its own not-ready taint off some seconds after the node is ready.
+  await eventually(async () => expect((await steady.node()).spec.taints).toHaveLength(1));
   expect([await steady.node(), await rolling.node()]).toMatchObject([
     {
       metadata: { labels: { 'node-role.kubernetes.io/infra': '', tier: 'gold' } },
-      // Kubernetes takes its own not-ready taint off some seconds after the node is ready.
-      spec: {
-        taints: expect.arrayContaining([
-          { key: 'example.com/tier', value: 'gold', effect: 'PreferNoSchedule' },
-        ]),
-      },
+      spec: { taints: [{ key: 'example.com/tier', value: 'gold' }] },
       status: { capacity: { pods: '42' } },
     },
     { status: { capacity: { pods: '110' } } },
