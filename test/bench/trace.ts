@@ -1,7 +1,7 @@
 import { labels } from '../../src/api/names.ts';
 import type { Client } from '../../src/kube/client.ts';
 import { Informer } from '../../src/kube/informer.ts';
-import { isRunning, isServing } from '../../src/kube/readiness.ts';
+import { isReady, isRunning, isServing } from '../../src/kube/readiness.ts';
 import { nodes, pods } from '../../src/kube/resources.ts';
 import { abortController } from '../../src/kube/waiting.ts';
 import { capturedLog } from '../support/captured-log.ts';
@@ -30,10 +30,9 @@ export class Trace {
   }
 
   followNodes(client: Client): void {
-    new Informer(client, nodes, this.#options).onChange(({ status }) => {
+    new Informer(client, nodes, this.#options).onChange((node) => {
       this.mark('the node has joined');
-      if (status?.conditions?.some((each) => each.type === 'Ready' && each.status === 'True'))
-        this.mark('the node is ready');
+      if (isReady(node)) this.mark('the node is ready');
     });
   }
 
