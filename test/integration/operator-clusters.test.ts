@@ -40,6 +40,20 @@ test('a cluster gets its two IDs and no other change to its spec, and status say
   ).toBeUndefined();
 });
 
+test('a new cluster says that it waits for its API server, at the cost of no write to its control plane', async () => {
+  const types = [
+    'ConfigOperatorReconciliationSucceeded',
+    'KubeAPIServerReachable',
+    'DataPlaneConnectionAvailable',
+    'ClusterConfigApplied',
+  ];
+  await management.startedCluster('quiet');
+  for (const type of types)
+    await management.condition('quiet', type, 'Unknown', 'Waiting for the API server');
+  const { status } = await management.get(hostedControlPlanes, 'clusters-quiet', 'quiet');
+  expect(status.conditions.filter(({ type }) => types.includes(type))).toEqual([]);
+});
+
 test.for(['n'.repeat(40), 'n'.repeat(63), '1st', 'with.a.dot'])('the name %s works', async (name) => {
   await management.startedCluster(name);
   await management.condition(name, 'ReconciliationSucceeded', 'True');

@@ -12,10 +12,11 @@ import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
 import { Attempts } from './attempts.ts';
 import { clusterConfigInput } from './cluster-config-input.ts';
-import { failedVerdict, heldVerdict, Keeper, retryAfter, unservedVerdict, waitingVerdict } from './keeper.ts';
+import { goesWithoutSaying, guestConditions, waitingVerdict } from './conditions.ts';
+import { failedVerdict, heldVerdict, Keeper, retryAfter, unservedVerdict } from './keeper.ts';
 import type { KeptKinds } from './kept-kinds.ts';
 
-const type = 'ClusterConfigApplied';
+const type = guestConditions.described;
 const manager = 'hypershift-cluster-config';
 
 /** Keeps the `config.openshift.io` objects in each hosted cluster. Its key is the control-plane namespace. */
@@ -35,7 +36,9 @@ async function reconcile(context: Context, keeper: Keeper, namespace: string): P
   const object = controlPlaneIn(caches, namespace);
   const controlPlane = object && renderingInput(context, object);
   if (!controlPlane) return undefined;
-  const conditions = [await judge(context, keeper, object, controlPlane)];
+  const verdict = await judge(context, keeper, object, controlPlane);
+  if (goesWithoutSaying(object, verdict)) return undefined;
+  const conditions = [verdict];
   return retryAfter(await writeStatus(context, caches.controlPlanes, object, { conditions }, manager), type);
 }
 

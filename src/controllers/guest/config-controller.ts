@@ -1,4 +1,4 @@
-import { isTrue, no, unknown, yes, type Verdict } from '../../api/conditions.ts';
+import { isTrue, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
 import { certificates } from '../../control-plane/certificates.ts';
@@ -21,7 +21,13 @@ import { controlPlaneIn, secretsIn } from '../lookup.ts';
 import { renderingInput } from '../rendering-input.ts';
 import { writeStatus } from '../status.ts';
 import { apiService } from './api-service.ts';
-import { briefly, guestConditions, nodesWaitReason } from './conditions.ts';
+import {
+  briefly,
+  goesWithoutSaying,
+  guestConditions,
+  nodesWaitReason,
+  waitingVerdict,
+} from './conditions.ts';
 import { desiredObjects } from './desired-objects.ts';
 import type { Guest } from './guests.ts';
 
@@ -55,8 +61,8 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
   const controlPlane = object && connection && renderingInput(context, object);
   if (!object || !controlPlane || !connection) {
     guests.close(namespace);
-    if (object)
-      await report(context, object, unknown(type, 'WaitingForAvailable', 'Waiting for the API server'));
+    const verdict = waitingVerdict(type);
+    if (object && !goesWithoutSaying(object, verdict)) await report(context, object, verdict);
     return undefined;
   }
 
@@ -66,7 +72,7 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
     const failure = unsynced.find(({ lastError }) => lastError !== undefined);
     if (failure) {
       const message = `Cannot list the hosted cluster's ${failure.resource.plural}: ${briefly(failure.lastError)}`;
-      await report(context, object, unknown(type, 'WaitingForAvailable', message));
+      await report(context, object, waitingVerdict(type, message));
     }
     return { requeueAfterMs: retryMs };
   }

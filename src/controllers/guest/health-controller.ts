@@ -22,7 +22,7 @@ import { recheckMs } from '../recheck.ts';
 import { writeStatus } from '../status.ts';
 import { failureOf } from '../verdicts.ts';
 import { apiService } from './api-service.ts';
-import { briefly, guestConditions } from './conditions.ts';
+import { briefly, goesWithoutSaying, guestConditions, waitingVerdict } from './conditions.ts';
 import { checkNames } from './external-dns.ts';
 import { checkFips } from './fips.ts';
 import { type Guest, guestRequestLimits } from './guests.ts';
@@ -68,7 +68,7 @@ function isSetUp(object: HostedControlPlane): boolean {
 
 async function reconcile(context: Context, object: HostedControlPlane, namespace: string): Promise<Result> {
   const guest = context.guests.withNodes(namespace);
-  const waiting = findCondition(object, guestConditions.configured)?.message ?? 'Waiting for the API server';
+  const waiting = findCondition(object, guestConditions.configured)?.message;
   const conditions = isSetUp(object)
     ? (
         await Promise.all([
@@ -77,10 +77,10 @@ async function reconcile(context: Context, object: HostedControlPlane, namespace
           checkIssuer(context, object),
         ])
       ).flat()
-    : [guestConditions.reachable, guestConditions.tunnel].map((type) =>
-        unknown(type, 'WaitingForAvailable', waiting),
-      );
+    : [guestConditions.reachable, guestConditions.tunnel].map((type) => waitingVerdict(type, waiting));
   if (checkedSpec(object.spec).fips) conditions.push(await checkFips(context, object));
+  if (conditions.every((each) => goesWithoutSaying(object, each)))
+    return { requeueAfterMs: healthyIntervalMs };
   const nodeCount = guest?.nodes.list().length ?? object.status?.nodeCount;
   const written = await writeStatus(
     context,

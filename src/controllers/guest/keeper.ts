@@ -62,10 +62,6 @@ export class Keeper {
 
 const retried = { failed: 'ApplyFailed', unserved: 'WaitingForKind' };
 
-export function waitingVerdict(type: string): Verdict {
-  return unknown(type, 'WaitingForAvailable', 'Waiting for the API server');
-}
-
 export function heldVerdict(type: string, { spec }: HostedControlPlane): Verdict {
   const cause = pausedForMs(spec) > 0 ? 'is paused' : "waits for its turn in the operator's rollout";
   return unknown(type, 'Held', `Nothing is checked or changed while the cluster ${cause}.`);

@@ -19,7 +19,7 @@ import { messageOf } from '../../kube/errors.ts';
 import type { Namespace } from '../../kube/resources.ts';
 import { unappliedOnPlatform } from '../../platforms/settings.ts';
 import type { Release } from '../../release/releases.ts';
-import { guestConditions } from '../guest/conditions.ts';
+import { guestConditions, waitingVerdict } from '../guest/conditions.ts';
 import { isObserved } from '../hosted-control-plane/state.ts';
 import type { Report } from '../status.ts';
 import { reconciliation, settingsApplied, validity } from '../verdicts.ts';
@@ -52,7 +52,6 @@ const copiedConditions = [
   'EtcdAvailable',
   'KubeAPIServerAvailable',
   'IgnitionEndpointAvailable',
-  ...Object.values(guestConditions),
 ];
 
 export function clusterReport(facts: Facts): Report<HostedCluster> {
@@ -101,6 +100,9 @@ export function clusterReport(facts: Facts): Report<HostedCluster> {
           findCondition(controlPlane, type) ??
           unknown(type, 'StatusUnknown', 'The control plane has not reported yet'),
       ),
+      ...Object.values(guestConditions).map(
+        (type) => findCondition(controlPlane, type) ?? waitingVerdict(type),
+      ),
       ownFailure ?? reconciliation(error),
     ].concat(further(controlPlane)),
   };
@@ -133,6 +135,7 @@ function further(controlPlane: HostedControlPlane | undefined): Verdict[] {
     'ReconciliationActive',
     'ReconciliationSucceeded',
     ...copiedConditions,
+    ...Object.values(guestConditions),
   ];
   return (controlPlane?.status?.conditions ?? []).filter(({ type }) => !known.includes(type));
 }
