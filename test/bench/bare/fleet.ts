@@ -48,6 +48,14 @@ export async function inParallel<T>(items: T[], work: (item: T) => Promise<unkno
   );
 }
 
+/** Of the series that match, in a page of metrics. */
+export function sumOf(page: string, series: RegExp): number {
+  return page
+    .split('\n')
+    .filter((line) => series.test(line))
+    .reduce((total, line) => total + Number(line.split(' ').at(-1)), 0);
+}
+
 export class OperatorProcess {
   pid!: number;
   stop!: () => Promise<unknown>;
@@ -82,12 +90,8 @@ export class OperatorProcess {
     return (await fetch(`http://127.0.0.1:${this.#port}/metrics`)).text();
   }
 
-  /** The sum of the series that match. */
   async metric(series: RegExp): Promise<number> {
-    const lines = (await this.text()).split('\n');
-    return lines
-      .filter((line) => series.test(line))
-      .reduce((total, line) => total + Number(line.split(' ').at(-1)), 0);
+    return sumOf(await this.text(), series);
   }
 
   /** Only its Lease is written by PUT. */

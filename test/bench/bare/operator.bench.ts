@@ -9,7 +9,7 @@ import { copyOf } from '../copies.ts';
 import { Figures, runs } from '../figures.ts';
 import { until } from '../polling.ts';
 import { cpuSecondsOf, peakOf, rssOf } from '../usage.ts';
-import { clusterName, createFleet, OperatorProcess, withApiServer } from './fleet.ts';
+import { clusterName, createFleet, OperatorProcess, sumOf, withApiServer } from './fleet.ts';
 import { replay, replayWithDuties } from './replay.ts';
 
 const figures = new Figures('operator');
@@ -70,6 +70,11 @@ async function cpuSecondsOfServer(client) {
   return Number(/^process_cpu_seconds_total (.*)/m.exec(await client.request({ path: '/metrics' }))[1]);
 }
 
+async function statusWritesTo(client) {
+  const text = await client.request({ path: '/metrics' });
+  return sumOf(text, /^apiserver_request_total.*resource="hosted.*subresource="status"/);
+}
+
 /** Adds how long `work` takes, and what it and its aftermath cost the API server. */
 async function timeOn(client, what, count, work, aftermath?) {
   const before = await cpuSecondsOfServer(client);
@@ -94,6 +99,11 @@ async function operate(count, isFirstRun, server, client) {
     'ms',
     (cpuSecondsOf(operator.pid) * 1000) / count,
   );
+  figures.add(`${count}: status writes for each cluster`, 'writes', (await statusWritesTo(client)) / count);
+  const passes = await operator.metric(
+    /^hypershift_reconcile_duration_seconds_count.*"hosted-control-plane"/,
+  );
+  figures.add(`${count}: reconciliations of each control plane`, 'runs', passes / count);
   figures.add(`${count}: peak RSS`, 'MiB', peakOf(operator.pid));
   if (isFirstRun) await measureSettled(count, operator);
   for (const index of runs(3))
