@@ -24,6 +24,8 @@ import type { BareManagement } from './bare-management.ts';
 import { capturedLog } from './captured-log.ts';
 
 const ordinals = [0, 1, 2];
+// Test files that run at once share a loopback, and etcd's ports are fixed.
+const network = `127.${76 + Number(process.env.VITEST_POOL_ID)}`;
 
 export class EtcdNodes {
   /** `<namespace>/<pod>` of each pod whose etcd is killed and kept from starting. */
@@ -62,7 +64,7 @@ export class EtcdNodes {
 
   address(namespace: string, pod: string): string {
     if (!this.#namespaces.includes(namespace)) this.#namespaces.push(namespace);
-    return `127.77.${this.#namespaces.indexOf(namespace)}.${Number(pod.at(-1)) + 1}`;
+    return `${network}.${this.#namespaces.indexOf(namespace)}.${Number(pod.at(-1)) + 1}`;
   }
 
   /** The folder behind a pod's claim, if that exists. */
