@@ -1,5 +1,6 @@
 // Ways in which AWS behaves and moto does not, each as a value for `moto.intercept`.
 import { CreateTagsCommand } from '@aws-sdk/client-ec2';
+import { abortController } from '../../src/kube/waiting.ts';
 import { Aws } from '../../src/platforms/aws/aws.ts';
 import { type AwsCall, awsFailure } from './aws-calls.ts';
 import type { Answer } from './cloud-endpoint.ts';
@@ -9,7 +10,7 @@ export type Intercept = (call: AwsCall, forward: () => Promise<Answer>) => Answe
 
 /** A client whose calls are recorded and intercepted. */
 export function clientOf(moto: Moto, region: string, access: object = {}): Aws {
-  const through = { endpoints: { '*': moto.url }, ca: moto.ca, signal: new AbortController().signal };
+  const through = { endpoints: { '*': moto.url }, ca: moto.ca, signal: abortController().signal };
   return new Aws({ region, credentials: motoCredentials, identity: 'the file keys', ...through, ...access });
 }
 

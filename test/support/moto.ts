@@ -1,5 +1,6 @@
 // The real moto_server as AWS, behind HTTPS. One URL serves every service.
 import { DescribeTagsCommand } from '@aws-sdk/client-ec2';
+import { abortController } from '../../src/kube/waiting.ts';
 import { Aws } from '../../src/platforms/aws/aws.ts';
 import { type AwsCall, callOf, unknownKey } from './aws-calls.ts';
 import { type Answer, startCloudEndpoint, type CloudEndpoint } from './cloud-endpoint.ts';
@@ -115,7 +116,7 @@ export async function startMoto(host: string = '127.0.0.1'): Promise<Moto> {
         credentials: motoCredentials,
         identity: 'the test',
         endpoints: { '*': origin },
-        signal: new AbortController().signal,
+        signal: abortController().signal,
       }),
     createKey: async () => (await kms('CreateKey')).KeyMetadata.Arn,
     async reset() {

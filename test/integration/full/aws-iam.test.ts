@@ -2,6 +2,7 @@ import * as ec2 from '@aws-sdk/client-ec2';
 import * as iam from '@aws-sdk/client-iam';
 import * as s3 from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { abortController } from '../../../src/kube/waiting.ts';
 import { Aws } from '../../../src/platforms/aws/aws.ts';
 import { createIam, existingIam } from '../../../src/platforms/aws/iam/create.ts';
 import { destroyIam } from '../../../src/platforms/aws/iam/destroy.ts';
@@ -38,7 +39,7 @@ const aws = (access: object = {}) =>
     identity: 'the test',
     endpoints: { '*': moto.url },
     ca: moto.ca,
-    signal: new AbortController().signal,
+    signal: abortController().signal,
     ...access,
   });
 const say = (line: string) => void lines.push(line);
@@ -139,7 +140,7 @@ async function interrupt(
   isLast: (step: string) => boolean,
   work: (client: Aws) => Promise<unknown>,
 ) {
-  const process = new AbortController();
+  const process = abortController();
   moto.intercept = async (call, forward) => {
     if (!isWrite(call) || !isLast(stepOf(call))) return forward();
     if (when === 'after') await forward();

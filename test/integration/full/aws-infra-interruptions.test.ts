@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { abortController } from '../../../src/kube/waiting.ts';
 import { atFirst, interruptAt, type Interruption, isMutation } from '../../support/aws-faults.ts';
 import { defaultLayout, layoutOf, useInfraAccount } from '../../support/aws-infra.ts';
 import { populate } from '../../support/aws-tenants.ts';
@@ -7,7 +8,7 @@ const account = useInfraAccount();
 
 /** The action at which the run was ended, or undefined if it has fewer mutating calls. */
 async function interrupt(run: 'create' | 'destroy', nth: number, how: Interruption) {
-  const stop = new AbortController();
+  const stop = abortController();
   account.intercept(interruptAt(nth, how, ({ action }) => stop.abort(new Error(action))));
   await account[run]({}, { signal: stop.signal }).catch((error: unknown) => {
     if (error !== stop.signal.reason) throw error;
