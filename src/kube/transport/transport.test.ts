@@ -80,6 +80,14 @@ describe.each(['HTTP/2', 'HTTP/1.1'])('over %s', (protocol) => {
     await expect(client.request({ path: '/' })).rejects.toMatchObject({ code: 429, retryAfterMs: 50_000 });
   });
 
+  test('a read is repeated after a timeout that says when to, and a write is not', async () => {
+    const { client } = await serve(protocol, (_, response, count) =>
+      count % 2 === 0 ? response.end('ok') : response.writeHead(504, { 'retry-after': '0' }).end(),
+    );
+    expect(await client.request({ path: '/' })).toBe('ok');
+    await expect(client.request({ method: 'POST', path: '/' })).rejects.toMatchObject({ code: 504 });
+  });
+
   test('a read is repeated when its connection is lost, and a write is not', async () => {
     const { client, relay } = await serve(protocol, (_, response, count) =>
       count % 2 ? response.end(String(count)) : relay.reset(),

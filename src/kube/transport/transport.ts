@@ -48,6 +48,11 @@ const hints: Record<string, string> = {
   ERR_OSSL_X509_KEY_VALUES_MISMATCH: 'the client key does not belong to the client certificate',
 };
 
+/** A list gets 504 while the watch cache lags behind etcd. A write that timed out may have been carried out. */
+function mayRepeat({ method = 'GET' }: Call, { code }: ApiError): boolean {
+  return code === 429 || code === 503 || (code >= 500 && method === 'GET');
+}
+
 /** Authenticated HTTP calls to one API server, with deadlines, retries and bounded replies. */
 export class Transport {
   readonly maxResponseBytes: number;
@@ -145,8 +150,7 @@ export class Transport {
         refreshed = true;
         continue;
       }
-      const throttled = error.code === 429 || error.code === 503;
-      const waitMs = (throttled ? error.retryAfterMs : undefined) ?? Infinity;
+      const waitMs = (mayRepeat(call, error) ? error.retryAfterMs : undefined) ?? Infinity;
       if (attempt >= maxThrottledAttempts || performance.now() + waitMs >= giveUpAt) throw error;
       await sleep(waitMs, signal);
     }
