@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { basename } from 'node:path';
@@ -43,13 +44,17 @@ export async function startDaemon(
   return { stop };
 }
 
+const [firstPort, portsPerWorker, maxWorkers] = [11_000, 1000, 19];
+const ownFirstPort = firstPort + (Number(process.env.VITEST_POOL_ID ?? 0) % maxWorkers) * portsPerWorker;
+let portsTried = randomInt(portsPerWorker);
+
 /**
- * A loopback port that is free now. It lies below the range from which the kernel hands out ports,
- * so no outgoing connection takes it before the server binds it, or while the server restarts.
+ * A loopback port that nothing takes before the server binds it, or while the server restarts. It lies below the range
+ * from which the kernel hands out ports, and each worker goes through a range of its own in turn.
  */
 export function freePort(): Promise<number> {
   return eventually(async () => {
-    const port = 11_000 + Math.floor(Math.random() * 19_000);
+    const port = ownFirstPort + (portsTried++ % portsPerWorker);
     const server = createServer().listen(port, '127.0.0.1');
     await once(server, 'listening');
     await once(server.close(), 'close');
