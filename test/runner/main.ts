@@ -2,12 +2,12 @@
 import { runSuite } from './run-suite.ts';
 import { stopSignal } from './stop-signal.ts';
 import { canRun, parseArguments } from './suites.ts';
-import type { Tally } from './tally.ts';
+import { emptyTally } from './tally.ts';
 
 const signal = stopSignal();
 const plan = parseArguments(process.argv.slice(2));
 const isRoot = process.getuid?.() === 0;
-const total: Tally = { passed: 0, failed: 0, skipped: [] };
+const total = emptyTally();
 
 for (const suite of plan.suites) {
   if (signal.aborted) break;
@@ -17,7 +17,7 @@ for (const suite of plan.suites) {
   }
   const { passed, failed, skipped } = await runSuite(suite, plan, signal);
   total.passed += passed;
-  total.failed += failed;
+  total.failed.push(...failed);
   total.skipped.push(...skipped);
 }
 
@@ -28,10 +28,12 @@ if (total.skipped.some(({ reason }) => reason === undefined)) {
     console.log("HYPERSHIFT_TEST_DATA is not set, which the tests of upstream's manifests need.");
   }
 }
+// Last, since the end of a long log may be all that is kept of it.
+for (const { name, error } of total.failed) console.log(`Failed ${name}: ${error}`);
 const allSuitesSkipped = !plan.suites.some(canRun);
-const ranNothing = allSuitesSkipped || total.passed + total.failed + total.skipped.length === 0;
+const ranNothing = allSuitesSkipped || total.passed + total.failed.length + total.skipped.length === 0;
 if (ranNothing) console.error('error: no test was run');
 if (allSuitesSkipped)
   console.error(`Run: sudo env "PATH=$PATH" make ${plan.suites.map(({ name }) => name).join(' ')}`);
-console.log(`${total.passed} passed, ${total.failed} failed, ${total.skipped.length} skipped`);
-process.exitCode = total.failed > 0 || ranNothing || signal.aborted ? 1 : 0;
+console.log(`${total.passed} passed, ${total.failed.length} failed, ${total.skipped.length} skipped`);
+process.exitCode = total.failed.length > 0 || ranNothing || signal.aborted ? 1 : 0;

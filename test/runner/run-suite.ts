@@ -41,11 +41,11 @@ export async function runSuite(suite: Suite, plan: Plan, signal: AbortSignal): P
   if (survivors.length > 0) problems.push(`could not end the processes ${survivors.join(', ')}`);
 
   const tally = await readTally(folder);
-  if (exitedBadly && tally.failed === 0)
+  if (exitedBadly && tally.failed.length === 0)
     problems.push(`vitest ended with ${vitest.exitCode ?? vitest.signalCode}`);
   await removeFolder(folder).catch((error: unknown) => problems.push(messageOf(error)));
-  for (const problem of problems) console.error(`error: the ${suite.name} suite: ${problem}`);
-  return { ...tally, failed: tally.failed + problems.length };
+  for (const error of problems) tally.failed.push({ name: `the ${suite.name} suite`, error });
+  return tally;
 }
 
 function environment(folder: string): NodeJS.ProcessEnv {

@@ -18,6 +18,14 @@ it('says why tests were skipped, ends with the counts, and fails if a test did',
   expect(await run.folders()).toEqual([]);
 });
 
+it("ends with a hook's error, after the tests that it kept from running", async () => {
+  const { code, output } = await (await startRunner('broken-hook')).ended;
+  expect(output.slice(output.lastIndexOf('never runs: a hook in its file failed'))).toMatch(
+    /\nFailed \S+broken-hook.fixture.ts: expected .*\+ +"stderr": "the port is taken".*\n0 passed, 1 failed, 1 skipped\n$/s,
+  );
+  expect(code).toBe(1);
+});
+
 it.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)(
   'leaves no folder and no process after %s, even one that ignores SIGTERM',
   async (signal) => {
