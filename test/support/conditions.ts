@@ -17,3 +17,8 @@ export function untilCondition(
     return condition as Condition;
   }, timeoutMs);
 }
+
+/** `kubectl wait` alone gives up on a CRD so new that its conditions are still null. */
+export async function untilEstablished(cluster: { kubectl(args: string[]): Promise<string> }): Promise<void> {
+  await eventually(() => cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']));
+}

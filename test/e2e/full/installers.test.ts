@@ -12,6 +12,7 @@ import { prepareLayers } from '../../../src/sandbox/images/layers.ts';
 import { run } from '../../../src/sandbox/linux/run.ts';
 import { registryURL } from '../../../src/sandbox/running.ts';
 import { cacheFolder } from '../../../src/sandbox/tools/folders.ts';
+import { untilEstablished } from '../../support/conditions.ts';
 import { eventually } from '../../support/eventually.ts';
 import { fleetTools, helm, kustomized } from '../../support/fleet-tools.ts';
 import { Hosted } from '../../support/hosted.ts';
@@ -128,7 +129,7 @@ test('so does Kustomize, and the second replica takes over from the leader', asy
 
 test('so does the operator outside the cluster, which reaches etcd and the activator by port-forward', async () => {
   await make('install', 'PROFILE=development');
-  await sandbox.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  await untilEstablished(sandbox);
   const operator = spawn(process.execPath, [join(packed, 'bin/hypershift'), 'operator', 'run'], {
     env: sandbox.env,
     stdio: ['ignore', 'ignore', openSync(join(sandbox.home, 'logs/outside.log'), 'w')],

@@ -9,6 +9,7 @@ import { labels } from '../../../src/api/names.ts';
 import { manifest, secrets, type KubeObject } from '../../../src/kube/resources.ts';
 import { hostArchitecture } from '../../../src/sandbox/host-architecture.ts';
 import { destroyCgroup } from '../../../src/sandbox/linux/cgroup.ts';
+import { untilEstablished } from '../../support/conditions.ts';
 import { eventually } from '../../support/eventually.ts';
 import { keepEvidenceOfFailures } from '../../support/sandbox-evidence.ts';
 import { podWithVolume, webService, Workloads } from '../../support/sandbox-workloads.ts';
@@ -60,7 +61,7 @@ keepEvidenceOfFailures(sandbox);
 beforeAll(async () => {
   await sandbox.hypershift(['dev', 'up']);
   await sandbox.apply(customResourceDefinitions());
-  await sandbox.kubectl(['wait', '--for=condition=Established', 'customresourcedefinitions', '--all']);
+  await untilEstablished(sandbox);
   await Promise.all([one.createNamespace(), two.createNamespace()]);
   await one.start(userData('worker', webServer('one')), machine('worker'), machine('foreign', 'None'));
   await two.start(userData('worker', webServer('two')), machine('worker'));

@@ -18,6 +18,7 @@ import { createSigner, issueCertificate } from '../../../src/pki/certificates.ts
 import { sampleCluster } from '../../support/api-objects.ts';
 import type { ApiServer } from '../../support/api-server.ts';
 import { startCli } from '../../support/cli.ts';
+import { untilEstablished } from '../../support/conditions.ts';
 import { eventually } from '../../support/eventually.ts';
 import { runWithInput, startLoginCluster, type LoginCluster } from '../../support/login-cluster.ts';
 import { htpasswdProvider } from '../../support/login-spec.ts';
@@ -56,7 +57,7 @@ async function logIn(username: string, password: string, ...flags: string[]) {
 
 async function installCluster(api: ApiServer, kubeconfig: string): Promise<void> {
   await api.kubectl(['apply', '--server-side', '-f', '-'], toYamlDocuments(customResourceDefinitions()));
-  await api.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  await untilEstablished(api);
   await api.kubectl(['create', 'namespace', 'clusters']);
   await api.kubectl(['create', '-f', '-'], JSON.stringify(sampleCluster()));
   await api.kubectl([
