@@ -1,7 +1,9 @@
 // One Secret through every kind of key, in a cluster that began with none. Its certificates last ten minutes.
+import { X509Certificate } from 'node:crypto';
 import { afterAll, expect, test } from 'vitest';
 import { configMaps, manifest, secrets } from '../../../src/kube/resources.ts';
 import { encodeData } from '../../../src/kube/secret-data.ts';
+import { renewalTime } from '../../../src/pki/inspection.ts';
 import { startInSandbox } from '../../support/aws-sandbox.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Hosted, slowMs } from '../../support/hosted.ts';
@@ -173,10 +175,11 @@ test('encryption cannot be taken away', async () => {
   await expect(cluster.patch({ spec: { secretEncryption: null } })).rejects.toThrow('cannot be removed');
 });
 
-test('meanwhile its certificates have renewed themselves, and the kubeconfig has followed', async () => {
+test('its certificates renew themselves, and the kubeconfig follows', { timeout: 600_000 }, async () => {
+  const dueInMs = renewalTime(new X509Certificate(firstCertificate)) - Date.now();
   await eventually(
     async () => expect(await cluster.secret('kas-server-crt', 'tls.crt')).not.toBe(firstCertificate),
-    slowMs,
+    Math.max(dueInMs, 0) + 60_000,
   );
   await expectUnder(/:kms:v2:ibmcloud-/);
 });
