@@ -1,6 +1,7 @@
 import { isTrue, no, yes, type Verdict } from '../../api/conditions.ts';
 import type { HostedControlPlane } from '../../api/hosted-control-plane.ts';
 import { pausedForMs } from '../../api/pause.ts';
+import { isStopped } from '../../api/sleep.ts';
 import { certificates } from '../../control-plane/certificates.ts';
 import { kubeApiserver } from '../../control-plane/components/kube-apiserver.ts';
 import { readCertificate } from '../../control-plane/credentials.ts';
@@ -50,6 +51,10 @@ export function guestConfigController(context: Context): Controller {
     cache.onLaterChange(({ metadata: { namespace = '' } }) => {
       if (isTrue(controlPlaneIn(caches, namespace), 'KubeAPIServerAvailable')) controller.enqueue(namespace);
     });
+  // This cannot wait for its turn: the round in hand may be about to repeat a request, which would wake it.
+  caches.controlPlanes.onChange(({ metadata, status }) => {
+    if (isStopped(status?.state)) guests.close(metadata.namespace ?? '');
+  });
   guests.on('objects', (namespace) => controller.enqueue(namespace));
   return controller;
 }
@@ -57,7 +62,8 @@ export function guestConfigController(context: Context): Controller {
 async function reconcile(context: Context, namespace: string): Promise<Result> {
   const { caches, guests } = context;
   const object = controlPlaneIn(caches, namespace);
-  const connection = isTrue(object, 'KubeAPIServerAvailable') && serviceConnection(caches, namespace);
+  const isUp = isTrue(object, 'KubeAPIServerAvailable') && !isStopped(object?.status?.state);
+  const connection = isUp && serviceConnection(caches, namespace);
   const controlPlane = object && connection && renderingInput(context, object);
   if (!object || !controlPlane || !connection) {
     guests.close(namespace);
@@ -99,6 +105,7 @@ async function reconcile(context: Context, namespace: string): Promise<Result> {
     desired.filter(isDue),
     (live) => inScope(live) && isDue(live),
   );
+  if (guest.signal.aborted) return undefined;
   const isPartial = verdict.status === 'True' && nodesWait(object);
   await report(
     context,

@@ -55,5 +55,8 @@ test('a probe that is put off goes on to the next API server', async () => {
 });
 
 test('a probe that is put off does not return to a cluster that has stopped, which it would wake', async () => {
-  expect(await probeWhileReplaced({ run: { mode: 'Stopped' } })).toEqual({ status: 'False', connections: 1 });
+  expect(await probeWhileReplaced({ run: { mode: 'Stopped' } })).toEqual({
+    status: 'Unknown',
+    connections: 1,
+  });
 });

@@ -15,7 +15,7 @@ import type { Caches } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { controlPlaneIn } from '../lookup.ts';
 import { apiService } from './api-service.ts';
-import { briefly, guestConditions } from './conditions.ts';
+import { briefly, guestConditions, waitingVerdict } from './conditions.ts';
 import { guestRequestLimits } from './guests.ts';
 
 /** Whether the API server is up and has answered our writes, so that a probe can mean that users' will work too. */
@@ -52,6 +52,7 @@ export async function probeEndpoint(
     await client.apply(leases, probeLease(), { signal });
     return yes(type);
   } catch (error) {
+    if (!isSetUp(controlPlaneIn(caches, namespace))) return waitingVerdict(type);
     const failure = `Cannot use the API server at ${connection.server} (${briefly(error)}).`;
     return isApiError(error)
       ? no(
