@@ -16,7 +16,7 @@ test('the runner, interrupted while a sandbox is up, removes it', async () => {
   run.runner.kill('SIGINT');
   const { code, output } = await run.ended;
   expect(code).toBe(1);
-  expect(output.match(/^error: .*/gm)).toEqual(['error: the unit suite: interrupted']);
+  expect(output.match(/^(error:|Failed) .*/gm)).toEqual(['Failed the unit suite: interrupted']);
   footprint.expectGone();
   expect(await run.folders()).toEqual([]);
 });
