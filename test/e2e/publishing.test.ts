@@ -82,10 +82,11 @@ test("a watch and an exec stay open while a cluster's own router learns a name",
     'CN=kube-apiserver',
   );
   await own.patch({ spec: { services } });
-  // It no longer falls to the API server, and no OAuth server answers.
-  await eventually(() =>
-    expect(servedAt('api-own.example.test', 'oauth-own.example.test')).rejects.toThrow(),
-  );
+  // It no longer falls to the API server. The OAuth server may start before or after the router learns of it.
+  await eventually(async () => {
+    const served = await servedAt('api-own.example.test', 'oauth-own.example.test').catch(() => undefined);
+    expect([undefined, 'CN=oauth-openshift']).toContain(served?.subject);
+  });
   await check();
 });
 
