@@ -42,6 +42,8 @@ test('Prometheus scrapes the operator and every component, and no alert fires', 
 });
 
 test('a dump has the logs of the control plane, the operator and the nodes', async () => {
+  // A node can be Ready before its kubelet has started this, and until then there is no log.
+  await cluster.kubectl(['rollout', 'status', '-n', 'kube-system', 'daemonset/kube-proxy', '--timeout=2m']);
   const folder = scratchPath('dump');
   await cluster.hypershift('dump', 'cluster', `--artifact-dir=${folder}`, '--dump-guest-cluster');
   const read = (pattern) =>
