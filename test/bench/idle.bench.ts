@@ -9,10 +9,8 @@ import { Figures, runs } from './figures.ts';
 import { withKubeadmNode } from './kubeadm-node.ts';
 import { cpuSecondsOf, processesOf, pssOf, rssOf, sum, unsharedOf } from './usage.ts';
 
-// Each takes a tenth of a core, with the kubelet's work for it. Past this, too little is left to start the next.
-const fleetSize = Math.min(25, 6 * availableParallelism());
-const clusters = Array.from({ length: fleetSize }, (_, index) => new Hosted(`idle-${index}`));
-const [first, ...others] = clusters;
+const first = new Hosted('idle-0');
+const clusters = [first];
 const { sandbox } = first;
 const figures = new Figures('idle');
 // Go collects an idle heap after two minutes.
@@ -20,6 +18,7 @@ const settleMs = 150_000;
 // As long as the operator takes to probe each cluster once.
 const sampleMs = 30_000;
 let operatorWithOne: number;
+const millicoresOfOne: number[] = [];
 
 scenario(clusters);
 afterAll(() => figures.report());
@@ -47,15 +46,17 @@ async function sample(what: string, processes: ReturnType<typeof processesOf>, c
       own: processes.filter(({ container }) => container === name),
     })),
   ];
-  await Promise.all(
+  const [whole] = await Promise.all(
     parts.map(async ({ part, own }) => {
       const pids = own.map(({ pid }) => pid);
       const millicores = await millicoresOf(() => sum(pids, cpuSecondsOf));
       figures.add(`${what}: CPU${part}`, 'millicores', millicores / count);
       figures.add(`${what}: PSS${part}`, 'MiB', sum(pids, pssOf) / count);
       if (!part) figures.add(`${what}: anonymous PSS`, 'MiB', sum(pids, unsharedOf) / count);
+      return millicores / count;
     }),
   );
+  return whole;
 }
 
 async function sampleOperator(what: string) {
@@ -78,16 +79,22 @@ test("one idle control plane, beside kubeadm's", async () => {
     await sleep(settleMs);
     for (const _ of runs(3)) {
       const ours = await processesIn([first.namespace]);
-      [operatorWithOne] = await Promise.all([
+      const [operator, millicores] = await Promise.all([
         sampleOperator('One'),
         sample('One', ours),
         sample('kubeadm', processesOf(node.podUIDs())),
       ]);
+      operatorWithOne = operator;
+      millicoresOfOne.push(millicores);
     }
   });
 });
 
 test('25 idle control planes, or as many as the cores can bear', async () => {
+  // The same machine may be twice as fast on another day. The kubelets add up to half again, and the next must still start.
+  const fleetSize = Math.min(25, Math.floor((450 * availableParallelism()) / Math.min(...millicoresOfOne)));
+  const others = Array.from({ length: fleetSize - 1 }, (_, index) => new Hosted(`idle-${index + 1}`));
+  clusters.push(...others);
   // Their requests for CPU add up to more than one node of two cores has.
   await sandbox.hypershift(['dev', 'up', '--nodes=3']);
   for (let start = 0; start < others.length; start += 3)
