@@ -17,6 +17,8 @@ const figures = new Figures('idle');
 const settleMs = 150_000;
 // As long as the operator takes to probe each cluster once.
 const sampleMs = 30_000;
+// What a fleet may take of each core. The kubelets add up to half again, and the rest is for starting the next.
+const fleetMillicores = 450 * availableParallelism();
 let operatorWithOne: number;
 const millicoresOfOne: number[] = [];
 
@@ -91,8 +93,9 @@ test("one idle control plane, beside kubeadm's", async () => {
 });
 
 test('25 idle control planes, or as many as the cores can bear', async () => {
-  // The same machine may be twice as fast on another day. The kubelets add up to half again, and the next must still start.
-  const fleetSize = Math.min(25, Math.floor((450 * availableParallelism()) / Math.min(...millicoresOfOne)));
+  // Measured, since the same machine may be far slower on another day.
+  const fleetSize = Math.min(25, Math.floor(fleetMillicores / Math.min(...millicoresOfOne)));
+  expect(fleetSize, 'the size of the fleet, from the samples of one control plane').toBeGreaterThan(1);
   const others = Array.from({ length: fleetSize - 1 }, (_, index) => new Hosted(`idle-${index + 1}`));
   clusters.push(...others);
   // Their requests for CPU add up to more than one node of two cores has.
